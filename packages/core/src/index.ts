@@ -1,0 +1,2 @@
+export { type ErrorKind, errnoOf, IdumbError, messageOf } from "./errors.js";
+export * from "./storage/index.js";
