@@ -1,0 +1,15 @@
+import { mkdirSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+
+/** Anything but text or bytes is saved as JSON. */
+export type Content = string | Uint8Array | object;
+export type Files = Record<string, Content>;
+
+export function writeFiles(folder: string, files: Files): void {
+  for (const [name, content] of Object.entries(files)) {
+    const path = join(folder, name);
+    const isRaw = typeof content === "string" || content instanceof Uint8Array;
+    mkdirSync(dirname(path), { recursive: true });
+    writeFileSync(path, isRaw ? content : `${JSON.stringify(content, null, 2)}\n`);
+  }
+}

@@ -1,0 +1,6 @@
+import { bundleFolder } from "./bundle.js";
+
+/** Builds before the workers start, so that they inherit the bundle's path. */
+export function setup(): void {
+  bundleFolder();
+}

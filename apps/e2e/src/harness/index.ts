@@ -1,0 +1,22 @@
+export { PATCH_MODEL } from "./home.js";
+export { type Host, type ProjectOptions, startHost } from "./host.js";
+export { prefixBreaks } from "./prefix.js";
+export type { Project } from "./project.js";
+export {
+  bash,
+  call,
+  EMPTY_SUMMARY,
+  hang,
+  httpError,
+  overflow,
+  parallel,
+  type Reply,
+  type Script,
+  task,
+} from "./replies.js";
+export { block, count, type ModelRequest } from "./request.js";
+export type { Session } from "./session.js";
+export type { Turn } from "./turn.js";
+export { until } from "./until.js";
+export { useHost } from "./use-host.js";
+export { textOf } from "./wire.js";
