@@ -1,0 +1,32 @@
+import { execFileSync } from "node:child_process";
+import { cpSync, symlinkSync } from "node:fs";
+import { expect, test } from "vitest";
+import { bundleFolder } from "../src/harness/bundle.js";
+import { useHost } from "../src/harness/index.js";
+import type { Project } from "../src/harness/project.js";
+
+const host = useHost();
+
+async function toolsIn(project: Project): Promise<string[]> {
+  const session = await project.session();
+  return (await session.say("Hello")).first.tools;
+}
+
+test("init makes OpenCode load iDumb", async () => {
+  const project = await host.project({ idumb: false });
+  expect(await toolsIn(project)).not.toContain("idumb_anchor");
+  await project.close();
+  expect(await project.cli("init")).toMatchObject({ code: 0 });
+  expect(await toolsIn(project)).toContain("idumb_anchor");
+});
+
+test("a pnpm install is registered by a relative path, which loads from a subfolder", async () => {
+  const project = await host.project({ idumb: false, cwd: "src", files: { "src/a.txt": "" } });
+  project.write("opencode.json", `\uFEFF// Saved on Windows\r\n${project.read("opencode.json")}`);
+  const real = project.path("node_modules/.pnpm/idumb@0.0.0/node_modules/idumb");
+  cpSync(bundleFolder(), real, { recursive: true });
+  symlinkSync(real, project.path("node_modules/idumb"));
+  execFileSync(process.execPath, [project.path("node_modules/idumb/dist/cli.js"), "init"], { cwd: project.cwd });
+  expect(project.read("opencode.json")).toContain('"./node_modules/idumb"');
+  expect(await toolsIn(project)).toContain("idumb_anchor");
+});

@@ -1,0 +1,102 @@
+import { isUtf8 } from "node:buffer";
+import { randomUUID } from "node:crypto";
+import {
+  access,
+  chmod,
+  chown,
+  constants,
+  lstat,
+  readFile,
+  realpath,
+  rename,
+  rm,
+  stat,
+  writeFile,
+} from "node:fs/promises";
+import { join } from "node:path";
+import { errnoOf, IdumbError, messageOf } from "@idumb/core";
+import { listPlugins, MalformedConfig } from "./plugin-list.js";
+
+/** OpenCode reads all of these, and joins their `plugin` lists. */
+const NAMES = ["opencode.json", "opencode.jsonc", ".opencode/opencode.json", ".opencode/opencode.jsonc"];
+
+export type ConfigFile = {
+  /** Where OpenCode finds it. Relative specs start from this folder, even when the file is a link. */
+  path: string;
+  /** Where the bytes are. Undefined for a file yet to be created. */
+  realPath?: string;
+  text: string;
+  specs: string[];
+};
+
+/** The project's configs. A file linked under two names is listed once. */
+export async function readConfigs(root: string): Promise<ConfigFile[]> {
+  const configs: ConfigFile[] = [];
+  for (const name of NAMES) {
+    const config = await readConfig(join(root, name));
+    if (config && !configs.some(({ realPath }) => realPath === config.realPath)) configs.push(config);
+  }
+  return configs;
+}
+
+/** In the root, because a `.opencode` folder makes OpenCode install packages at its next start. */
+export function newConfig(root: string): ConfigFile {
+  return { path: join(root, "opencode.json"), text: "", specs: [] };
+}
+
+/** Writes every file or, when one cannot be prepared, none. Links, modes and owners stay. */
+export async function writeConfigs(configs: readonly ConfigFile[]): Promise<void> {
+  const drafts = configs.map((config) => {
+    const target = config.realPath ?? config.path;
+    return { config, target, draft: `${target}.${randomUUID()}.tmp` };
+  });
+  try {
+    for (const { config, draft } of drafts) await writeDraft(config, draft).catch(cannotWrite(config));
+    for (const { config, draft, target } of drafts) await rename(draft, target).catch(cannotWrite(config));
+  } finally {
+    await Promise.allSettled(drafts.map(({ draft }) => rm(draft, { force: true })));
+  }
+}
+
+async function readConfig(path: string): Promise<ConfigFile | undefined> {
+  try {
+    const bytes = await readFile(path);
+    if (!isUtf8(bytes) || bytes.includes(0)) throw new Error("it is not UTF-8 text");
+    const text = bytes.toString("utf8");
+    return { path, realPath: await realpath(path), text, specs: listPlugins(text) };
+  } catch (cause) {
+    const isMissing = errnoOf(cause) === "ENOENT" || errnoOf(cause) === "ENOTDIR";
+    if (isMissing && !(await lstat(path).catch(() => undefined))) return undefined;
+    const problem =
+      cause instanceof MalformedConfig
+        ? `${path}, line ${cause.line}: ${cause.message}`
+        : `Cannot read ${path}: ${isMissing ? "it links to a missing file" : reasonOf(cause)}`;
+    throw new IdumbError("storage", `${problem}. Nothing was changed. Fix it and run idumb init again.`, { cause });
+  }
+}
+
+async function writeDraft({ realPath, text }: ConfigFile, draft: string): Promise<void> {
+  if (realPath === undefined) return writeFile(draft, text, { flush: true });
+  const { mode, uid, gid } = await stat(realPath);
+  // A rename would replace a read-only file without complaint.
+  if ((mode & 0o222) === 0) throw new Error("it is read-only");
+  await access(realPath, constants.W_OK);
+  // Private until it has the original's mode: configs hold API keys.
+  await writeFile(draft, text, { flush: true, mode: 0o600 });
+  // Only root may give a file away.
+  await chown(draft, uid, gid).catch(() => undefined);
+  await chmod(draft, mode);
+}
+
+function cannotWrite({ path }: ConfigFile): (cause: unknown) => never {
+  return (cause) => {
+    const message = `Cannot write ${path}: ${reasonOf(cause)}. It was not changed. Fix that and run idumb init again.`;
+    throw new IdumbError("storage", message, { cause });
+  };
+}
+
+/** Node words a failure as "EACCES: permission denied, open '<path>'". */
+function reasonOf(error: unknown): string {
+  if (errnoOf(error) === "EISDIR") return "it is a folder";
+  return /^E[A-Z]+: ([^,]+)/.exec(messageOf(error))?.[1] ?? messageOf(error);
+}

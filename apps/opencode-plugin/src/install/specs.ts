@@ -1,0 +1,79 @@
+import { existsSync, readFileSync, realpathSync } from "node:fs";
+import { dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
+import { fileURLToPath } from "node:url";
+
+const PACKAGE = "@idumb/opencode-plugin";
+const IN_CLONE = "apps/opencode-plugin";
+
+/**
+ * What an entry of the `plugin` list stands for: this installation, iDumb from elsewhere, a path with nothing at it
+ * that cannot be attributed, or another plugin.
+ */
+export type Identity = "this" | "elsewhere" | "missing" | "other";
+
+/** `base` is the folder of the config that holds `spec`; `packageFolder` has no links in it. */
+export function identify(spec: string, base: string, packageFolder: string): Identity {
+  if (spec === PACKAGE || spec.startsWith(`${PACKAGE}@`)) return "elsewhere";
+  const path = pathOf(spec, base);
+  if (path === undefined) return "other";
+  const folder = path.replace(/[\\/]dist(?:[\\/]index\.js)?$/, "");
+  if (!existsSync(folder)) return wasIdumb(slashed(folder), slashed(packageFolder)) ? "elsewhere" : "missing";
+  if (realpathSync(folder) === packageFolder) return "this";
+  const name = nameAt(folder);
+  return name === PACKAGE || (name === "idumb" && nameAt(join(folder, IN_CLONE)) === PACKAGE) ? "elsewhere" : "other";
+}
+
+/** The path to the package that holds in every checkout of the project, if there is one. */
+export function pathInProject(packageFolder: string, root: string, dir: string): string | undefined {
+  // pnpm keeps the files under a name with the version in it, and links to them from `node_modules/<name>`.
+  const installedAs = /.*\/(node_modules\/.+)/.exec(slashed(packageFolder))?.[1];
+  for (let folder = dir; installedAs && contains(root, folder); folder = dirname(folder)) {
+    const link = join(folder, installedAs);
+    if (existsSync(link) && realpathSync(link) === packageFolder) return link;
+    if (folder === dirname(folder)) break;
+  }
+  return contains(root, packageFolder) ? packageFolder : undefined;
+}
+
+/** Without a leading dot, OpenCode would take the path for an npm name. */
+export function relativeSpec(base: string, path: string): string {
+  const spec = slashed(relative(base, path));
+  return spec.startsWith("../") ? spec : `./${spec}`;
+}
+
+function pathOf(spec: string, base: string): string | undefined {
+  try {
+    if (spec.startsWith("file://")) return resolve(fileURLToPath(spec));
+  } catch {
+    return undefined;
+  }
+  return spec.startsWith(".") || isAbsolute(spec) ? resolve(base, spec) : undefined;
+}
+
+/** Only the name is left to go by. It must be telling, since a teammate's plugin is missing on this machine too. */
+function wasIdumb(folder: string, packageFolder: string): boolean {
+  if (folder.endsWith(`/${PACKAGE}`)) return true;
+  const clone = cloneName(folder);
+  return clone !== undefined && (/^idumb/i.test(clone) || clone === cloneName(packageFolder));
+}
+
+function cloneName(folder: string): string | undefined {
+  return folder.endsWith(`/${IN_CLONE}`) ? folder.split("/").at(-3) : undefined;
+}
+
+function nameAt(folder: string): unknown {
+  try {
+    return JSON.parse(readFileSync(join(folder, "package.json"), "utf8")).name;
+  } catch {
+    return undefined;
+  }
+}
+
+function contains(folder: string, path: string): boolean {
+  const way = relative(folder, path);
+  return !isAbsolute(way) && way.split(sep)[0] !== "..";
+}
+
+function slashed(path: string): string {
+  return path.replaceAll(sep, "/");
+}
