@@ -1,1 +1,5 @@
-export {};
+export type { Format } from "./document.js";
+export { FileLog } from "./file-log.js";
+export { Journal } from "./journal.js";
+export { Storage } from "./storage.js";
+export type { Store } from "./store.js";

@@ -1,0 +1,76 @@
+import type * as z from "zod";
+import { messageOf } from "../errors.js";
+
+/** How one kind of JSON file is read. On disk it is `{ version, ...T }`. */
+export interface Format<T> {
+  version: number;
+  schema: z.ZodType<T>;
+  empty(): T;
+  /** Brings JSON whose `version` is lower, or not a number, to today's shape. Throwing marks the file damaged. */
+  migrate?(raw: Record<string, unknown>): unknown;
+}
+
+export type Decoded<T> =
+  | { kind: "good"; value: T; migrated: boolean }
+  | { kind: "newer"; version: number }
+  | { kind: "conflicted" }
+  | { kind: "damaged"; cause: string };
+
+export function encode<T>(format: Format<T>, value: T): Buffer {
+  // Set twice: first for its place in the file, last so that a stray key in `value` cannot change it.
+  const document = Object.assign({ version: format.version }, value, { version: format.version });
+  return Buffer.from(`${JSON.stringify(document, null, 2)}\n`);
+}
+
+export function decode<T>(format: Format<T>, bytes: Buffer): Decoded<T> {
+  const text = textOf(bytes);
+  if (text === undefined) return damaged("it is not UTF-8 or UTF-16 text");
+  if (text.trim() === "") return damaged("it is empty");
+  let raw: unknown;
+  try {
+    raw = JSON.parse(text);
+  } catch (error) {
+    return /^(<{7}|>{7})/m.test(text) ? { kind: "conflicted" } : damaged(`it is not valid JSON: ${messageOf(error)}`);
+  }
+  if (!isRecord(raw)) return damaged("it is not a JSON object");
+  const { version } = raw;
+  if (typeof version === "number" && version > format.version) return { kind: "newer", version };
+
+  const migrated = version !== format.version;
+  try {
+    const parsed = format.schema.safeParse(withoutVersion(migrated && format.migrate ? format.migrate(raw) : raw));
+    return parsed.success ? { kind: "good", value: parsed.data, migrated } : damaged(describeIssue(parsed.error));
+  } catch (error) {
+    return damaged(`its format is not recognised: ${messageOf(error)}`);
+  }
+}
+
+export function describeIssue({ issues: [issue] }: z.ZodError): string {
+  return `${issue?.path.map(String).join(".") || "top level"}: ${issue?.message}`;
+}
+
+function damaged(cause: string): Decoded<never> {
+  return { kind: "damaged", cause };
+}
+
+/** PowerShell and Notepad write UTF-16 and byte order marks. The decoder drops the mark. */
+function textOf(bytes: Buffer): string | undefined {
+  const mark = bytes.toString("hex", 0, 2);
+  try {
+    if (mark === "fffe") return bytes.toString("utf16le", 2);
+    if (mark === "feff") return Buffer.from(bytes).swap16().toString("utf16le", 2);
+    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
+  } catch {
+    return undefined;
+  }
+}
+
+function isRecord(value: unknown): value is Record<string, unknown> {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+function withoutVersion(value: unknown): unknown {
+  if (!isRecord(value)) return value;
+  const { version: _, ...rest } = value;
+  return rest;
+}

@@ -1,0 +1,39 @@
+import { mkdir, open, rename, stat } from "node:fs/promises";
+import { dirname, relative } from "node:path";
+import { ifAbsent, writing } from "./failure.js";
+import { readBytes, sameBytes } from "./files.js";
+import type { Storage } from "./storage.js";
+
+export const DEFAULT_MAX_BYTES = 1024 * 1024;
+
+const NEWLINE = 0x0a;
+
+/** Appends whole lines. A file that has reached `maxBytes` first becomes `<path>.1`, replacing the one before. */
+export function appendLines(storage: Storage, path: string, lines: string, maxBytes: number): Promise<void> {
+  return storage.withLock(`append ${relative(storage.root, path)}`, () =>
+    writing(path, async () => {
+      const existing = await stat(path).catch(ifAbsent);
+      if (!existing) await mkdir(dirname(path), { recursive: true });
+      else if (existing.isFile() && existing.size >= maxBytes) await rename(path, `${path}.1`);
+
+      const handle = await open(path, "a+");
+      try {
+        // A line torn by a crash must not swallow the next one.
+        const { size } = await handle.stat();
+        const torn = size > 0 && (await handle.read(Buffer.alloc(1), 0, 1, size - 1)).buffer[0] !== NEWLINE;
+        await handle.appendFile(torn ? `\n${lines}` : lines);
+      } finally {
+        await handle.close();
+      }
+    }),
+  );
+}
+
+/** Oldest first, the rotated part included. Takes no lock, and starts over if a rotation came in between. */
+export async function readLines(path: string): Promise<string[]> {
+  for (;;) {
+    const rotated = await readBytes(`${path}.1`);
+    const current = await readBytes(path);
+    if (sameBytes(rotated, await readBytes(`${path}.1`))) return `${rotated ?? ""}\n${current ?? ""}`.split("\n");
+  }
+}

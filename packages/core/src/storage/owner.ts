@@ -1,0 +1,85 @@
+import { randomBytes } from "node:crypto";
+import { readFileSync, readlinkSync } from "node:fs";
+import { lstat, readdir, rm } from "node:fs/promises";
+import { basename, join } from "node:path";
+import { errnoOf } from "../errors.js";
+import { ignore } from "./failure.js";
+
+/** A process in another container cannot be probed, so its files count as abandoned once untouched this long. */
+export const SILENCE_MS = 10_000;
+
+const OWNED_NAME = /(\d+)-(\d+)-(\d+)-[0-9a-f]{16}$/;
+const UNKNOWN = "0";
+
+let self: { started: string; namespace: string } | undefined;
+
+function procStatus(pid: number): { state: string; started: string } | undefined {
+  try {
+    const text = readFileSync(`/proc/${pid}/stat`, "latin1");
+    // The command name before these fields may itself hold spaces and brackets.
+    const fields = text.slice(text.lastIndexOf(")") + 2).split(" ");
+    return { state: fields[0] ?? "", started: fields[19] ?? UNKNOWN };
+  } catch {
+    return undefined;
+  }
+}
+
+function pidNamespace(): string {
+  try {
+    return readlinkSync("/proc/self/ns/pid").replace(/\D/g, "") || UNKNOWN;
+  } catch {
+    return UNKNOWN;
+  }
+}
+
+function identity(): NonNullable<typeof self> {
+  self ??= { started: procStatus(process.pid)?.started ?? UNKNOWN, namespace: pidNamespace() };
+  return self;
+}
+
+/** A unique file name from which others can tell whether this process still lives. */
+export function ownedName(): string {
+  const { started, namespace } = identity();
+  return `${process.pid}-${started}-${namespace}-${randomBytes(8).toString("hex")}`;
+}
+
+export function pidOf(name: string): string | undefined {
+  return OWNED_NAME.exec(name)?.[1];
+}
+
+function isDead(pid: number, started: string | undefined): boolean {
+  try {
+    process.kill(pid, 0);
+  } catch (error) {
+    if (errnoOf(error) === "ESRCH") return true;
+  }
+  // A zombie answers signals, and so does a stranger that was given the same pid.
+  const status = procStatus(pid);
+  return status !== undefined && (status.state === "Z" || (started !== UNKNOWN && status.started !== started));
+}
+
+async function isAbandoned(path: string): Promise<boolean> {
+  const [, pid, started, namespace] = OWNED_NAME.exec(basename(path)) ?? [];
+  if (namespace === identity().namespace) return isDead(Number(pid), started);
+  const stats = await lstat(path).catch(ignore);
+  return stats !== undefined && Date.now() - stats.mtimeMs > SILENCE_MS;
+}
+
+/** Removes what dead processes left in `folder` under names that start with `prefix`. Never throws. */
+export async function sweep(folder: string, prefix = ""): Promise<{ removed: number; kept: string[] }> {
+  const kept: string[] = [];
+  let removed = 0;
+  for (const name of (await readdir(folder).catch(ignore)) ?? []) {
+    if (!name.startsWith(prefix)) continue;
+    const path = join(folder, name);
+    try {
+      if (await isAbandoned(path)) {
+        await rm(path, { recursive: true, force: true });
+        removed++;
+      } else kept.push(name);
+    } catch {
+      kept.push(name);
+    }
+  }
+  return { removed, kept };
+}
