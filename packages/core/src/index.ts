@@ -1,3 +1,36 @@
 export { type ErrorKind, errnoOf, IdumbError, messageOf } from "./errors.js";
-export * from "./storage/index.js";
 export { escapeMarkers, frame, marker, stripMarkers } from "./markers.js";
+export { CODES, type Code, Refusal } from "./refusal.js";
+export { findRoot } from "./root.js";
+export {
+  ANCHOR_TYPES,
+  type Anchor,
+  type AnchorType,
+  anchorId,
+  anchorSchema,
+  PRIORITIES,
+  type Priority,
+} from "./schemas/anchor.js";
+export { type Delegation, delegationSchema } from "./schemas/delegation.js";
+export { exportSchema, type SessionExport } from "./schemas/export.js";
+export { type JournalEntry, journalEntrySchema } from "./schemas/journal.js";
+export {
+  describeIssue,
+  oneOf,
+  type Staleness,
+  type Stamped,
+  stalenessOf,
+  stampsAt,
+  touchedAt,
+} from "./schemas/record.js";
+export type { FrozenBlock, SessionRecord } from "./schemas/session.js";
+export { type Signal, signalSchema } from "./schemas/signal.js";
+export { type State, stateSchema } from "./schemas/state.js";
+export { type Todo, todoSchema } from "./schemas/todo.js";
+export { maskSecrets } from "./secrets.js";
+export { SessionCache } from "./session-cache.js";
+export { parseSettings } from "./settings/parse.js";
+export { ROLES, type Role, type Settings, settingsJsonSchema, settingsSchema } from "./settings/schema.js";
+export * from "./storage/index.js";
+export { decodeText, digest, excerpt, plural } from "./text.js";
+export { Workspace } from "./workspace.js";

@@ -1,0 +1,56 @@
+import { ANCHOR_TYPES, PRIORITIES } from "./anchor.js";
+
+type Json = Record<string, unknown>;
+
+/**
+ * Takes over the `state.json` of an earlier tool of this name. Its anchors become local ones, so that git sees no
+ * change. What does not fit today's shape is kept under `earlier`.
+ */
+export function fromEarlierState(raw: Json): Json {
+  const { version, anchors, activeStyle, styleHistory, lastValidation, phase, ...rest } = raw;
+  const createdAt = dateOr(raw.initialized, new Date(0).toISOString());
+  const oldAnchors = listOf(anchors);
+  const isAnchor = (item: unknown): item is Json => typeof (item as Json | null)?.content === "string";
+  const isChange = (item: unknown): item is Json => typeof (item as Json | null)?.style === "string";
+  return {
+    ...rest,
+    createdAt,
+    modifiedAt: createdAt,
+    activeStyle: typeof activeStyle === "string" ? activeStyle : undefined,
+    phase: typeof phase === "string" ? phase : undefined,
+    anchors: oldAnchors.filter(isAnchor).map((anchor) => fromEarlierAnchor(anchor, createdAt)),
+    styleHistory: listOf(styleHistory)
+      .filter(isChange)
+      .map((change) => ({
+        ...change,
+        activatedAt: dateOr(change.activatedAt ?? change.timestamp, createdAt),
+        by: String(change.by ?? change.activatedBy ?? "user"),
+      })),
+    earlier: { version, lastValidation, phase, styleHistory, anchors: oldAnchors.filter((item) => !isAnchor(item)) },
+  };
+}
+
+function fromEarlierAnchor(anchor: Json, fallbackDate: string): Json {
+  const createdAt = dateOr(anchor.created, fallbackDate);
+  const type = ANCHOR_TYPES.find((known) => known === String(anchor.type).toLowerCase());
+  const priority = PRIORITIES.find((known) => known === String(anchor.priority).toLowerCase());
+  return {
+    ...anchor,
+    id: anchor.id ? String(anchor.id) : undefined,
+    type: type ?? "context",
+    priority: priority ?? "normal",
+    createdAt,
+    modifiedAt: createdAt,
+    ...(type && priority ? {} : { earlier: { type: anchor.type, priority: anchor.priority } }),
+  };
+}
+
+function listOf(value: unknown): unknown[] {
+  if (value === undefined || value === null) return [];
+  return Array.isArray(value) ? value : [value];
+}
+
+function dateOr(value: unknown, fallback: string): string {
+  const date = new Date(typeof value === "string" || typeof value === "number" ? value : Number.NaN);
+  return Number.isNaN(date.getTime()) ? fallback : date.toISOString();
+}

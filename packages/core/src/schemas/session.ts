@@ -1,0 +1,23 @@
+import * as z from "zod";
+import { anchorSchema } from "./anchor.js";
+import { stamps } from "./record.js";
+
+/** What iDumb appends to the system prompt. It is stored, so that a restart or the passing of time cannot change it. */
+const frozenBlockSchema = z.looseObject({
+  /** A digest of all that may change the text. */
+  key: z.string(),
+  text: z.string(),
+  /** Characters left for the user's own words. */
+  wordsBudget: z.number(),
+  /** The agent's project notes in the text. The user may remove one. */
+  sharedNotes: z.array(z.string()),
+});
+export type FrozenBlock = z.infer<typeof frozenBlockSchema>;
+
+/** `.idumb/sessions/<id>/session.json`. */
+export const sessionSchema = z.looseObject({
+  ...stamps,
+  anchors: z.array(anchorSchema).default([]),
+  frozen: frozenBlockSchema.optional(),
+});
+export type SessionRecord = z.infer<typeof sessionSchema>;

@@ -1,0 +1,83 @@
+import { type ParseError, parse, printParseErrorCode } from "jsonc-parser";
+import * as z from "zod";
+import { describeIssue } from "../schemas/record.js";
+import { excerpt } from "../text.js";
+import { type Settings, settingsSchema } from "./schema.js";
+
+export interface ParsedSettings {
+  settings: Settings;
+  /** One sentence for each setting that was passed over. */
+  problems: string[];
+}
+
+type Json = Record<string, unknown>;
+
+/** Never throws. A bad setting falls back to its default, and takes no other setting with it. */
+export function parseSettings(text: string): ParsedSettings {
+  const errors: ParseError[] = [];
+  const raw: unknown = parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true }) ?? {};
+  const problems: string[] = [];
+  const [error] = errors;
+  if (error) {
+    const line = text.slice(0, error.offset).split("\n").length;
+    problems.push(`Line ${line} is not valid JSON (${printParseErrorCode(error.error)}); what can be read is used.`);
+  }
+  if (!isObject(raw)) problems.push("The file must hold a JSON object; the defaults are used.");
+  const good = keepGood(settingsSchema, isObject(raw) ? raw : {}, [], problems);
+  return { settings: settingsSchema.parse(good), problems };
+}
+
+function keepGood(group: z.ZodObject, raw: Json, path: string[], problems: string[]): Json {
+  const good: Json = {};
+  for (const [written, given] of Object.entries(raw)) {
+    // The reference writes `anchors.budgetChars`, and so do people.
+    const [head = "", ...tail] = written.split(".");
+    const value = tail.length > 0 ? { [tail.join(".")]: given } : given;
+    const key = Object.keys(group.shape).find((known) => simplify(known) === simplify(head));
+    if (key === undefined) {
+      const hint = unknownKeyHint(written, Object.keys(group.shape), path);
+      if (hint) problems.push(hint);
+      continue;
+    }
+    const kept = keepValue(group.shape[key], value, [...path, key], problems);
+    if (kept !== undefined) good[key] = isObject(kept) ? { ...(good[key] as Json), ...kept } : kept;
+  }
+  return good;
+}
+
+function keepValue(schema: z.ZodType, value: unknown, path: string[], problems: string[]): unknown {
+  const inner = schema instanceof z.ZodPrefault || schema instanceof z.ZodDefault ? schema.unwrap() : schema;
+  if (isObject(value) && schema instanceof z.ZodPrefault) return keepGood(inner as z.ZodObject, value, path, problems);
+  if (isObject(value) && inner instanceof z.ZodRecord) {
+    const entries = Object.entries(value).map(([name, item]) => [
+      name,
+      keepValue(inner.valueType as z.ZodType, item, [...path, name], problems),
+    ]);
+    return Object.fromEntries(entries.filter(([, item]) => item !== undefined));
+  }
+  const result = schema.safeParse(value);
+  if (result.success) return value;
+  if (typeof value === "string" && schema.safeParse(value.trim().toLowerCase()).success) {
+    return value.trim().toLowerCase();
+  }
+  const shown = excerpt(JSON.stringify(value) ?? "", 60);
+  problems.push(`${path.join(".")} cannot be ${shown} (${describeIssue(result.error)}); its default is used.`);
+  return undefined;
+}
+
+/** An earlier tool left top-level keys of its own, so only a near miss is reported there. */
+function unknownKeyHint(written: string, known: string[], path: string[]): string | undefined {
+  const letters = (name: string): string => [...new Set(simplify(name).replace(/s$/, ""))].sort().join("");
+  const near = known.find((key) => letters(key) === letters(written) || simplify(written).startsWith(key.slice(0, 5)));
+  if (!near && path.length === 0) return undefined;
+  const advice = near ? `Did you mean ${near}?` : `Known here: ${known.join(", ")}.`;
+  return `${excerpt([...path, written].join("."), 80)} is not a setting. ${advice}`;
+}
+
+function simplify(key: string): string {
+  return key.toLowerCase().replace(/[\s_-]/g, "");
+}
+
+function isObject(value: unknown): value is Json {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}

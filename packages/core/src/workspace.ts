@@ -1,0 +1,101 @@
+import { readdir } from "node:fs/promises";
+import { join } from "node:path";
+import { IdumbError } from "./errors.js";
+import { type AnchorsFile, anchorsFileSchema } from "./schemas/anchor.js";
+import { fromEarlierState } from "./schemas/earlier-state.js";
+import { type JournalEntry, journalEntrySchema } from "./schemas/journal.js";
+import { stampsAt } from "./schemas/record.js";
+import { type SessionRecord, sessionSchema } from "./schemas/session.js";
+import { type State, stateSchema } from "./schemas/state.js";
+import { maskSecrets } from "./secrets.js";
+import { SessionCache } from "./session-cache.js";
+import { SettingsFile } from "./settings/file.js";
+import type { Settings } from "./settings/schema.js";
+import { FileLog, Journal, Storage, type Store } from "./storage/index.js";
+import { excerpt } from "./text.js";
+
+const SETTINGS = ".idumb/brain/config.json";
+const SESSIONS = ".idumb/sessions";
+/** The journal of what is done outside any session, as from the CLI. */
+const NO_SESSION = "project";
+
+export interface SessionFiles {
+  record: Store<SessionRecord>;
+  journal: Journal<JournalEntry>;
+}
+
+export interface WorkspaceOptions {
+  /** Told of bad settings and of files that were restored. */
+  onProblem?: (message: string) => void;
+}
+
+/** All that iDumb keeps for one project. Opening and reading it creates nothing. */
+export class Workspace {
+  readonly storage: Storage;
+  readonly log: FileLog;
+  readonly anchors: Store<AnchorsFile>;
+  readonly state: Store<State>;
+  private readonly settingsFile: SettingsFile;
+  private readonly sessions = new SessionCache((id) => this.openSession(id));
+
+  constructor(
+    readonly root: string,
+    { onProblem = () => {} }: WorkspaceOptions = {},
+  ) {
+    this.storage = new Storage(root, { onRecovery: onProblem });
+    this.log = new FileLog(this.storage);
+    this.settingsFile = new SettingsFile(join(root, SETTINGS), (problem) => onProblem(`${SETTINGS}: ${problem}`));
+    this.anchors = this.storage.store(".idumb/brain/anchors.json", {
+      version: 1,
+      schema: anchorsFileSchema,
+      empty: () => ({ anchors: [] }),
+      migrate: (unversioned) => unversioned,
+    });
+    this.state = this.storage.store(".idumb/brain/state.json", {
+      version: 1,
+      schema: stateSchema,
+      empty: () => stateSchema.parse(stampsAt(new Date())),
+      migrate: fromEarlierState,
+    });
+  }
+
+  /** Today's settings. An edit to the file shows at once. */
+  get settings(): Settings {
+    return this.settingsFile.read().settings;
+  }
+
+  get settingsProblems(): string[] {
+    return this.settingsFile.read().problems.map((problem) => `${SETTINGS}: ${problem}`);
+  }
+
+  session(id: string = NO_SESSION): SessionFiles {
+    return this.sessions.get(id);
+  }
+
+  async sessionIds(): Promise<string[]> {
+    const entries = await readdir(join(this.root, SESSIONS), { withFileTypes: true }).catch(() => []);
+    return entries.filter((entry) => entry.isDirectory() && isSessionId(entry.name)).map((entry) => entry.name);
+  }
+
+  /** Appends to a session's journal, with secrets masked and the message cut to one line. */
+  note(session: string | undefined, entry: { type: string; message: string; [key: string]: unknown }): Promise<void> {
+    const message = excerpt(maskSecrets(entry.message.slice(0, 4000)), 600);
+    return this.session(session).journal.append({ at: new Date().toISOString(), ...entry, message });
+  }
+
+  private openSession(id: string): SessionFiles {
+    if (!isSessionId(id)) throw new IdumbError("usage", `"${excerpt(id, 60)}" is not a session id.`);
+    return {
+      record: this.storage.store(`${SESSIONS}/${id}/session.json`, {
+        version: 1,
+        schema: sessionSchema,
+        empty: () => sessionSchema.parse(stampsAt(new Date())),
+      }),
+      journal: new Journal(this.storage, `${SESSIONS}/${id}/journal.jsonl`, journalEntrySchema),
+    };
+  }
+}
+
+function isSessionId(id: string): boolean {
+  return /^[\w-]{1,100}$/.test(id);
+}
