@@ -1,0 +1,117 @@
+import { type Anchor, excerpt, IdumbError, type Store, type Workspace } from "@idumb/core";
+import { notYours, type Pin, type PinRequest, planPin } from "./pin.js";
+import { byAge, byId, flatten, type Listed, type Scope, type Scoped, type Shelves, withStaleness } from "./scope.js";
+
+type Author = Anchor["author"];
+
+/** A project's anchors on disk, as one session sees them. */
+export class AnchorBook {
+  /** `lineage` holds the session's id, then those of the sessions above it. Without it there is no session scope. */
+  constructor(
+    private readonly workspace: Workspace,
+    private readonly lineage: readonly string[] = [],
+  ) {}
+
+  /**
+   * The project's and the local list stay the same objects while their files do not change.
+   * With `onUnreadable`, a file that cannot be read counts as empty and hides no other.
+   */
+  async shelves(onUnreadable?: (error: unknown) => void): Promise<Shelves> {
+    const { workspace } = this;
+    const read = async (store: Pick<Store<{ anchors: Anchor[] }>, "read">): Promise<Anchor[]> => {
+      try {
+        return (await store.read()).anchors;
+      } catch (error) {
+        if (!onUnreadable) throw error;
+        onUnreadable(error);
+        return [];
+      }
+    };
+    const session: Anchor[] = [];
+    for (const id of this.lineage) session.push(...(await read(workspace.session(id).record)));
+    return { project: await read(workspace.anchors), local: await read(workspace.state), session };
+  }
+
+  /** Every anchor, oldest first. */
+  async list(now: Date = new Date()): Promise<Listed[]> {
+    const { hours } = this.workspace.settings.staleness;
+    return flatten(await this.shelves())
+      .sort(byAge)
+      .map((anchor) => withStaleness(anchor, now, hours));
+  }
+
+  /** The caller must have the user's consent before an agent pins beyond its session. */
+  pin(request: PinRequest): Promise<Pin> {
+    return this.exclusively(async () => {
+      const pin = planPin(await this.shelves(), request, new Date());
+      if (pin.change === "kept") return pin;
+      const { scope, ...anchor } = pin.anchor;
+      const isReplaced = ({ id }: Anchor): boolean => id === anchor.id || pin.superseded.some((old) => old.id === id);
+      // The new anchor is stored first, so that a crash can leave one too many but never one too few.
+      await this.edit(scope, request.author, (anchors) => [...anchors.filter((old) => !isReplaced(old)), anchor]);
+      for (const old of pin.superseded) if (old.scope !== scope) await this.drop(old, request.author);
+      return pin;
+    });
+  }
+
+  remove(id: string, by: Author): Promise<Scoped> {
+    return this.exclusively(async () => {
+      const anchor = await this.find(id, by, "removed");
+      await this.drop(anchor, by);
+      return anchor;
+    });
+  }
+
+  /** Says that an anchor still holds, which makes it fresh. */
+  confirm(id: string, by: Author): Promise<Scoped> {
+    return this.exclusively(async () => {
+      const anchor = await this.find(id, by, "confirmed");
+      const validatedAt = new Date().toISOString();
+      const confirm = (old: Anchor): Anchor => (old.id === anchor.id ? { ...old, validatedAt } : old);
+      await this.edit(anchor.scope, by, (anchors) => anchors.map(confirm), anchor.id);
+      return { ...anchor, validatedAt };
+    });
+  }
+
+  private async find(id: string, by: Author, verb: string): Promise<Scoped> {
+    const wanted = id.trim().toLowerCase();
+    const anchor = flatten(await this.shelves()).findLast((candidate) => candidate.id.toLowerCase() === wanted);
+    if (!anchor) throw new IdumbError("refused", `No anchor has the id "${excerpt(id, 60)}". The list shows the ids.`);
+    if (by === "agent" && (anchor.author === "user" || anchor.scope !== "session")) throw notYours(anchor, verb);
+    return anchor;
+  }
+
+  private drop({ id, scope }: Scoped, by: Author): Promise<void> {
+    return this.edit(scope, by, (anchors) => anchors.filter((anchor) => anchor.id !== id), id);
+  }
+
+  /** In the session scope, `holding` picks the session that has that anchor, in place of this one. */
+  private async edit(scope: Scope, by: Author, change: (old: Anchor[]) => Anchor[], holding?: string): Promise<void> {
+    const { workspace } = this;
+    const modifiedAt = new Date().toISOString();
+    if (scope === "project") {
+      // Ordered by id, additions from two branches seldom touch the same lines.
+      await workspace.anchors.update((file) => ({ ...file, anchors: change(file.anchors).sort(byId) }));
+    } else if (scope === "local") {
+      await workspace.state.update((state) => ({ ...state, anchors: change(state.anchors), modifiedAt }));
+    } else {
+      const record = workspace.session(await this.sessionWith(holding)).record;
+      // Only the user's changes may alter the system prompt in mid-conversation.
+      const thaw = by === "user" && { frozen: undefined };
+      await record.update((session) => ({ ...session, ...thaw, anchors: change(session.anchors), modifiedAt }));
+    }
+  }
+
+  private async sessionWith(anchor: string | undefined): Promise<string> {
+    for (const id of this.lineage) {
+      const { anchors } = await this.workspace.session(id).record.read();
+      if (anchor === undefined || anchors.some((held) => held.id === anchor)) return id;
+    }
+    throw new IdumbError("usage", "A session anchor needs a session. Use /idumb:anchor --session in OpenCode.");
+  }
+
+  /** One change can span the files of several scopes. */
+  private exclusively<T>(work: () => Promise<T>): Promise<T> {
+    return this.workspace.storage.withLock("anchor-book", work);
+  }
+}

@@ -1,0 +1,59 @@
+import { type Anchor, escapeMarkers, excerpt, frame, plural, stripMarkers } from "@idumb/core";
+
+/** For all plugins together. */
+const CONTEXT_LIMIT = 3000;
+const SHORT_ROOM = 200;
+const ECHOED_CHECKPOINT = /<!-- IDUMB:CHECKPOINT -->\n[^<]{0,1500}<!-- \/IDUMB:CHECKPOINT -->/g;
+
+/** Where a session stands when it is compacted. */
+export interface Standing {
+  anchors: readonly Anchor[];
+  style: string;
+  task?: string | undefined;
+  /** One line for each delegation that is still running. */
+  delegations: readonly string[];
+}
+
+/** What the summariser is told. `others` is what other plugins have added. "" when not even one line fits. */
+export function compactionBrief(standing: Standing, others: readonly string[]): string {
+  const room = CONTEXT_LIMIT - others.reduce((sum, text) => sum + text.length, 0);
+  const style = `[Active Style: ${line(standing.style, 60)}]`;
+  if (room < SHORT_ROOM) {
+    const choices = [standing.task && `${style} Active task: ${line(standing.task, 80)}`, style];
+    return choices.find((choice) => choice && choice.length <= room) ?? "";
+  }
+  const focus = standing.anchors.filter((anchor) => anchor.type === "focus").reverse();
+  const items = [
+    ...(standing.task ? [`Active task: ${line(standing.task, 200)}`] : []),
+    ...focus.map(({ content, reason }) => `Focus: ${line(reason ? `${content} (${reason})` : content, 2400)}`),
+    ...standing.delegations.map((delegation) => `Open delegation: ${line(delegation, 200)}`),
+  ];
+  const render = (kept: string[]): string => {
+    const rest = kept.length < items.length ? [`(${items.length - kept.length} more not shown)`] : [];
+    const lead = items.length > 0 ? ["Keep the state of these in the summary:"] : [];
+    return frame("BRIEF", [style, ...lead, ...kept, ...rest].join("\n"));
+  };
+  const kept: string[] = [];
+  for (const item of items) if (render([...kept, item]).length <= room) kept.push(item);
+  return render(kept);
+}
+
+/** The summary with a checkpoint at its end. It repeats no anchor, since the system prompt has them all. */
+export function withCheckpoint(summary: string, standing: Standing): string {
+  const { anchors, task, delegations, style } = standing;
+  const lines = [
+    `Checkpoint: ${plural(anchors.length, "anchor")} in force. Style: ${line(style, 60)}.`,
+    ...(task ? [`Active task: ${line(task, 200)}`] : []),
+    ...delegations.slice(0, 5).map((delegation) => `Open delegation: ${line(delegation, 120)}`),
+  ];
+  return `${withoutEchoes(summary).trimEnd()}\n\n${frame("CHECKPOINT", lines.join("\n"))}`;
+}
+
+/** Drops an outdated checkpoint that the model copied, and every other marker of iDumb's. */
+export function withoutEchoes(text: string): string {
+  return text.includes("IDUMB:") ? stripMarkers(text.replace(ECHOED_CHECKPOINT, "")) : text;
+}
+
+function line(text: string, max: number): string {
+  return escapeMarkers(excerpt(text, max));
+}

@@ -1,0 +1,103 @@
+import { type Anchor, type AnchorType, anchorId, IdumbError, type Priority, Refusal, stampsAt } from "@idumb/core";
+import { flatten, SCOPES, type Scope, type Scoped, type Shelves, topicOf } from "./scope.js";
+
+const MAX_TEXT = 2000;
+const MAX_DETAIL = 300;
+
+export interface PinRequest {
+  text: string;
+  author: Anchor["author"];
+  /** Default: `project` for the user, `session` for an agent. */
+  scope?: Scope | undefined;
+  type?: AnchorType | undefined;
+  /** Default: `critical` for the user, `high` for an agent, which is also the most an agent gets. */
+  priority?: Priority | undefined;
+  reason?: string | undefined;
+  topic?: string | undefined;
+  denyCommands?: string[] | undefined;
+  denyPaths?: string[] | undefined;
+}
+
+export interface Pin {
+  anchor: Scoped;
+  /** `kept` means that the text is already pinned, and nothing is to be stored. */
+  change: "added" | "updated" | "kept";
+  /** Anchors to delete: those of the same topic, and copies of the text in a narrower scope. */
+  superseded: Scoped[];
+}
+
+/** Decides what pinning changes. A narrower anchor never deletes a wider one: it hides it while both are in view. */
+export function planPin(shelves: Shelves, request: PinRequest, now: Date): Pin {
+  const { author, scope = author === "user" ? "project" : "session" } = request;
+  const content = checkedText(request);
+  const id = anchorId(content);
+  const all = flatten(shelves);
+  const isWider = (anchor: Scoped): boolean => SCOPES.indexOf(anchor.scope) < SCOPES.indexOf(scope);
+  const isTheUsers = (anchor: Scoped): boolean => anchor.author === "user" || anchor.scope !== "session";
+  const twins = all.filter((anchor) => anchor.id === id || anchorId(anchor.content) === id);
+  const standing = twins.find((twin) =>
+    author === "agent" ? isTheUsers(twin) : isWider(twin) && covers(twin, request),
+  );
+  if (standing) return { anchor: standing, change: "kept", superseded: [] };
+
+  const earlier = twins.find((twin) => !isWider(twin));
+  const topic = request.topic?.trim() || earlier?.topic;
+  const rivals = all.filter((anchor) => topic && topicOf(anchor) === topicOf({ topic }) && !twins.includes(anchor));
+  const guarded = author === "agent" && rivals.find(isTheUsers);
+  if (guarded) throw notYours(guarded, "superseded");
+
+  const priority = request.priority ?? "critical";
+  const anchor: Scoped = {
+    ...earlier,
+    id: earlier?.id ?? id,
+    type: request.type ?? earlier?.type ?? "rule",
+    priority: author === "agent" && priority === "critical" ? "high" : priority,
+    content,
+    author,
+    reason: request.reason?.trim() || earlier?.reason,
+    topic,
+    denyCommands: union(earlier?.denyCommands, request.denyCommands),
+    denyPaths: union(earlier?.denyPaths, request.denyPaths),
+    ...stampsAt(now),
+    ...(earlier && { createdAt: earlier.createdAt }),
+    scope,
+  };
+  const superseded = [...rivals, ...twins.filter((twin) => twin.scope !== scope)].filter((old) => !isWider(old));
+  return { anchor, change: earlier ? "updated" : "added", superseded };
+}
+
+export function notYours(anchor: Anchor, verb: string): Refusal {
+  return new Refusal(
+    "ANCHOR_DENIED",
+    `Anchor ${anchor.id} is the user's, and cannot be ${verb} by an agent: "${anchor.content}"`,
+    `Follow it, or ask the user to run /idumb:anchor remove ${anchor.id}.`,
+  );
+}
+
+/** Whether a wider twin already says all that the request does. */
+function covers(twin: Anchor, { denyCommands = [], denyPaths = [], topic, priority }: PinRequest): boolean {
+  const isPlain = denyCommands.length + denyPaths.length === 0 && !topic;
+  return twin.author === "user" && isPlain && (twin.priority === "critical" || twin.priority === priority);
+}
+
+function checkedText({ text, reason = "", topic = "", denyCommands = [], denyPaths = [] }: PinRequest): string {
+  const content = text.replace(/\r\n/g, "\n").trim();
+  if (!/[^\s\p{C}]/u.test(content))
+    throw new IdumbError("refused", "The anchor's text is empty. Give the text to pin.");
+  if (content.length > MAX_TEXT && (content.length > 2 * MAX_TEXT || [...content].length > MAX_TEXT)) {
+    const advice = "Shorten it, or put it in a file and pin the file's name.";
+    throw new IdumbError("refused", `The anchor's text is over the limit of 2,000 characters. ${advice}`);
+  }
+  if ([reason, topic, ...denyCommands, ...denyPaths].some((detail) => detail.length > MAX_DETAIL)) {
+    throw new IdumbError("refused", `A reason, topic or pattern can have at most ${MAX_DETAIL} characters.`);
+  }
+  if ([...denyCommands, ...denyPaths].some((glob) => glob.trim() === "")) {
+    throw new IdumbError("usage", "A pattern to deny is empty.");
+  }
+  return content;
+}
+
+function union(before: string[] = [], added: string[] = []): string[] | undefined {
+  const all = [...new Set([...before, ...added.map((glob) => glob.trim())])];
+  return all.length > 0 ? all : undefined;
+}
