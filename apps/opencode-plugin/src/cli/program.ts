@@ -1,0 +1,81 @@
+import { findRoot, IdumbError, messageOf, Workspace } from "@idumb/core";
+import { type Command, checkedValue, type Group, Input } from "@idumb/plugin";
+import { CommanderError, Option, Command as Program } from "commander";
+import { print } from "./print.js";
+
+const [SUCCESS, FINDING, USAGE] = [0, 1, 2];
+
+/** Runs one command line, and gives the exit code. */
+export async function runCli(groups: readonly Group[], version: string, argv: string[]): Promise<number> {
+  let exitCode = SUCCESS;
+  const program = new Program("idumb")
+    .description("Governance for the OpenCode coding agent")
+    .version(version)
+    .exitOverride()
+    .showHelpAfterError("Add --help to see the usage.");
+
+  for (const group of groups) {
+    const parent = program.command(group.name).description(group.help);
+    for (const command of group.commands) {
+      const subcommand = command.name.split(" ")[1];
+      const target = subcommand ? parent.command(subcommand).description(command.help) : parent;
+      define(target, command, async (input) => {
+        exitCode = await execute(command, input);
+      });
+    }
+  }
+
+  try {
+    await program.parseAsync(withDefaultSubcommand(groups, argv));
+    return exitCode;
+  } catch (error) {
+    if (error instanceof CommanderError) return error.exitCode === 0 ? SUCCESS : USAGE;
+    print(process.stderr, `idumb: ${messageOf(error)}`);
+    return error instanceof IdumbError && error.kind === "usage" ? USAGE : FINDING;
+  }
+}
+
+/** `idumb anchor` means `idumb anchor list`. Commander's own default would hide a mistyped subcommand. */
+function withDefaultSubcommand(groups: readonly Group[], argv: string[]): string[] {
+  const [name, next] = argv.slice(2);
+  const fallback = groups.find((group) => group.name === name)?.commands.find((one) => one.fallback === "empty");
+  const isBare = next === undefined || (next.startsWith("--") && next !== "--help");
+  return fallback && isBare ? argv.toSpliced(2, 1, ...fallback.name.split(" ")) : argv;
+}
+
+function define(target: Program, command: Command, run: (input: Input) => Promise<void>): void {
+  const args = command.args ?? [];
+  for (const { name, help, optional, text } of args) {
+    const label = text ? `${name}...` : name;
+    target.argument(optional ? `[${label}]` : `<${label}>`, help);
+  }
+  for (const spec of (command.options ?? []).filter(({ only }) => only !== "slash")) {
+    const help = spec.choices ? `${spec.choices.join(", ")}. ${spec.help}` : spec.help;
+    const option = new Option(`--${spec.name}${spec.value ? ` <${spec.value}>` : ""}`, help);
+    if (spec.value) option.argParser((value, earlier: string[] = []) => [...earlier, checkedValue(spec, value)]);
+    target.addOption(option);
+  }
+  target
+    .option("--json", "Print JSON")
+    .action(() =>
+      run(
+        new Input(
+          Object.fromEntries([
+            ...args
+              .map(({ name }, index) => [name, [target.processedArgs[index] ?? []].flat()] as const)
+              .map(([name, words]) => [name, words.length > 0 ? words.join(" ") : undefined]),
+            ...target.options.map((option) => [option.name(), target.getOptionValue(option.attributeName())]),
+          ]),
+        ),
+      ),
+    );
+}
+
+async function execute(command: Command, input: Input): Promise<number> {
+  const onProblem = (problem: string): void => print(process.stderr, `idumb: warning: ${problem}`);
+  const workspace = new Workspace(findRoot(process.cwd()), { onProblem });
+  const { text, data, isFinding } = await command.run(input, { workspace, door: "cli", lineage: [] });
+  if (input.has("json")) process.stdout.write(`${JSON.stringify(data ?? null, null, 2)}\n`);
+  else print(process.stdout, text);
+  return isFinding ? FINDING : SUCCESS;
+}

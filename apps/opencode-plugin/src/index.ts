@@ -1,0 +1,3 @@
+import { server } from "@idumb/plugin";
+
+export default { id: "idumb", server };

@@ -1,0 +1,27 @@
+import type { Workspace } from "@idumb/core";
+
+/** Who asks for an action, and from where. */
+export interface Context {
+  workspace: Workspace;
+  /** The model comes through `tool`. The other two speak for the user. */
+  door: "cli" | "slash" | "tool";
+  /** The session's id, then those above it. Empty for the CLI. */
+  lineage: readonly string[];
+}
+
+export interface Outcome {
+  text: string;
+  /** What `--json` prints. */
+  data?: unknown;
+  /** A finding or a refusal: the CLI exits with 1. */
+  isFinding?: boolean;
+}
+
+export function authorOf({ door }: Context): "user" | "agent" {
+  return door === "tool" ? "agent" : "user";
+}
+
+/** A command as the user would type it at this door: `idumb anchor list` or `/idumb:anchor list`. */
+export function typed({ door }: Context, command: string): string {
+  return door === "cli" ? `idumb ${command}` : `/idumb:${command}`;
+}

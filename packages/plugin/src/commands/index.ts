@@ -1,0 +1,4 @@
+import { anchorGroup } from "./anchor.js";
+import type { Group } from "./spec.js";
+
+export const GROUPS: readonly Group[] = [anchorGroup];

@@ -1,0 +1,94 @@
+import { excerpt, IdumbError } from "@idumb/core";
+import { type Command, type Group, Input, type Option } from "./spec.js";
+import { type Word, wordsOf } from "./words.js";
+
+const MAX_LINE = 100_000;
+const JSON_OPTION: Option = { name: "json", help: "Print JSON" };
+
+export interface Invocation {
+  command: Command;
+  input: Input;
+}
+
+/**
+ * Reads a slash command's arguments. Free text needs no quotes and is kept as typed, so options count only before
+ * or after it, and a subcommand matches only when its arguments fit.
+ */
+export function parseSlash(group: Group, line: string): Invocation {
+  if (line.length > MAX_LINE) throw new IdumbError("refused", "The command is over the limit of 100,000 characters.");
+  const words = wordsOf(line);
+  const [first] = words;
+  if (words.length === 1 && /^(--help|-h|help)$/.test(line.trim())) throw new IdumbError("usage", usageOf(group));
+  const { commands } = group;
+  const named = commands.find(({ name }) => !first?.isQuoted && name === `${group.name} ${first?.value.toLowerCase()}`);
+  const own = commands.filter(({ name, fallback }) => name === group.name || fallback === "empty");
+  const attempts: [Command | undefined, Word[]][] = [
+    [named, words.slice(1)],
+    ...own.map((command): [Command, Word[]] => [command, words]),
+    // A subcommand alone has lost its argument, and is no text to keep.
+    [named && words.length === 1 ? undefined : commands.find(({ fallback }) => fallback === "text"), words],
+  ];
+  for (const [command, rest] of attempts) {
+    const input = command && fit(command, rest, line);
+    if (command && input) return { command, input };
+  }
+  throw new IdumbError("usage", usageOf(group));
+}
+
+function fit(command: Command, words: Word[], line: string): Input | undefined {
+  const options = [...(command.options ?? []), JSON_OPTION].filter((option) => option.only !== "cli");
+  const optionAt = (index: number): Option | undefined => {
+    const word = words[index];
+    return word && !word.isQuoted ? options.find(({ name }) => word.value.split("=")[0] === `--${name}`) : undefined;
+  };
+  const widthAt = (index: number): number => (optionAt(index)?.value && !words[index]?.value.includes("=") ? 2 : 1);
+  const onlyOptionsFrom = new Set([words.length]);
+  for (let at = words.length - 1; at >= 0; at--) {
+    if (optionAt(at) && onlyOptionsFrom.has(at + widthAt(at))) onlyOptionsFrom.add(at);
+  }
+
+  const given: [Option, string | undefined][] = [];
+  const values: Record<string, string | string[] | boolean> = {};
+  const args = [...(command.args ?? [])];
+  for (let at = 0; at < words.length; ) {
+    const [option, word] = [optionAt(at), words[at] as Word];
+    if (option) {
+      given.push([option, widthAt(at) === 2 ? words[at + 1]?.value : word.value.slice(option.name.length + 3)]);
+      at += widthAt(at);
+      continue;
+    }
+    const arg = args.shift();
+    if (!arg || arg.fits?.test(word.value) === false) return undefined;
+    let end = at + 1;
+    while (arg.text && !onlyOptionsFrom.has(end)) end++;
+    values[arg.name] = end === at + 1 ? word.value : line.slice(word.start, words[end - 1]?.end);
+    at = end;
+  }
+  if (args.some((arg) => !arg.optional)) return undefined;
+  for (const [option, value] of given) {
+    const earlier = (values[option.name] ?? []) as string[];
+    values[option.name] = option.value ? [...earlier, checkedValue(option, value)] : true;
+  }
+  return new Input(values);
+}
+
+export function checkedValue({ name, choices }: Option, value: string | undefined): string {
+  if (value === undefined) throw new IdumbError("usage", `--${name} needs a value.`);
+  if (!choices) return value;
+  const choice = choices.find((known) => known === value.trim().toLowerCase());
+  if (choice) return choice;
+  throw new IdumbError("usage", `--${name} cannot be "${excerpt(value, 40)}". Use one of: ${choices.join(", ")}.`);
+}
+
+function usageOf(group: Group): string {
+  const lines = group.commands.map(({ name, help, args = [], options = [] }) => {
+    const flags = options.filter((option) => option.only !== "cli");
+    return [
+      `/idumb:${name}`,
+      ...args.map((arg) => (arg.optional ? `[${arg.name}]` : `<${arg.name}>`)),
+      ...flags.map((option) => `[--${option.name}${option.value ? ` <${option.value}>` : ""}]`),
+      `\n  ${help}`,
+    ].join(" ");
+  });
+  return ["Usage:", ...lines].join("\n").replaceAll(" \n", "\n");
+}

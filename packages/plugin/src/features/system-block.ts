@@ -1,0 +1,90 @@
+import { AnchorBook, anchorBlock, inForce, isRecord, type Shelves, withStaleness } from "@idumb/anchors";
+import { type Anchor, digest, type FrozenBlock } from "@idumb/core";
+import { overBudgetWarning } from "../actions/anchors.js";
+import type { ChatRequest, Feature, Section } from "../feature.js";
+import { type LiveSession, slot } from "../host/sessions.js";
+import type { Runtime } from "../runtime.js";
+
+/** After a compaction this share of the budget is the user's words', even when anchors could fill it. */
+const WORDS_SHARE = 1 / 3;
+
+const current = slot((): { block?: FrozenBlock; isStored?: boolean } => ({}));
+const digests = new WeakMap<readonly Anchor[], string>();
+
+/** The block that the session's latest chat request carries. */
+export function blockOf(session: LiveSession): FrozenBlock | undefined {
+  return session.get(current).block;
+}
+
+/**
+ * iDumb's one addition to the system prompt: the anchors, then other features' sections. It changes only with the
+ * agent, the summary, a section's key or the user's anchors, since each change costs the provider's whole cache.
+ */
+export function systemBlock(runtime: Runtime, features: readonly Feature[]): Feature {
+  const { workspace } = runtime;
+
+  function build(key: string, shelves: Shelves, sections: Section[], hasWords: boolean): FrozenBlock {
+    const { anchors, staleness } = workspace.settings;
+    const now = new Date();
+    const holding = inForce(shelves).map((anchor) => withStaleness(anchor, now, staleness.hours));
+    const reserved = hasWords ? Math.floor(anchors.budgetChars * WORDS_SHARE) : 0;
+    const { text, shown, isOverBudget } = anchorBlock(holding, anchors.budgetChars - reserved);
+    if (isOverBudget && text.length > anchors.budgetChars) runtime.warn(overBudgetWarning(anchors.budgetChars));
+    return {
+      key,
+      text: [text, ...sections.map((section) => section.text)].filter(Boolean).join("\n\n"),
+      wordsBudget: Math.max(reserved, anchors.budgetChars - text.length),
+      sharedNotes: shown.filter(({ author, scope }) => author === "agent" && scope !== "session").map(({ id }) => id),
+    };
+  }
+
+  async function sectionsFor(request: ChatRequest): Promise<Section[]> {
+    const sections: Section[] = [];
+    for (const feature of features) {
+      const section = feature.section && (await runtime.guard(feature.name, () => feature.section?.(request)));
+      if (section) sections.push(section);
+    }
+    return sections;
+  }
+
+  return {
+    name: "anchors",
+
+    async onRequest(request) {
+      const { session, agent, compaction } = request;
+      const lineage = await runtime.sessions.lineageOf(session.id);
+      const shelves = await new AnchorBook(workspace, lineage).shelves((error) => runtime.fault("anchors", error));
+      const sections = await sectionsFor(request);
+      const causes = [agent, compaction?.summary.info.id, ...Object.values(shelves).map(digestOfUsers)];
+      const key = digest(JSON.stringify([...causes, ...sections.map((section) => section.key)]));
+      const holds = (block: FrozenBlock | undefined): block is FrozenBlock =>
+        block?.key === key && block.sharedNotes.every((id) => shelves.project.some((anchor) => anchor.id === id));
+
+      const { record } = workspace.session(session.id);
+      const live = session.get(current);
+      const stored = (await runtime.guard("anchors", () => record.read()))?.frozen;
+      // Where nothing can be stored, memory keeps the block stable.
+      const known = live.isStored === false ? live.block : stored;
+      const frozen = holds(known) ? known : build(key, shelves, sections, !!compaction && lineage.length === 1);
+      live.block = frozen;
+      if (frozen === known) return;
+      live.isStored = false;
+      await record.update((old) => ({ ...old, frozen, modifiedAt: new Date().toISOString() }));
+      live.isStored = true;
+    },
+
+    onSystem(session, system) {
+      const text = blockOf(session)?.text;
+      if (text) system[0] += `\n\n${text}`;
+    },
+  };
+}
+
+function digestOfUsers(anchors: readonly Anchor[]): string {
+  let known = digests.get(anchors);
+  if (known === undefined) {
+    known = digest(JSON.stringify(anchors.filter((anchor) => anchor.author === "user" && !isRecord(anchor))));
+    digests.set(anchors, known);
+  }
+  return known;
+}

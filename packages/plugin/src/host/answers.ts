@@ -1,0 +1,43 @@
+import type { HostClient } from "./client.js";
+import { type LiveSession, slot } from "./sessions.js";
+import type { Part } from "./types.js";
+
+/** Thrown from the command hook. It is the one way to keep the host from asking the model. */
+export class Answered extends Error {
+  override readonly name: string = "Answered";
+}
+
+/** Answers that were posted before the user's first message. */
+const openers = slot(() => ({ parts: [] as Part[], isHidden: false }));
+
+/** Shows text to the user alone, with no model request. */
+export async function answer(client: HostClient, session: LiveSession, text: string, isError = false): Promise<void> {
+  // A message posted to a busy session would cost a request.
+  if (await client.isBusy(session.id)) return client.toast(text, isError ? "error" : "info");
+  const { agent, model } = await client.session(session.id);
+  const posted = await client.prompt(session.id, {
+    noReply: true,
+    // Left out, these would switch the session back to the defaults.
+    agent,
+    model: model && {
+      providerID: model.providerID,
+      modelID: model.id,
+      variant: model.variant === "default" ? undefined : model.variant,
+    },
+    parts: [{ type: "text", text, ignored: true }],
+  });
+  if (!session.agent) session.get(openers).parts.push(...posted.parts);
+}
+
+/**
+ * The host names a session only if its first request has exactly one visible user message, and it counts answers.
+ * So they are hidden from the user's first message until the request is on its way.
+ */
+export async function setOpenersHidden(client: HostClient, session: LiveSession, isHidden: boolean): Promise<void> {
+  const state = session.get(openers);
+  if (state.isHidden === isHidden || state.parts.length === 0) return;
+  state.isHidden = isHidden;
+  const parts = isHidden ? state.parts : state.parts.splice(0);
+  // An answer that the user has since undone is gone, and needs no hiding.
+  await Promise.allSettled(parts.map((part) => client.updatePart({ ...part, synthetic: isHidden })));
+}

@@ -1,0 +1,125 @@
+/** The parts of OpenCode's plugin interface that iDumb uses, as the host really sends them. */
+
+export interface ToolState {
+  status: "pending" | "running" | "completed" | "error";
+  input: Record<string, unknown>;
+  output?: string;
+  error?: string;
+  title?: string;
+  metadata?: Record<string, unknown>;
+  time?: { start: number; end?: number; compacted?: number };
+}
+
+export interface Part {
+  id: string;
+  sessionID: string;
+  messageID: string;
+  type: string;
+  text?: string;
+  /** Sent to the model and hidden from the user. */
+  synthetic?: boolean;
+  /** Shown to the user and hidden from the model. */
+  ignored?: boolean;
+  metadata?: Record<string, unknown>;
+  tool?: string;
+  callID?: string;
+  state?: ToolState;
+  [key: string]: unknown;
+}
+
+export interface ModelRef {
+  providerID: string;
+  modelID: string;
+  variant?: string | undefined;
+}
+
+export interface MessageInfo {
+  id: string;
+  sessionID: string;
+  role: "user" | "assistant";
+  agent: string;
+  parentID?: string;
+  model?: ModelRef;
+  /** `true` on a compaction summary. A user message keeps something else here. */
+  summary?: unknown;
+  finish?: string;
+  error?: { name: string; data?: { message?: string } };
+  tokens?: { input: number; output: number; total?: number; cache: { read: number; write: number } };
+  time: { created: number; completed?: number };
+}
+
+export interface Message {
+  info: MessageInfo;
+  parts: Part[];
+}
+
+export interface SessionInfo {
+  id: string;
+  parentID?: string;
+  agent?: string;
+  model?: { id: string; providerID: string; variant?: string };
+}
+
+export type Action = "allow" | "ask" | "deny";
+export type Permissions = Record<string, Action | Record<string, Action>>;
+
+export interface AgentConfig {
+  description?: string;
+  mode?: "primary" | "subagent" | "all";
+  prompt?: string;
+  hidden?: boolean;
+  disable?: boolean;
+  permission?: Permissions;
+  options?: Record<string, unknown>;
+  [key: string]: unknown;
+}
+
+export interface Config {
+  agent?: Record<string, AgentConfig | undefined>;
+  command?: Record<string, { template: string; description?: string }>;
+  permission?: Permissions;
+  [key: string]: unknown;
+}
+
+export interface HostEvent {
+  type: string;
+  properties: { sessionID?: string; [key: string]: unknown };
+}
+
+export interface ToolContext {
+  sessionID: string;
+  agent: string;
+  abort: AbortSignal;
+  ask(request: { permission: string; patterns: string[]; always: string[]; metadata: object }): Promise<void>;
+}
+
+export interface ToolDefinition {
+  description: string;
+  args: object;
+  execute(args: unknown, context: ToolContext): Promise<string>;
+}
+
+export interface PluginInput {
+  client: unknown;
+  directory: string;
+  worktree: string;
+}
+
+export interface Hooks {
+  config(config: Config): Promise<void>;
+  event(input: { event: HostEvent }): Promise<void>;
+  dispose(): Promise<void>;
+  tool: Record<string, ToolDefinition>;
+  "chat.message"(input: { sessionID: string }, output: { message: MessageInfo; parts: Part[] }): Promise<void>;
+  "command.execute.before"(
+    input: { command: string; sessionID: string; arguments: string },
+    output: { parts: Partial<Part>[] },
+  ): Promise<void>;
+  "experimental.chat.messages.transform"(input: object, output: { messages: Message[] }): Promise<void>;
+  "experimental.chat.system.transform"(input: { sessionID?: string }, output: { system: string[] }): Promise<void>;
+  "experimental.session.compacting"(input: { sessionID: string }, output: { context: string[] }): Promise<void>;
+  "experimental.text.complete"(
+    input: { sessionID: string; messageID: string },
+    output: { text: string },
+  ): Promise<void>;
+}

@@ -1,0 +1,72 @@
+import { findRoot, IdumbError, maskSecrets, messageOf, Workspace } from "@idumb/core";
+import type { Context } from "./actions/context.js";
+import { HostClient } from "./host/client.js";
+import { Sessions } from "./host/sessions.js";
+import type { Config, PluginInput } from "./host/types.js";
+
+const MAX_REMEMBERED = 200;
+
+/** What all features share while the host has one project open. */
+export class Runtime {
+  readonly client: HostClient;
+  readonly sessions: Sessions;
+  readonly workspace: Workspace;
+  /** The folder in which the host was started. */
+  readonly directory: string;
+  /** The host's config, once it has been through the `config` hook. */
+  config: Config = {};
+  private readonly reported = new Set<string>();
+  private readonly pending = new Set<Promise<unknown>>();
+
+  constructor({ client, directory, worktree }: PluginInput) {
+    this.client = new HostClient(client);
+    this.sessions = new Sessions(this.client);
+    this.directory = directory;
+    // Outside git, the host gives `/` as the worktree.
+    const root = worktree === "/" ? findRoot(directory) : worktree;
+    this.workspace = new Workspace(root, { onProblem: (problem) => this.warn(problem) });
+  }
+
+  /** What an action needs to know of a caller in this session. */
+  async contextOf(session: string, door: Context["door"]): Promise<Context> {
+    return { workspace: this.workspace, door, lineage: await this.sessions.lineageOf(session) };
+  }
+
+  /** Logs and toasts a problem, once. */
+  warn(message: string, detail: string = message): void {
+    if (this.reported.has(message)) return;
+    if (this.reported.size >= MAX_REMEMBERED) this.reported.clear();
+    this.reported.add(message);
+    this.workspace.log.write("warn", maskSecrets(detail));
+    void this.client.toast(message, "warning");
+  }
+
+  /** Runs a step whose fault must not cost the user's turn. */
+  async guard<T>(step: string, work: () => T | Promise<T>): Promise<T | undefined> {
+    try {
+      return await work();
+    } catch (error) {
+      this.fault(step, error);
+      return undefined;
+    }
+  }
+
+  fault(step: string, error: unknown): void {
+    if (error instanceof IdumbError) this.warn(error.message);
+    else {
+      const message = `A fault in ${step} was passed over: ${messageOf(error)}. See .idumb/logs/idumb.log.`;
+      this.warn(message, `${step}: ${(error as Error | undefined)?.stack ?? error}`);
+    }
+  }
+
+  /** Starts work that the turn does not wait for. The host does, before it exits. */
+  background(step: string, work: () => unknown): void {
+    const running = this.guard(step, work).finally(() => this.pending.delete(running));
+    this.pending.add(running);
+  }
+
+  async settle(): Promise<void> {
+    while (this.pending.size > 0) await Promise.all(this.pending);
+    await this.workspace.log.flush();
+  }
+}

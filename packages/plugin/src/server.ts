@@ -1,0 +1,24 @@
+import { GROUPS } from "./commands/index.js";
+import type { Feature } from "./feature.js";
+import { anchorTool } from "./features/anchor-tool.js";
+import { compaction } from "./features/compaction.js";
+import { slashCommands } from "./features/slash-commands.js";
+import { systemBlock } from "./features/system-block.js";
+import { userWords } from "./features/user-words.js";
+import { connect } from "./host/hooks.js";
+import type { Hooks, PluginInput } from "./host/types.js";
+import { Runtime } from "./runtime.js";
+
+/** OpenCode's entry into iDumb. It reads no file and awaits nothing, so it cannot fail or hold up the start. */
+export async function server(input: PluginInput): Promise<Hooks> {
+  const runtime = new Runtime(input);
+  const features: Feature[] = [];
+  features.push(
+    slashCommands(runtime, GROUPS),
+    systemBlock(runtime, features),
+    userWords(runtime),
+    compaction(runtime, features),
+    anchorTool(runtime),
+  );
+  return connect(runtime, features);
+}
