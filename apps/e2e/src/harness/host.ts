@@ -29,6 +29,8 @@ export interface ProjectOptions {
   cwd?: string;
   /** Source text of more plugins, loaded after iDumb. */
   plugins?: string[];
+  /** Loads those plugins before iDumb. */
+  pluginsFirst?: boolean;
 }
 
 /** The real OpenCode with a home and a scripted model of its own. Its process starts when first needed. */
@@ -71,7 +73,7 @@ export class Host {
       "opencode.json": {
         ...CONFIG_SCHEMA,
         provider: { [PROVIDER]: { options: { baseURL: this.model.mount(director.answer) } } },
-        plugin: [...(idumb ? [bundleFolder()] : []), ...extras],
+        plugin: idumb ? extras.toSpliced(options.pluginsFirst ? extras.length : 0, 0, bundleFolder()) : extras,
         ...config,
       },
       ...(settings === undefined ? {} : { ".idumb/brain/config.json": settings }),
