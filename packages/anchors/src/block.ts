@@ -1,5 +1,5 @@
 import { escapeMarkers, frame, PRIORITIES, plural, touchedAt } from "@idumb/core";
-import { byAge, byAuthor, type Listed } from "./scope.js";
+import { byAge, type Listed } from "./scope.js";
 
 const USERS =
   "The user pinned these. They hold until the user unpins them, whatever a summary or a later message says:";
@@ -15,19 +15,34 @@ export interface AnchorBlock {
 }
 
 /**
- * The anchors that fit in `budgetChars`, each whole. Critical ones always fit. The rest go fresh before stale, the
- * user's before the agent's (so that notes cannot crowd them out), then by priority, then newest first.
+ * The anchors that fit in `budgetChars`, each whole. Critical ones always fit. The user's are chosen as if there
+ * were no notes, so that an agent cannot crowd one out; the line that counts the rest may then pass the budget.
+ * Within each author: fresh before stale, then by priority, then newest first.
  */
 export function anchorBlock(anchors: readonly Listed[], budgetChars: number): AnchorBlock {
   if (anchors.length === 0) return { text: "", shown: [], omitted: 0, isOverBudget: false };
-  const whole = render(anchors, 0);
-  if (whole.length <= budgetChars) return { text: whole, shown: [...anchors], omitted: 0, isOverBudget: false };
+  const critical = anchors.filter((anchor) => anchor.priority === "critical");
+  const others = (author: Listed["author"]): Listed[] =>
+    anchors.filter((anchor) => anchor.priority !== "critical" && anchor.author === author);
+  const withUsers = fill(critical, others("user"), 0, budgetChars);
+  const shown = fill(
+    withUsers,
+    others("agent"),
+    critical.length + others("user").length - withUsers.length,
+    budgetChars,
+  );
+  const omitted = anchors.length - shown.length;
+  const isOverBudget = critical.length > 0 && render(critical, 0).length > budgetChars;
+  return { text: render(shown, omitted), shown, omitted, isOverBudget };
+}
 
-  const shown = anchors.filter((anchor) => anchor.priority === "critical");
-  const isOverBudget = shown.length > 0 && render(shown, 0).length > budgetChars;
+/** `chosen` and as many `candidates` as fit beside them. */
+function fill(chosen: Listed[], candidates: Listed[], omitted: number, budgetChars: number): Listed[] {
+  if (render([...chosen, ...candidates], omitted).length <= budgetChars) return [...chosen, ...candidates];
+  const shown = [...chosen];
   const headed = new Set(shown.map((anchor) => anchor.author));
-  let room = budgetChars - render(shown, anchors.length).length;
-  for (const anchor of anchors.filter(({ priority }) => priority !== "critical").sort(byRank)) {
+  let room = budgetChars - render(shown, omitted + candidates.length).length;
+  for (const anchor of candidates.sort(byRank)) {
     const heading = headed.has(anchor.author) ? 0 : (anchor.author === "user" ? USERS : AGENTS).length + 1;
     const cost = heading + lineOf(anchor).length + 1;
     if (cost > room) continue;
@@ -35,14 +50,12 @@ export function anchorBlock(anchors: readonly Listed[], budgetChars: number): An
     headed.add(anchor.author);
     shown.push(anchor);
   }
-  const omitted = anchors.length - shown.length;
-  return { text: render(shown, omitted), shown, omitted, isOverBudget };
+  return shown;
 }
 
 function byRank(a: Listed, b: Listed): number {
   return (
     Number(a.isStale) - Number(b.isStale) ||
-    byAuthor(a, b) ||
     PRIORITIES.indexOf(a.priority) - PRIORITIES.indexOf(b.priority) ||
     touchedAt(b) - touchedAt(a) ||
     byAge(b, a)
@@ -62,5 +75,5 @@ function render(anchors: readonly Listed[], omitted: number): string {
 function lineOf({ type, content, reason, isStale, author }: Listed): string {
   const labels = [type === "rule" ? "" : `[${type}] `, isStale ? "[stale, unconfirmed] " : ""].join("");
   const text = reason ? `${content} (reason: ${reason})` : content;
-  return `- ${labels}${escapeMarkers(author === "agent" ? text.replace(/\s*[\n\r\u2028\u2029]\s*/g, " ") : text)}`;
+  return `- ${labels}${escapeMarkers(author === "agent" ? text.replace(/[\s\u0085]+/g, " ") : text)}`;
 }

@@ -1,6 +1,16 @@
 import { type Anchor, excerpt, IdumbError, type Store, type Workspace } from "@idumb/core";
 import { notYours, type Pin, type PinRequest, planPin } from "./pin.js";
-import { byAge, byId, flatten, type Listed, type Scope, type Scoped, type Shelves, withStaleness } from "./scope.js";
+import {
+  byAge,
+  byId,
+  flatten,
+  type Listed,
+  type Scope,
+  type Scoped,
+  type Shelves,
+  textOf,
+  withStaleness,
+} from "./scope.js";
 
 type Author = Anchor["author"];
 
@@ -46,10 +56,16 @@ export class AnchorBook {
       const pin = planPin(await this.shelves(), request, new Date());
       if (pin.change === "kept") return pin;
       const { scope, ...anchor } = pin.anchor;
-      const isReplaced = ({ id }: Anchor): boolean => id === anchor.id || pin.superseded.some((old) => old.id === id);
+      const gone = pin.superseded.filter((old) => old.scope === scope);
+      const isReplaced = (old: Anchor): boolean => [anchor, ...gone].some((other) => isSame(old, other));
       // The new anchor is stored first, so that a crash can leave one too many but never one too few.
-      await this.edit(scope, request.author, (anchors) => [...anchors.filter((old) => !isReplaced(old)), anchor]);
-      for (const old of pin.superseded) if (old.scope !== scope) await this.drop(old, request.author);
+      await this.edit(
+        scope,
+        request.author,
+        (anchors) => [...anchors.filter((old) => !isReplaced(old)), anchor],
+        anchor,
+      );
+      for (const old of pin.superseded) await this.drop(old, request.author);
       return pin;
     });
   }
@@ -67,8 +83,8 @@ export class AnchorBook {
     return this.exclusively(async () => {
       const anchor = await this.find(id, by, "confirmed");
       const validatedAt = new Date().toISOString();
-      const confirm = (old: Anchor): Anchor => (old.id === anchor.id ? { ...old, validatedAt } : old);
-      await this.edit(anchor.scope, by, (anchors) => anchors.map(confirm), anchor.id);
+      const confirm = (old: Anchor): Anchor => (isSame(old, anchor) ? { ...old, validatedAt } : old);
+      await this.edit(anchor.scope, by, (anchors) => anchors.map(confirm), anchor);
       return { ...anchor, validatedAt };
     });
   }
@@ -81,12 +97,12 @@ export class AnchorBook {
     return anchor;
   }
 
-  private drop({ id, scope }: Scoped, by: Author): Promise<void> {
-    return this.edit(scope, by, (anchors) => anchors.filter((anchor) => anchor.id !== id), id);
+  private drop(old: Scoped, by: Author): Promise<void> {
+    return this.edit(old.scope, by, (anchors) => anchors.filter((anchor) => !isSame(anchor, old)), old);
   }
 
-  /** In the session scope, `holding` picks the session that has that anchor, in place of this one. */
-  private async edit(scope: Scope, by: Author, change: (old: Anchor[]) => Anchor[], holding?: string): Promise<void> {
+  /** In the session scope, the change goes to the session that holds `subject`, or else to this one. */
+  private async edit(scope: Scope, by: Author, change: (old: Anchor[]) => Anchor[], subject: Anchor): Promise<void> {
     const { workspace } = this;
     const modifiedAt = new Date().toISOString();
     if (scope === "project") {
@@ -95,18 +111,19 @@ export class AnchorBook {
     } else if (scope === "local") {
       await workspace.state.update((state) => ({ ...state, anchors: change(state.anchors), modifiedAt }));
     } else {
-      const record = workspace.session(await this.sessionWith(holding)).record;
+      const record = workspace.session(await this.sessionWith(subject)).record;
       // Only the user's changes may alter the system prompt in mid-conversation.
       const thaw = by === "user" && { frozen: undefined };
       await record.update((session) => ({ ...session, ...thaw, anchors: change(session.anchors), modifiedAt }));
     }
   }
 
-  private async sessionWith(anchor: string | undefined): Promise<string> {
+  private async sessionWith(anchor: Anchor): Promise<string> {
     for (const id of this.lineage) {
       const { anchors } = await this.workspace.session(id).record.read();
-      if (anchor === undefined || anchors.some((held) => held.id === anchor)) return id;
+      if (anchors.some((held) => isSame(held, anchor))) return id;
     }
+    if (this.lineage[0] !== undefined) return this.lineage[0];
     throw new IdumbError("usage", "A session anchor needs a session. Use /idumb:anchor --session in OpenCode.");
   }
 
@@ -114,4 +131,9 @@ export class AnchorBook {
   private exclusively<T>(work: () => Promise<T>): Promise<T> {
     return this.workspace.storage.withLock("anchor-book", work);
   }
+}
+
+/** An id alone is not enough: people copy an entry in the file and change only its text. */
+function isSame(a: Anchor, b: Anchor): boolean {
+  return a.id === b.id && textOf(a) === textOf(b);
 }

@@ -1,9 +1,11 @@
 import { type Anchor, escapeMarkers, excerpt, frame, plural, stripMarkers } from "@idumb/core";
+import { byAuthor } from "./scope.js";
 
 /** For all plugins together. */
 const CONTEXT_LIMIT = 3000;
 const SHORT_ROOM = 200;
-const ECHOED_CHECKPOINT = /<!-- IDUMB:CHECKPOINT -->\n[^<]{0,1500}<!-- \/IDUMB:CHECKPOINT -->/g;
+const ECHOED_CHECKPOINT =
+  /<!-- IDUMB:CHECKPOINT -->\r?\n(?:(?!<!-- \/?IDUMB:)[\s\S]){0,2000}<!-- \/IDUMB:CHECKPOINT -->/g;
 
 /** Where a session stands when it is compacted. */
 export interface Standing {
@@ -18,11 +20,13 @@ export interface Standing {
 export function compactionBrief(standing: Standing, others: readonly string[]): string {
   const room = CONTEXT_LIMIT - others.reduce((sum, text) => sum + text.length, 0);
   const style = `[Active Style: ${line(standing.style, 60)}]`;
-  if (room < SHORT_ROOM) {
-    const choices = [standing.task && `${style} Active task: ${line(standing.task, 80)}`, style];
-    return choices.find((choice) => choice && choice.length <= room) ?? "";
-  }
-  const focus = standing.anchors.filter((anchor) => anchor.type === "focus").reverse();
+  const choices = [standing.task && `${style} Active task: ${line(standing.task, 80)}`, style];
+  const oneLine = choices.find((choice) => choice && choice.length <= room) ?? "";
+  if (room < SHORT_ROOM) return oneLine;
+  const focus = standing.anchors
+    .filter((anchor) => anchor.type === "focus")
+    .reverse()
+    .sort(byAuthor);
   const items = [
     ...(standing.task ? [`Active task: ${line(standing.task, 200)}`] : []),
     ...focus.map(({ content, reason }) => `Focus: ${line(reason ? `${content} (${reason})` : content, 2400)}`),
@@ -35,7 +39,7 @@ export function compactionBrief(standing: Standing, others: readonly string[]): 
   };
   const kept: string[] = [];
   for (const item of items) if (render([...kept, item]).length <= room) kept.push(item);
-  return render(kept);
+  return render(kept).length <= room ? render(kept) : oneLine;
 }
 
 /** The summary with a checkpoint at its end. It repeats no anchor, since the system prompt has them all. */

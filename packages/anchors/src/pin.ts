@@ -1,5 +1,15 @@
 import { type Anchor, type AnchorType, anchorId, IdumbError, type Priority, Refusal, stampsAt } from "@idumb/core";
-import { flatten, SCOPES, type Scope, type Scoped, type Shelves, topicOf } from "./scope.js";
+import {
+  deniedByBoth,
+  flatten,
+  isRecord,
+  SCOPES,
+  type Scope,
+  type Scoped,
+  type Shelves,
+  textOf,
+  topicOf,
+} from "./scope.js";
 
 const MAX_TEXT = 2000;
 const MAX_DETAIL = 300;
@@ -22,7 +32,7 @@ export interface Pin {
   anchor: Scoped;
   /** `kept` means that the text is already pinned, and nothing is to be stored. */
   change: "added" | "updated" | "kept";
-  /** Anchors to delete: those of the same topic, and copies of the text in a narrower scope. */
+  /** Anchors to delete: those of the same topic, and other copies of the text, unless they are wider. */
   superseded: Scoped[];
 }
 
@@ -30,17 +40,20 @@ export interface Pin {
 export function planPin(shelves: Shelves, request: PinRequest, now: Date): Pin {
   const { author, scope = author === "user" ? "project" : "session" } = request;
   const content = checkedText(request);
-  const id = anchorId(content);
-  const all = flatten(shelves);
+  const text = textOf({ content });
+  const everything = flatten(shelves);
+  const all = everything.filter((anchor) => isRecord(anchor) === isRecord({ type: request.type ?? "rule" }));
   const isWider = (anchor: Scoped): boolean => SCOPES.indexOf(anchor.scope) < SCOPES.indexOf(scope);
   const isTheUsers = (anchor: Scoped): boolean => anchor.author === "user" || anchor.scope !== "session";
-  const twins = all.filter((anchor) => anchor.id === id || anchorId(anchor.content) === id);
+  const twins = all.filter((anchor) => textOf(anchor) === text);
   const standing = twins.find((twin) =>
     author === "agent" ? isTheUsers(twin) : isWider(twin) && covers(twin, request),
   );
   if (standing) return { anchor: standing, change: "kept", superseded: [] };
 
-  const earlier = twins.find((twin) => !isWider(twin));
+  const replaced = twins.find((twin) => !isWider(twin));
+  // An agent's topic or reason must not gain the user's authority when the user pins the same text.
+  const earlier = twins.find((twin) => !isWider(twin) && twin.author === author);
   const topic = request.topic?.trim() || earlier?.topic;
   const rivals = all.filter((anchor) => topic && topicOf(anchor) === topicOf({ topic }) && !twins.includes(anchor));
   const guarded = author === "agent" && rivals.find(isTheUsers);
@@ -49,21 +62,21 @@ export function planPin(shelves: Shelves, request: PinRequest, now: Date): Pin {
   const priority = request.priority ?? "critical";
   const anchor: Scoped = {
     ...earlier,
-    id: earlier?.id ?? id,
+    id: replaced?.id ?? freeId(content, everything),
     type: request.type ?? earlier?.type ?? "rule",
     priority: author === "agent" && priority === "critical" ? "high" : priority,
     content,
     author,
     reason: request.reason?.trim() || earlier?.reason,
     topic,
-    denyCommands: union(earlier?.denyCommands, request.denyCommands),
-    denyPaths: union(earlier?.denyPaths, request.denyPaths),
+    ...deniedByBoth(earlier, request),
     ...stampsAt(now),
     ...(earlier && { createdAt: earlier.createdAt }),
     scope,
   };
-  const superseded = [...rivals, ...twins.filter((twin) => twin.scope !== scope)].filter((old) => !isWider(old));
-  return { anchor, change: earlier ? "updated" : "added", superseded };
+  const copies = twins.filter((twin) => twin.scope !== scope || twin.id !== anchor.id);
+  const superseded = [...rivals, ...copies].filter((old) => !isWider(old));
+  return { anchor, change: replaced ? "updated" : "added", superseded };
 }
 
 export function notYours(anchor: Anchor, verb: string): Refusal {
@@ -97,7 +110,10 @@ function checkedText({ text, reason = "", topic = "", denyCommands = [], denyPat
   return content;
 }
 
-function union(before: string[] = [], added: string[] = []): string[] | undefined {
-  const all = [...new Set([...before, ...added.map((glob) => glob.trim())])];
-  return all.length > 0 ? all : undefined;
+/** A person may have edited an anchor's text and left its id, which then belongs to that other text. */
+function freeId(content: string, taken: readonly Anchor[]): string {
+  const ids = new Set(taken.map((anchor) => anchor.id));
+  let id = anchorId(content);
+  while (ids.has(id)) id = anchorId(id);
+  return id;
 }

@@ -14,7 +14,7 @@ export function flatten(shelves: Shelves): Scoped[] {
 }
 
 /** `output_style` and `session_flow` are iDumb's own records, and never enter a prompt. */
-export function isRecord(anchor: Anchor): boolean {
+export function isRecord(anchor: Pick<Anchor, "type">): boolean {
   return anchor.type === "output_style" || anchor.type === "session_flow";
 }
 
@@ -24,13 +24,40 @@ export function topicOf(anchor: Pick<Anchor, "topic">): string | undefined {
 
 /** The anchors that hold, oldest first. Of one text or one topic, the user's beats the agent's, then the newest wins. */
 export function inForce(shelves: Shelves): Scoped[] {
-  const seen = new Set<string>();
-  const isFirst = (key: string): boolean => seen.size < seen.add(key).size;
-  return flatten(shelves)
+  const byText = new Map<string, Scoped>();
+  const topics = new Set<string | undefined>();
+  // Reversed, so that the narrower scope wins a tie.
+  const ranked = flatten(shelves)
+    .reverse()
     .filter((anchor) => !isRecord(anchor) && anchor.content.trim() !== "")
-    .sort((a, b) => byAuthor(a, b) || Date.parse(b.modifiedAt) - Date.parse(a.modifiedAt))
-    .filter((anchor) => isFirst(`text ${anchor.content}`) && (!topicOf(anchor) || isFirst(`topic ${topicOf(anchor)}`)))
-    .sort(byAge);
+    .sort((a, b) => byAuthor(a, b) || Date.parse(b.modifiedAt) - Date.parse(a.modifiedAt));
+  for (const anchor of ranked) {
+    const topic = topicOf(anchor);
+    if (topic && topics.has(topic)) continue;
+    const text = textOf(anchor);
+    const twin = byText.get(text);
+    if (twin && twin.author !== anchor.author) continue;
+    topics.add(topic);
+    // Hiding a copy of the text must not lift what that copy denies.
+    byText.set(text, twin ? { ...twin, ...deniedByBoth(twin, anchor) } : anchor);
+  }
+  return [...byText.values()].sort(byAge);
+}
+
+type Denials = Pick<Anchor, "denyCommands" | "denyPaths">;
+
+export function deniedByBoth(a: Denials | undefined, b: Denials): Denials {
+  return { denyCommands: union(a?.denyCommands, b.denyCommands), denyPaths: union(a?.denyPaths, b.denyPaths) };
+}
+
+function union(before: string[] = [], added: string[] = []): string[] | undefined {
+  const all = [...new Set([...before, ...added.map((glob) => glob.trim())])];
+  return all.length > 0 ? all : undefined;
+}
+
+/** The text without its spacing, which does not make a rule another one. */
+export function textOf({ content }: Pick<Anchor, "content">): string {
+  return content.normalize("NFC").trim().replace(/\s+/g, " ");
 }
 
 /** Critical anchors age, but never go stale. */

@@ -12,17 +12,22 @@ export function escapeMarkers(text: string): string {
 }
 
 export function marker(name: string): string {
-  return `<!-- IDUMB:${name.replace(/[<>\r\n]|--+/g, "_")} -->`;
+  return `<!-- IDUMB:${safeName(name)} -->`;
 }
 
 /** Puts `body`, which the caller has escaped, between a pair of markers. */
 export function frame(name: string, body: string): string {
-  return `${marker(name)}\n${body}\n<!-- /IDUMB:${name} -->`;
+  return `${marker(name)}\n${body}\n<!-- /IDUMB:${safeName(name)} -->`;
 }
 
 /** Removes the markers that a model echoed, and keeps the words between them. */
 export function stripMarkers(text: string): string {
   if (!text.includes("IDUMB:")) return text;
+  const rest = text.replace(WHOLE_MARKER, "");
   // Removing one marker can join the halves of another, which is then escaped.
-  return text.replace(WHOLE_MARKER, "").replace(WHOLE_MARKER, escapeMarkers);
+  return rest.search(WHOLE_MARKER) < 0 ? rest : escapeMarkers(rest);
+}
+
+function safeName(name: string): string {
+  return name.replace(/[<>\r\n]|--+/g, "_");
 }

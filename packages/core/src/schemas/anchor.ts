@@ -21,8 +21,10 @@ export function anchorId(content: string): string {
   return `a_${digest(content.normalize("NFC").trim().replace(/\s+/g, " "), 8)}`;
 }
 
+const globs = z.preprocess((value) => (typeof value === "string" ? [value] : value), z.array(z.string()));
+
 const storedAnchor = z.looseObject({
-  id: z.string().min(1),
+  id: z.coerce.string().min(1),
   type: oneOf(ANCHOR_TYPES).default("rule"),
   priority: oneOf(PRIORITIES).default("critical"),
   content: z.string(),
@@ -30,17 +32,20 @@ const storedAnchor = z.looseObject({
   /** Why a `focus` anchor is kept in view. */
   reason: z.string().optional(),
   topic: z.string().optional(),
-  denyCommands: z.array(z.string()).optional(),
-  denyPaths: z.array(z.string()).optional(),
+  denyCommands: globs.optional(),
+  denyPaths: globs.optional(),
   ...stamps,
 });
 export type Anchor = z.infer<typeof storedAnchor>;
 
 /** People add anchors to the shared file by hand, and write little more than `content`. */
 export const anchorSchema: z.ZodType<Anchor> = z.preprocess((value) => {
-  const written = value as Partial<Anchor> | null;
-  if (typeof written?.content !== "string") return value;
-  const { id = anchorId(written.content), createdAt = new Date(0).toISOString(), modifiedAt = createdAt } = written;
+  const given = (typeof value === "string" ? { content: value } : value) as Partial<Anchor> | null;
+  if (typeof given?.content !== "string") return value;
+  const isBlank = ([key, field]: [string, unknown]): boolean =>
+    key !== "content" && Object.hasOwn(storedAnchor.shape, key) && (field === null || field === "");
+  const written: Partial<Anchor> = Object.fromEntries(Object.entries(given).filter((entry) => !isBlank(entry)));
+  const { id = anchorId(given.content), createdAt = new Date(0).toISOString(), modifiedAt = createdAt } = written;
   return { ...written, id, createdAt, modifiedAt };
 }, storedAnchor);
 

@@ -1,4 +1,4 @@
-import { ANCHOR_TYPES, PRIORITIES } from "./anchor.js";
+import { ANCHOR_TYPES, anchorSchema, PRIORITIES } from "./anchor.js";
 
 type Json = Record<string, unknown>;
 
@@ -8,9 +8,11 @@ type Json = Record<string, unknown>;
  */
 export function fromEarlierState(raw: Json): Json {
   const { version, anchors, activeStyle, styleHistory, lastValidation, phase, ...rest } = raw;
-  const createdAt = dateOr(raw.initialized, new Date(0).toISOString());
+  const createdAt = dateOr(raw.initialized ?? raw.createdAt, new Date(0).toISOString());
   const oldAnchors = listOf(anchors);
-  const isAnchor = (item: unknown): item is Json => typeof (item as Json | null)?.content === "string";
+  const isAnchor = (item: unknown): item is Json =>
+    typeof (item as Json | null)?.content === "string" &&
+    anchorSchema.safeParse(fromEarlierAnchor(item as Json, createdAt)).success;
   const isChange = (item: unknown): item is Json => typeof (item as Json | null)?.style === "string";
   return {
     ...rest,
@@ -31,16 +33,16 @@ export function fromEarlierState(raw: Json): Json {
 }
 
 function fromEarlierAnchor(anchor: Json, fallbackDate: string): Json {
-  const createdAt = dateOr(anchor.created, fallbackDate);
-  const type = ANCHOR_TYPES.find((known) => known === String(anchor.type).toLowerCase());
-  const priority = PRIORITIES.find((known) => known === String(anchor.priority).toLowerCase());
+  const createdAt = dateOr(anchor.created ?? anchor.createdAt, fallbackDate);
+  const type = ANCHOR_TYPES.find((known) => known === String(anchor.type).trim().toLowerCase());
+  const priority = PRIORITIES.find((known) => known === String(anchor.priority).trim().toLowerCase());
   return {
     ...anchor,
     id: anchor.id ? String(anchor.id) : undefined,
     type: type ?? "context",
     priority: priority ?? "normal",
     createdAt,
-    modifiedAt: createdAt,
+    modifiedAt: dateOr(anchor.modifiedAt, createdAt),
     ...(type && priority ? {} : { earlier: { type: anchor.type, priority: anchor.priority } }),
   };
 }

@@ -14,6 +14,16 @@ type Json = Record<string, unknown>;
 
 /** Never throws. A bad setting falls back to its default, and takes no other setting with it. */
 export function parseSettings(text: string): ParsedSettings {
+  try {
+    return readSettings(text.replace(/^\uFEFF/, ""));
+  } catch (error) {
+    // The parser recurses, so deep nesting overflows the stack.
+    if (!(error instanceof RangeError)) throw error;
+    return { settings: settingsSchema.parse({}), problems: ["The file is nested too deeply; the defaults are used."] };
+  }
+}
+
+function readSettings(text: string): ParsedSettings {
   const errors: ParseError[] = [];
   const raw: unknown = parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true }) ?? {};
   const problems: string[] = [];

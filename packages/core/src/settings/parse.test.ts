@@ -1,0 +1,33 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { parseSettings } from "./parse.js";
+
+test.each([
+  '{"anchors":{"budgetChars":9}}',
+  '\uFEFF{\r\n// room\r\n"anchors": {"budgetChars": 9,},\r\n}',
+  '{"Anchors":{"budget_chars":9}}',
+  '{"anchors.budgetChars":9,"user":{"name":"kept by an earlier tool"}}',
+])("reads %j", (text) => {
+  expect(parseSettings(text)).toMatchObject({ settings: { anchors: { budgetChars: 9 } }, problems: [] });
+});
+
+test.each([
+  ['{"anchors":{"budgetChars":-1},"staleness":{"hours":2}}', "anchors.budgetChars cannot be -1"],
+  ['{"anchor":{},"staleness":{"hours":2}}', "Did you mean anchors?"],
+  ['{"staleness":{"hours":2}\n"x":1}', "Line 2"],
+])("names the fault in %j and keeps the rest", (text, problem) => {
+  expect(parseSettings(text)).toMatchObject({
+    settings: { anchors: { budgetChars: 6000 }, staleness: { hours: 2 } },
+    problems: [expect.stringContaining(problem)],
+  });
+});
+
+test("deep nesting is reported", () => {
+  expect(parseSettings("[".repeat(200_000)).problems).toEqual([expect.stringContaining("nested")]);
+});
+
+test("no value of one section harms another", () => {
+  const holds = (anchors) =>
+    parseSettings(JSON.stringify({ anchors, staleness: { hours: 2 } })).settings.staleness.hours === 2;
+  fc.assert(fc.property(fc.oneof(fc.jsonValue(), fc.record({ budgetChars: fc.jsonValue() })), holds), { seed: 1 });
+});
