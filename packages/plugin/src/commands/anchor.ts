@@ -2,7 +2,7 @@ import { ANCHOR_TYPES, type AnchorType, IdumbError, PRIORITIES, type Priority } 
 import { confirmAnchor, listAnchors, pinAnchor, removeAnchor } from "../actions/anchors.js";
 import type { Argument, Group } from "./spec.js";
 
-const id: Argument = { name: "id", help: "The anchor's id, from the list", fits: /^(a_\w+|[\w-]*\d[\w-]*)$/i };
+const id: Argument = { name: "id", help: "The anchor's id, from the list", fits: /^(a_\w+|(?=.*\d)[\w-]+)$/i };
 
 export const anchorGroup: Group = {
   name: "anchor",

@@ -18,24 +18,31 @@ export function parseSlash(group: Group, line: string): Invocation {
   if (line.length > MAX_LINE) throw new IdumbError("refused", "The command is over the limit of 100,000 characters.");
   const words = wordsOf(line);
   const [first] = words;
-  if (words.length === 1 && /^(--help|-h|help)$/.test(line.trim())) throw new IdumbError("usage", usageOf(group));
   const { commands } = group;
   const named = commands.find(({ name }) => !first?.isQuoted && name === `${group.name} ${first?.value.toLowerCase()}`);
+  if (asksForHelp(words, named)) throw new IdumbError("usage", usageOf(group));
   const own = commands.filter(({ name, fallback }) => name === group.name || fallback === "empty");
+  const subcommands = commands.flatMap(({ name }) => name.split(" ").slice(1));
   const attempts: [Command | undefined, Word[]][] = [
     [named, words.slice(1)],
     ...own.map((command): [Command, Word[]] => [command, words]),
-    // A subcommand alone has lost its argument, and is no text to keep.
-    [named && words.length === 1 ? undefined : commands.find(({ fallback }) => fallback === "text"), words],
+    [commands.find(({ fallback }) => fallback === "text"), words],
   ];
   for (const [command, rest] of attempts) {
-    const input = command && fit(command, rest, line);
+    const input = command && fit(command, rest, line, rest === words ? subcommands : []);
     if (command && input) return { command, input };
   }
   throw new IdumbError("usage", usageOf(group));
 }
 
-function fit(command: Command, words: Word[], line: string): Input | undefined {
+function asksForHelp(words: Word[], named: Command | undefined): boolean {
+  const [word, ...more] = named ? words.slice(1) : words;
+  const request = named ? /^(--help|-h)$/ : /^(--help|-h|help)$/i;
+  return word !== undefined && !word.isQuoted && more.length === 0 && request.test(word.value);
+}
+
+/** Free text cannot be one of `subcommands` alone: that is a subcommand with the wrong arguments. */
+function fit(command: Command, words: Word[], line: string, subcommands: string[]): Input | undefined {
   const options = [...(command.options ?? []), JSON_OPTION].filter((option) => option.only !== "cli");
   const optionAt = (index: number): Option | undefined => {
     const word = words[index];
@@ -61,11 +68,14 @@ function fit(command: Command, words: Word[], line: string): Input | undefined {
     if (!arg || arg.fits?.test(word.value) === false) return undefined;
     let end = at + 1;
     while (arg.text && !onlyOptionsFrom.has(end)) end++;
+    if (arg.text && end === at + 1 && !word.isQuoted && subcommands.includes(word.value.toLowerCase()))
+      return undefined;
     values[arg.name] = end === at + 1 ? word.value : line.slice(word.start, words[end - 1]?.end);
     at = end;
   }
   if (args.some((arg) => !arg.optional)) return undefined;
   for (const [option, value] of given) {
+    if (!option.value && value) throw new IdumbError("usage", `--${option.name} takes no value.`);
     const earlier = (values[option.name] ?? []) as string[];
     values[option.name] = option.value ? [...earlier, checkedValue(option, value)] : true;
   }
