@@ -1,9 +1,21 @@
+import { rm, writeFile } from "node:fs/promises";
+import { resolve } from "node:path";
+import { pathToFileURL } from "node:url";
 import { defineConfig } from "tsup";
 import { library } from "../../config/tsup.js";
 
-export default defineConfig({
+/** The schema is built as an entry and then run, so that it comes from today's source with no other package built. */
+async function writeSettingsSchema(outDir: string): Promise<void> {
+  const entry = resolve(outDir, "settings-schema.js");
+  const { default: schema } = await import(pathToFileURL(entry).href);
+  await writeFile(resolve(outDir, "config.schema.json"), `${JSON.stringify(schema, null, 2)}\n`);
+  await rm(entry);
+}
+
+export default defineConfig(({ outDir = "dist" }) => ({
   ...library,
-  entry: ["src/index.ts", "src/cli.ts"],
+  entry: ["src/index.ts", "src/cli.ts", "src/settings-schema.ts"],
+  onSuccess: () => writeSettingsSchema(outDir),
   noExternal: [/./],
   // Bundled CommonJS dependencies call `require` for Node's own modules.
   banner: { js: 'import { createRequire as __cr } from "node:module"; const require = __cr(import.meta.url);' },
@@ -12,4 +24,4 @@ export default defineConfig({
     // jsonc-parser's `main` is a UMD file whose inner requires cannot be bundled.
     options.mainFields = ["module", "main"];
   },
-});
+}));

@@ -11,6 +11,8 @@ export async function runCli(groups: readonly Group[], version: string, argv: st
   const program = new Program("idumb")
     .description("Governance for the OpenCode coding agent")
     .version(version)
+    // Else a `--version` among a subcommand's words prints the version and reports success.
+    .enablePositionalOptions()
     .exitOverride()
     .showHelpAfterError("Add --help to see the usage.");
 

@@ -1,0 +1,3 @@
+import { settingsJsonSchema } from "@idumb/core";
+
+export default settingsJsonSchema();
