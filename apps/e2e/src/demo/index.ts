@@ -1,0 +1,61 @@
+import { messageOf } from "@idumb/core";
+import { type Host, startHost } from "../harness/index.js";
+import type { Scene } from "./scene.js";
+import { SCENES } from "./scenes/index.js";
+
+const [SUCCESS, FAILURE, USAGE] = [0, 1, 2];
+
+function say(line: string = ""): void {
+  process.stdout.write(`${line}\n`);
+}
+
+/** Plays one side of a scene, and tells whether every answer was yes. */
+async function playSide(host: Host, scene: Scene, hasIdumb: boolean): Promise<boolean> {
+  say(`\n  ${hasIdumb ? "With" : "Without"} iDumb`);
+  const observations = await scene
+    .play({ host, hasIdumb, project: (options) => host.project({ ...options, idumb: hasIdumb }) })
+    .finally(() => host.release());
+  for (const { question, answer, evidence = [] } of observations) {
+    say(`    ${answer ? "yes" : "no "}  ${question}`);
+    for (const line of evidence) say(`         | ${line.trim()}`);
+  }
+  return observations.every(({ answer }) => answer);
+}
+
+/** Gives the reason why the scene failed, if it did. */
+async function playScene(host: Host, scene: Scene): Promise<string | undefined> {
+  say(`\n${scene.title} (${scene.name})`);
+  for (const line of scene.story) say(`  ${line}`);
+  const holdsWithout = await playSide(host, scene, false);
+  const holdsWith = await playSide(host, scene, true);
+  if (!holdsWith) return "an answer is no with iDumb.";
+  return holdsWithout ? "bare OpenCode did as well, so the scene shows nothing." : undefined;
+}
+
+async function runDemo(names: string[]): Promise<number> {
+  const unknown = names.find((name) => !SCENES.some((scene) => scene.name === name));
+  if (unknown !== undefined) {
+    process.stderr.write(`There is no scene "${unknown}". Scenes: ${SCENES.map(({ name }) => name).join(", ")}.\n`);
+    return USAGE;
+  }
+  const scenes = SCENES.filter(({ name }) => names.length === 0 || names.includes(name));
+  say("The real OpenCode, with a scripted model on loopback. Answers are read from its requests and from the disk.");
+  const host = await startHost();
+  let passed = 0;
+  try {
+    for (const scene of scenes) {
+      const failure = await playScene(host, scene).catch(messageOf);
+      if (failure === undefined) passed++;
+      else say(`\n  FAILED: ${failure}`);
+    }
+  } finally {
+    await host.stop();
+  }
+  say(`\nScenes passed: ${passed} of ${scenes.length}.`);
+  return passed === scenes.length ? SUCCESS : FAILURE;
+}
+
+// Exiting, unlike dying of a signal, lets the harness stop the host and remove its folders.
+process.once("SIGINT", () => process.exit(130));
+process.once("SIGTERM", () => process.exit(143));
+process.exitCode = await runDemo(process.argv.slice(2).filter((name) => name !== "--"));
