@@ -1,0 +1,45 @@
+export type Effect = "reads" | "writes" | "unknown";
+
+/** A path that a step writes, removes or moves away. */
+export interface Target {
+  /** Absolute, with `cd` and `~` followed. Symbolic links and `..` are left for the caller, who has the disk. */
+  path: string;
+  /** All that lies under the path goes with it, as with `rm -r` or `mv`. */
+  isTree: boolean;
+  /** The shell expands `*`, `?` or `[…]` in the path. */
+  isGlob: boolean;
+}
+
+/** One thing that a command line does: a program with its wrappers taken off, or one redirection. */
+export interface Step {
+  /** The program's base name, then its arguments without quotes. Empty for a redirection. */
+  words: string[];
+  /** The step as a rule may name it: as written, and without directory, wrappers and global options. */
+  spellings: string[];
+  /** The folder it runs in, when that can be told. */
+  cwd: string | undefined;
+  effect: Effect;
+  /** Why it is no read, as a clause: "sed -i edits files in place". */
+  reason: string;
+  /**
+   * `check`: a test, type check, lint or build, with no flag that rewrites sources. Its effect is unknown.
+   * `inline`: code handed to an interpreter, or shell code that cannot be seen. Its effect is unknown.
+   * `destructive`: discards work for good, as `rm -rf`, `git reset --hard` or `git push --force` do.
+   * `unreadable`: does not parse, or is over a limit. Its effect is unknown.
+   */
+  kind?: "check" | "inline" | "destructive" | "unreadable";
+  targets: Target[];
+  /** It also writes where no target shows, as with `rm "$x"`, `git commit` or `npm install`. */
+  hasHiddenTargets: boolean;
+}
+
+export interface ShellAnalysis {
+  /** `writes` if any step does, else `unknown` if any step is, else `reads`. */
+  effect: Effect;
+  steps: Step[];
+}
+
+export interface ShellPlace {
+  cwd: string;
+  home: string;
+}
