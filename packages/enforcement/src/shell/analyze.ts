@@ -1,0 +1,51 @@
+import { parse } from "unbash";
+import { cutBodies, Unreadable } from "./limits.js";
+import { fork, type Scope, spend, type Trace } from "./scope.js";
+import { hasMarks } from "./text.js";
+import type { Effect, ShellAnalysis, ShellPlace } from "./types.js";
+import { walk } from "./walk.js";
+
+function follow(command: string, place: ShellPlace, trace: Trace): void {
+  const { code, cuts } = cutBodies(command);
+  if (hasMarks(command) || code.includes("\0")) throw new Unreadable("the command holds characters that are not text");
+  const scope: Scope = { cwd: place.cwd, stack: [], variables: new Map([["HOME", place.home]]) };
+  trace.walkCode(code, scope);
+  // A function that the line never calls may still be run by a trap or a child shell.
+  for (const body of trace.uncalled) trace.walk(body, fork(scope, trace));
+  if (trace.cutBodies.size !== cuts) throw new Unreadable("the command is too long to judge");
+}
+
+/** Says what a command line would do. Pure, and never throws: what cannot be followed ends in an `unreadable` step. */
+export function analyzeShell(command: string, place: ShellPlace): ShellAnalysis {
+  const trace: Trace = {
+    steps: [],
+    work: 0,
+    depth: 0,
+    functions: new Map(),
+    uncalled: new Set(),
+    cutBodies: new Set(),
+    wrappers: [],
+    walk: (node, scope) => walk(node, scope, trace),
+    walkCode: (code, scope) => {
+      spend(trace, 2 * code.length);
+      walk(parse(code), scope, trace);
+    },
+  };
+  const { steps } = trace;
+  try {
+    follow(command, place, trace);
+  } catch (error) {
+    steps.push({
+      words: [],
+      spellings: [],
+      cwd: undefined,
+      effect: "unknown",
+      kind: "unreadable",
+      reason: error instanceof Unreadable ? error.message : "the command does not parse",
+      targets: [],
+      hasHiddenTargets: true,
+    });
+  }
+  const effects: Effect[] = ["writes", "unknown"];
+  return { effect: effects.find((effect) => steps.some((step) => step.effect === effect)) ?? "reads", steps };
+}

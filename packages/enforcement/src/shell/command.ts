@@ -1,0 +1,70 @@
+import { type Assignment, type Command, forEachChild, type Redirection } from "unbash";
+import { assign, judgeVariable } from "./environment.js";
+import { expandValue, expandWord, quoted } from "./expand.js";
+import { runProgram, toStep } from "./program.js";
+import { isHarmlessSink, writes } from "./rule.js";
+import { fork, merge, type Scope, type Trace } from "./scope.js";
+import { RULES } from "./table/index.js";
+import { CUT_BODY, shown, unseen } from "./text.js";
+
+/** Adds a step for each writing redirection. Returns the text given on standard input, if that is written out. */
+export function redirect(redirections: readonly Redirection[], scope: Scope, trace: Trace): string | undefined {
+  let input: string | undefined;
+  for (const node of redirections) {
+    forEachChild(node, (child) => trace.walk(child, scope));
+    const isInput = node.operator.startsWith("<") && !node.descriptor;
+    if (node.type === "HereDoc") {
+      const { text, parts } = node.body;
+      if (text.includes(CUT_BODY)) trace.cutBodies.add(node);
+      const literal = node.delimiter?.quoted ? text : text.replace(/\\([$`\\])/g, "$1");
+      if (isInput) input = parts && !node.delimiter?.quoted ? quoted(parts, scope, trace) : literal;
+    } else if (node.type === "HereString") {
+      if (isInput && node.target) input = expandValue(node.target, scope, trace);
+    } else if (node.operator === "<" || node.operator === "<&") {
+      if (isInput) input = undefined;
+    } else if (node.target && !/^>\(.*\)$/s.test(node.target.text)) {
+      for (const path of expandWord(node.target, scope, trace)) {
+        if (isHarmlessSink(path) || (node.operator === ">&" && /^(\d+-?|-)$/.test(path))) continue;
+        const spelling = `${node.operator} ${shown(path)}`;
+        const verdict = writes(`redirects output to ${shown(path).slice(0, 200)}`, { paths: [path] });
+        trace.steps.push(toStep(verdict, scope.cwd, [], [spelling]));
+      }
+    }
+  }
+  return input;
+}
+
+function assignedValue({ value, append, index, name }: Assignment, scope: Scope, trace: Trace): string {
+  return value.type === "Word" && !append && !index ? expandValue(value, scope, trace) : unseen(`$${name}`);
+}
+
+export function runCommand(node: Command, scope: Scope, trace: Trace): void {
+  const written = node.name ? [node.name, ...node.args] : [];
+  for (const word of written) trace.walk(word, scope);
+  const words = written.flatMap((word) =>
+    word.type === "Word" ? expandWord(word, scope, trace) : `${word.name}=${assignedValue(word, scope, trace)}`,
+  );
+  const settings = node.prefix.filter((part) => part.type === "Assignment");
+  for (const setting of settings) {
+    trace.walk(setting, scope);
+    (words.length > 0 ? judgeVariable : assign)(setting.name, assignedValue(setting, scope, trace), scope, trace);
+  }
+  const [name, ...args] = words;
+  const input = redirect(node.redirects, scope, trace);
+  if (name === undefined) return;
+
+  const body = trace.functions.get(name);
+  if (body) {
+    const inner = fork(scope, trace);
+    for (let i = 1; i <= 9; i++) inner.variables.set(String(i), args[i - 1] ?? unseen(`$${i}`));
+    trace.uncalled.delete(body);
+    trace.walk(body, inner);
+    merge(scope, inner);
+    // The definition may lie in a branch that was not taken, so a known program is judged as well.
+    if (!RULES.has(name)) return;
+  }
+  const outer = trace.wrappers;
+  if (settings.length > 0) trace.wrappers = [...outer, shown([...settings.map((s) => s.text), ...words].join(" "))];
+  runProgram(words, scope, trace, input);
+  trace.wrappers = outer;
+}

@@ -1,0 +1,31 @@
+import type { Scope, Trace } from "./scope.js";
+
+const RUNS_CODE =
+  /^(PATH|ENV|BASH_ENV|ZDOTDIR|PS4|PROMPT_COMMAND|SHELL|LD_(PRELOAD|AUDIT|LIBRARY_PATH)|DYLD_\w+|\w*PAGER|\w*EDITOR|VISUAL|\w*BROWSER|\w*ASKPASS|LESS(OPEN|CLOSE)|GIT_(EXTERNAL_DIFF|SSH\w*|EXEC_PATH|CONFIG\w*|PROXY_COMMAND|TRACE\w*)|NODE_OPTIONS|PERL5OPT|RUBYOPT|RIPGREP_CONFIG_PATH|TAR_OPTIONS|RUSTC_WRAPPER)$/;
+
+function isHarmless(name: string, value: string): boolean {
+  if (name === "NODE_OPTIONS")
+    return /^(--(max-old-space-size=\d+|no-warnings|experimental-vm-modules) ?)*$/.test(value);
+  if (name.startsWith("GIT_TRACE")) return /^[012]$/.test(value);
+  if (name.startsWith("GIT_CONFIG")) return value === "/dev/null" || name === "GIT_CONFIG_NOSYSTEM";
+  return !RUNS_CODE.test(name) || (name !== "PATH" && /^(|cat|less|more|true|:)$/.test(value));
+}
+
+/** Adds a step for a variable that makes programs run other code. */
+export function judgeVariable(name: string, value: string, scope: Scope, trace: Trace): void {
+  if (isHarmless(name, value)) return;
+  trace.steps.push({
+    words: [],
+    spellings: [],
+    cwd: scope.cwd,
+    effect: "unknown",
+    reason: `${name} can make a program run other code`,
+    targets: [],
+    hasHiddenTargets: true,
+  });
+}
+
+export function assign(name: string, value: string, scope: Scope, trace: Trace): void {
+  judgeVariable(name, value, scope, trace);
+  scope.variables.set(name, value);
+}

@@ -1,0 +1,78 @@
+import type { Word, WordPart } from "unbash";
+import { LIMITS, Unreadable } from "./limits.js";
+import { type Scope, spend, type Trace } from "./scope.js";
+import { GLOB, isUnseen, unseen } from "./text.js";
+
+const SPLIT = "\0";
+const markGlobs = (text: string): string => text.replace(/[*?]|\[(?=[^\]]{1,64}\])/g, `${GLOB}$&`);
+
+function variable(part: WordPart, scope: Scope): string | undefined {
+  let name: string | undefined;
+  if (part.type === "SimpleExpansion") name = part.text.slice(1);
+  if (part.type === "ParameterExpansion" && !part.prefix && !part.index && !part.operation) name = part.parameter;
+  if (part.type === "CommandExpansion" && /^(\$\(pwd\)|`pwd`)$/.test(part.text)) name = "PWD";
+  return name === "PWD" ? scope.cwd : scope.variables.get(name ?? "");
+}
+
+/** The text of parts that are neither split nor globbed, as between double quotes. */
+export function quoted(parts: readonly WordPart[], scope: Scope, trace: Trace): string {
+  const texts = parts.map((part) => {
+    if (part.type === "DoubleQuoted" || part.type === "LocaleString") return quoted(part.parts, scope, trace);
+    const text = "value" in part ? part.value : (variable(part, scope) ?? unseen(part.text));
+    spend(trace, text.length + 1);
+    return text;
+  });
+  return texts.join("");
+}
+
+function braces(text: string, trace: Trace): string[] {
+  spend(trace, text.length + 100);
+  const group = /\{([^{}]*,[^{},]*|(\d{1,9})\.\.(\d{1,9}))\}/.exec(text);
+  if (!group) return [/\{.*\.\./.test(text) ? unseen(text) : markGlobs(text)];
+  const [whole, body = "", from, to] = group;
+  const length = Math.abs(Number(to) - Number(from)) + 1;
+  if (length > LIMITS.fields || /^0\d/.test(from ?? "")) return [unseen(text)];
+  const direction = Math.sign(Number(to) - Number(from));
+  const items = from ? Array.from({ length }, (_, i) => String(Number(from) + i * direction)) : body.split(",");
+  const [before, after] = [text.slice(0, group.index), text.slice(group.index + whole.length)];
+  return [...new Set(items.flatMap((item) => braces(before + item + after, trace)))];
+}
+
+function alternatives(part: WordPart, scope: Scope, trace: Trace): string[] {
+  if (part.type === "Glob") return [/[$`]/.test(part.text) ? unseen(part.text) : GLOB + part.text];
+  if (part.type === "BraceExpansion") {
+    return part.text.length > 1000 || /[$`'"\\~]/.test(part.text) ? [unseen(part.text)] : braces(part.text, trace);
+  }
+  const value = variable(part, scope);
+  if (value === undefined || isUnseen(value)) return [quoted([part], scope, trace)];
+  spend(trace, value.length);
+  return [scope.variables.has("IFS") ? unseen(part.text) : markGlobs(value).replace(/[ \t\n]+/g, SPLIT)];
+}
+
+function withHome(field: string, word: Word, scope: Scope): string {
+  if (!word.text.startsWith("~")) return field;
+  const home = scope.variables.get("HOME");
+  return home !== undefined && /^~(\/|$)/.test(field) ? home + field.slice(1) : unseen(field);
+}
+
+/** The value of an assignment or a here-string. */
+export function expandValue(word: Word, scope: Scope, trace: Trace): string {
+  return withHome(word.parts ? quoted(word.parts, scope, trace) : word.value, word, scope);
+}
+
+/** The arguments that one word becomes. */
+export function expandWord(word: Word, scope: Scope, trace: Trace): string[] {
+  spend(trace, word.text.length + 20);
+  let fields = [word.parts ? "" : word.value];
+  for (const part of word.parts ?? []) {
+    const endings = alternatives(part, scope, trace);
+    if (fields.length * endings.length > LIMITS.fields) throw new Unreadable("braces expand to too many words");
+    fields = fields.flatMap((field) => endings.map((ending) => field + ending));
+    spend(trace, fields.length * 10);
+  }
+  const keepsEmpty = /['"]/.test(word.text);
+  for (const field of fields) spend(trace, field.length + 10);
+  return fields
+    .flatMap((field) => withHome(field, word, scope).split(SPLIT))
+    .filter((field) => keepsEmpty || field !== "");
+}

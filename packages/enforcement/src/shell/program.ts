@@ -1,0 +1,96 @@
+import { applyBuiltin } from "./builtins.js";
+import { judgeVariable } from "./environment.js";
+import { INLINE, READS, UNKNOWN, type Verdict } from "./rule.js";
+import { absolute, enter, fork, type Scope, spend, type Trace } from "./scope.js";
+import { RULES } from "./table/index.js";
+import { GLOB, hasMarks, shown } from "./text.js";
+import type { Step } from "./types.js";
+
+const TRUSTED_FOLDER =
+  /^((\/usr(\/local)?|\/opt\/homebrew)?\/s?bin\/|(.*\/)?(node_modules\/\.bin|\.?venv\/bin)\/|(\.\/)?(?=(gradlew|mvnw)$))[^/]+$/;
+const SAME_SHELL = new Set(["eval", "command", "builtin", "time"]);
+
+export function toStep(verdict: Verdict, cwd: string | undefined, words: string[], spellings: string[]): Step {
+  const named = [
+    ...(verdict.paths ?? []).map((word) => ({ word, isTree: false })),
+    ...(verdict.trees ?? []).map((word) => ({ word, isTree: true })),
+  ].filter(({ word }) => word !== "");
+  const targets = named.flatMap(({ word, isTree }) => {
+    const path = absolute(word, cwd);
+    return path === undefined ? [] : [{ path, isTree, isGlob: word.includes(GLOB) }];
+  });
+  const isHidden = verdict.isHidden ?? (verdict.effect !== "reads" && named.length === 0);
+  return {
+    words,
+    spellings: [...new Set(spellings)],
+    cwd,
+    effect: verdict.effect,
+    reason: `${words[0]?.slice(0, 80) ?? "the command"} ${verdict.reason}`,
+    ...(verdict.kind && { kind: verdict.kind }),
+    targets,
+    hasHiddenTargets: isHidden || targets.length < named.length,
+  };
+}
+
+/** The plugin's own command line has one name, however it is started. */
+function ownCommand(words: string[]): string[] {
+  const [program = "", script = ""] = words;
+  if (/^@idumb\/opencode-plugin(@[^/]*)?$/.test(program)) return ["idumb", ...words.slice(1)];
+  const isOwn = /(^|\/)(node|bun)$/.test(program) && /(^|\/)(opencode-plugin|idumb)\/dist\/cli\.js$/.test(script);
+  return isOwn ? ["idumb", ...words.slice(2)] : words;
+}
+
+function judge(program: string, name: string, args: string[], input: string | undefined): Verdict {
+  if (hasMarks(program)) return { ...INLINE, reason: "names a program that cannot be seen" };
+  if (program.includes("/") && !TRUSTED_FOLDER.test(program)) return UNKNOWN;
+  const rule = RULES.get(name) ?? RULES.get(name.replace(/(?<=^python|^pip)3[.\d]*$/, ""));
+  if (!rule) return UNKNOWN;
+  const verdict = rule(args, input);
+  const asksAboutItself = args.length === 1 && /^--(version|help)$/.test(args[0] ?? "");
+  return asksAboutItself ? READS : verdict;
+}
+
+/** Adds the steps of one program, and of those that it starts. */
+export function runProgram(written: string[], scope: Scope, trace: Trace, input?: string): void {
+  const line = shown(written.join(" "));
+  spend(trace, line.length + 10 * (written.length + trace.wrappers.length) + 200);
+  const [program = "", ...args] = ownCommand(written);
+  const name = shown(program.slice(program.lastIndexOf("/") + 1));
+  const words = [name, ...args.map(shown)];
+  const verdict = judge(program, name, args, input);
+  const outer = trace.wrappers;
+  const spellings = [...outer, line, words.join(" "), shown([name, ...(verdict.plain ?? args)].join(" "))];
+  const cwd = verdict.folder === undefined ? scope.cwd : enter(verdict.folder, scope.cwd);
+  spend(trace, (cwd?.length ?? 0) * ((verdict.paths?.length ?? 0) + (verdict.trees?.length ?? 0)));
+  const firstStep = trace.steps.length;
+  if (!verdict.isWrapper) trace.steps.push(toStep(verdict, cwd, words, spellings));
+  applyBuiltin(program, args, scope, trace);
+
+  trace.depth++;
+  trace.wrappers = verdict.isWrapper ? [...new Set(spellings)] : outer;
+  for (const run of verdict.runs ?? []) {
+    const inner = SAME_SHELL.has(name) ? scope : { ...fork(scope, trace), cwd };
+    if ("code" in run) {
+      if (inner !== scope) inner.variables = childVariables(scope, run.parameters ?? []);
+      trace.walkCode(run.code, inner);
+      continue;
+    }
+    if (run.folder !== undefined) inner.cwd = enter(run.folder, cwd);
+    const start = run.words.findIndex((word) => !/^\w+=/.test(word));
+    for (const setting of run.words.slice(0, Math.max(start, 0))) {
+      const equals = setting.indexOf("=");
+      judgeVariable(setting.slice(0, equals), setting.slice(equals + 1), inner, trace);
+    }
+    if (start >= 0) runProgram(run.words.slice(start), inner, trace, input);
+  }
+  if (trace.steps.length === firstStep) trace.steps.push(toStep(verdict, cwd, words, spellings));
+  trace.wrappers = outer;
+  trace.depth--;
+}
+
+/** Exports are not tracked, so a new shell knows only its home and its parameters. */
+function childVariables(scope: Scope, parameters: string[]): Map<string, string> {
+  const variables = new Map(parameters.slice(0, 10).map((value, i) => [String(i), value]));
+  const home = scope.variables.get("HOME");
+  return home === undefined ? variables : variables.set("HOME", home);
+}

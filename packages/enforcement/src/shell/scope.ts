@@ -1,0 +1,62 @@
+import { posix } from "node:path";
+import type { SyntaxNode } from "unbash";
+import { LIMITS, Unreadable } from "./limits.js";
+import { GLOB, hasMarks, isUnseen, shown } from "./text.js";
+import type { Step } from "./types.js";
+
+/** What is known of one shell process. A variable that is absent is unknown. */
+export interface Scope {
+  cwd: string | undefined;
+  stack: (string | undefined)[];
+  variables: Map<string, string>;
+}
+
+/** The state of one analysis. */
+export interface Trace {
+  steps: Step[];
+  work: number;
+  depth: number;
+  functions: Map<string, SyntaxNode>;
+  uncalled: Set<SyntaxNode>;
+  cutBodies: Set<SyntaxNode>;
+  /** Spellings of the wrappers around the shell code being walked. */
+  wrappers: string[];
+  walk: (node: SyntaxNode, scope: Scope) => void;
+  walkCode: (code: string, scope: Scope) => void;
+}
+
+export function spend(trace: Trace, work: number): void {
+  trace.work += work;
+  if (trace.work > LIMITS.work || trace.steps.length > LIMITS.steps || trace.depth > LIMITS.depth) {
+    throw new Unreadable("the command has too many steps or levels to judge");
+  }
+}
+
+export function fork(scope: Scope, trace: Trace): Scope {
+  spend(trace, 10 * (scope.variables.size + scope.stack.length));
+  return { cwd: scope.cwd, stack: [...scope.stack], variables: new Map(scope.variables) };
+}
+
+/** Forgets whatever differs in a branch that may or may not have run. Returns whether anything was forgotten. */
+export function merge(scope: Scope, branch: Scope): boolean {
+  const { cwd } = scope;
+  const { size } = scope.variables;
+  if (cwd !== branch.cwd) scope.cwd = undefined;
+  if (scope.stack.length !== branch.stack.length) scope.stack = [];
+  for (const [name, value] of scope.variables) if (branch.variables.get(name) !== value) scope.variables.delete(name);
+  return cwd !== scope.cwd || size !== scope.variables.size;
+}
+
+/** Keeps `..`, whose meaning depends on symbolic links. */
+export function absolute(word: string, cwd: string | undefined): string | undefined {
+  if (isUnseen(word) || (cwd === undefined && !word.startsWith("/"))) return undefined;
+  const path = word.startsWith("/") ? word : `${cwd}/${word}`;
+  const segments = shown(path).split("/");
+  return `/${segments.filter((segment) => segment !== "" && segment !== ".").join("/")}`;
+}
+
+/** `cd` resolves `..` by text, unlike the programs it runs. */
+export function enter(folder: string, cwd: string | undefined): string | undefined {
+  const path = hasMarks(folder) || folder.includes(GLOB) ? undefined : absolute(folder, cwd);
+  return path && path.length <= 4096 ? posix.normalize(path) : undefined;
+}

@@ -1,0 +1,141 @@
+import {
+  byFlag,
+  bySubcommand,
+  DESTROYS,
+  type Entry,
+  options,
+  outputFlag,
+  READS,
+  type Rule,
+  rewrites,
+  UNKNOWN,
+  WRITES,
+  writes,
+} from "../rule.js";
+import { GLOB, unseen } from "../text.js";
+
+import { transfer } from "./files.js";
+
+const HARMLESS_SETTING =
+  /^(color\.|advice\.|user\.|log\.|status\.|safe\.directory|core\.(quotepath|abbrev|autocrlf)|diff\.(renames|noprefix|algorithm)|(core\.pager|pager\.\w+)=(cat|false|)$)/i;
+
+const inspect = byFlag({ "--ext-diff --upload-pack* --exec --lost-found": UNKNOWN }, outputFlag("--output"));
+
+/** Git matches wildcards in a pathspec itself, even quoted ones. */
+const pathspecs = (words: string[]): string[] =>
+  words.map((word) => (word.startsWith(":") ? unseen(word) : word.replace(/[*?]/, `${GLOB}$&`)));
+
+const restore: Rule = (args) => {
+  const { operands, has } = options(args, "-s --source");
+  return has("-S --staged") && !has("-W --worktree") ? WRITES : { ...DESTROYS, trees: pathspecs(operands) };
+};
+
+const checkout: Rule = (args) => {
+  const { operands, has } = options(args, "-b -B");
+  if (args.includes("--")) return { ...DESTROYS, trees: pathspecs(args.slice(args.indexOf("--") + 1)) };
+  if (operands.includes(".")) return { ...DESTROYS, trees: ["."] };
+  if (has("-f --force")) return DESTROYS;
+  // A lone operand may be a branch or a file.
+  return has("-b -B") ? WRITES : { ...WRITES, paths: operands.slice(operands.length > 1 ? 1 : 0), isHidden: true };
+};
+
+const LIST_FILTERS = "--contains --no-contains --merged --no-merged --points-at";
+const lists =
+  (changingFlags: string, listingFlags: string): Rule =>
+  (args) => {
+    const { operands, has } = options(args, `--sort --format ${LIST_FILTERS}`);
+    return has(changingFlags) || (operands.length > 0 && !has(`${listingFlags} ${LIST_FILTERS}`)) ? WRITES : READS;
+  };
+
+const config: Rule = (args) => {
+  const { operands, has } = options(args, "-f --file --type --default --blob");
+  if (has("-e --edit* --add --unset* --unset-all* --replace-all* --rename-section* --remove-section*")) return WRITES;
+  const isQuery =
+    has("-l --list --get --get-all --get-regexp --get-urlmatch") || /^(get|list)$/.test(operands[0] ?? "");
+  return isQuery || (operands.length === 1 && operands[0] !== "edit") ? READS : WRITES;
+};
+
+const push: Rule = (args) => {
+  const { operands, has } = options(args);
+  const isForced =
+    has("-f --force --force-with-lease -d --delete --mirror") || operands.some((ref) => /^[+:]/.test(ref));
+  return isForced ? DESTROYS : writes("changes a remote repository");
+};
+
+const subcommand = bySubcommand({
+  [`status log show diff blame annotate shortlog describe rev-parse rev-list ls-files ls-tree ls-remote cat-file show-ref show-branch for-each-ref
+    merge-base name-rev diff-tree diff-index diff-files range-diff cherry whatchanged count-objects check-ignore check-attr verify-commit verify-tag fsck var version help _`]:
+    inspect,
+  grep: byFlag({ "-O --open-files-in-pager*": UNKNOWN }, READS, "-e"),
+  branch: byFlag(
+    { "-D": DESTROYS },
+    lists(
+      "-d -m -M -c -C -f -u --delete* --move* --copy* --set-upstream-to* --unset-upstream* --edit-description*",
+      "-l --list",
+    ),
+  ),
+  tag: lists("-d -a -s -f -m --delete*", "-l --list -n -v"),
+  config,
+  remote: bySubcommand({ "_ show get-url": READS }, "", WRITES),
+  stash: bySubcommand({ "list show": inspect, "drop clear": DESTROYS }, "-m --message", WRITES),
+  "worktree submodule notes lfs sparse-checkout bisect": bySubcommand(
+    { "_ list status show log ls-files": READS },
+    "",
+    WRITES,
+  ),
+  reflog: bySubcommand({ "expire delete drop": DESTROYS }, "-n", inspect),
+  "symbolic-ref": (args) => (options(args).operands.length > 1 || options(args).has("-d --delete*") ? WRITES : READS),
+  "hash-object": byFlag({ "-w": WRITES }, READS),
+  apply: byFlag({ "--apply": WRITES, "--check --stat --numstat": READS }, WRITES),
+  clean: byFlag({ "-n --dry-run": READS }, (args) => ({ ...rewrites("-e")(args), ...DESTROYS }), "-e"),
+  reset: byFlag({ "--hard*": DESTROYS }, WRITES),
+  switch: byFlag({ "-f --force --discard-changes": DESTROYS }, WRITES, "-c -C"),
+  rm: byFlag({ "--cached": WRITES }, (args) => writes("removes files", { trees: pathspecs(options(args).operands) })),
+  mv: transfer("move"),
+  restore,
+  checkout,
+  push,
+  "add commit merge rebase pull fetch clone init cherry-pick revert am gc prune update-ref update-index format-patch archive filter-branch":
+    WRITES,
+});
+
+const git: Rule = (args) => {
+  const { operands, values, has } = options(args, "-C -c --git-dir --work-tree --namespace --config-env", true);
+  const verdict = subcommand(operands);
+  const runsCode = has("--exec-path --config-env") || values("-c").some((setting) => !HARMLESS_SETTING.test(setting));
+  const folders = [...values("-C"), ...values("--work-tree")];
+  const folder =
+    folders.length > 0 ? folders.reduce((from, to) => (to.startsWith("/") ? to : `${from}/${to}`)) : undefined;
+  if (runsCode && verdict.effect === "reads")
+    return { ...UNKNOWN, reason: "is given a setting that can run a program", plain: operands, folder };
+  return { ...verdict, folder };
+};
+
+export const GIT: Entry[] = [
+  {
+    names: "git",
+    rule: git,
+    reads: [
+      "git -C a status",
+      "git branch -a",
+      "git branch --contains a",
+      "git config user.name",
+      "git stash list",
+      "git tag -l 'v*'",
+      "git remote -v",
+      "git clean -nd",
+      "git -c core.pager=cat log",
+    ],
+    writes: [
+      "git branch -d a",
+      "git branch a",
+      "git config a.b c",
+      "git stash",
+      "git stash -m list",
+      "git diff --output=a",
+      "git tag v1",
+      "git push",
+    ],
+    unknown: ["git -c core.pager=x log", "git -c alias.a='!x' a", "GIT_EXTERNAL_DIFF=x git diff"],
+  },
+];

@@ -1,0 +1,113 @@
+import {
+  always,
+  byFlag,
+  type Entry,
+  INLINE,
+  options,
+  outputs,
+  READS,
+  type Rule,
+  UNKNOWN,
+  wrapper,
+  wraps,
+  wrapsCode,
+} from "../rule.js";
+
+const shell: Rule = (args, input) => {
+  const { operands, has } = options(args, "-o -O --rcfile --init-file", true);
+  if (has("--rcfile --init-file")) return INLINE;
+  if (has("-n") && !has("-i -c")) return READS;
+  if (has("-c")) return wrapsCode(operands[0], operands.slice(1));
+  return operands.length === 0 || has("-s") ? wrapsCode(input) : UNKNOWN;
+};
+
+const env: Rule = (args) => {
+  const { operands, has, values } = options(args, "-u --unset -C --chdir -S --split-string", true);
+  return has("-S --split-string*") ? INLINE : wraps(operands, values("-C --chdir*").at(-1));
+};
+
+const time: Rule = (args) => {
+  const { operands, values } = options(args, "-o --output -f --format", true);
+  const verdict = outputs(values("-o --output*"));
+  return verdict === READS ? wraps(operands) : { ...verdict, runs: [{ words: operands }] };
+};
+
+const sudo: Rule = (args) => {
+  const { operands, has, values } = options(args, "-u -g -h -p -C -D -R -T -U --user --group --chdir", true);
+  return operands.length === 0 || has("-e --edit -s -i -R")
+    ? { ...UNKNOWN, runs: [{ words: operands }] }
+    : wraps(operands, values("-D --chdir")[0]);
+};
+
+export const SHELL: Entry[] = [
+  {
+    names: `: true false test [ echo printf cd pushd popd dirs export declare typeset local readonly unset set shopt shift read getopts
+      exit return break continue wait sleep type which whereis jobs umask ulimit seq yes expr let clear help`,
+    rule: always(READS),
+    reads: ["cd a && echo 'rm b'", "export A=1"],
+    writes: ["echo $(rm a)"],
+    unknown: ["export LD_PRELOAD=a.so"],
+  },
+  {
+    names: "mapfile readarray",
+    rule: byFlag({ "-C": INLINE }, READS),
+    reads: ["mapfile -t a < b"],
+    unknown: ["mapfile -C x a"],
+  },
+  {
+    names: "sh bash zsh dash ksh",
+    rule: shell,
+    reads: ["bash -lc 'ls'", "bash -euo pipefail -c ls"],
+    writes: ["sh -c 'rm a'", "bash <<E\nrm a\nE"],
+    unknown: ["cat a | sh", "bash a.sh"],
+  },
+  {
+    names: "eval",
+    rule: (args) => wrapsCode(args.join(" ")),
+    reads: ["eval ls"],
+    writes: ["eval 'rm a'"],
+    unknown: ['eval "$a"'],
+  },
+  {
+    names: "trap",
+    rule: ([code]) => (code?.startsWith("-") ? READS : wrapsCode(code ?? "")),
+    reads: ["trap - EXIT"],
+    writes: ["trap 'rm a' EXIT"],
+  },
+  { names: "source .", rule: always(INLINE), unknown: ["source a.sh"] },
+  {
+    names: "env",
+    rule: env,
+    reads: ["env", "env A=1 ls"],
+    writes: ["env -C a rm b"],
+    unknown: ["env PAGER=x git log"],
+  },
+  {
+    names: "command",
+    rule: (args) => (options(args, "", true).has("-v -V") ? READS : wrapper()(args)),
+    reads: ["command -v rm"],
+    writes: ["command rm -v a"],
+  },
+  { names: "builtin nohup setsid busybox cross-env", rule: wrapper(), reads: ["builtin pwd"], writes: ["nohup rm a"] },
+  { names: "exec", rule: wrapper("-a"), reads: ["exec ls"], writes: ["exec > a"] },
+  {
+    names: "nice ionice stdbuf",
+    rule: wrapper("-n -c -i -o -e --adjustment"),
+    reads: ["nice -n 5 ls"],
+    writes: ["stdbuf -oL rm a"],
+  },
+  {
+    names: "timeout",
+    rule: wrapper("-s -k --signal --kill-after", 1),
+    reads: ["timeout 5 ls"],
+    writes: ["timeout -k 1 5 rm a"],
+  },
+  { names: "time", rule: time, reads: ["time ls"], writes: ["/usr/bin/time -o a ls"] },
+  { names: "sudo doas", rule: sudo, reads: ["sudo ls"], writes: ["sudo -u a rm b"] },
+  {
+    names: "watch",
+    rule: (args) => wrapsCode(options(args, "-n --interval", true).operands.join(" ")),
+    reads: ["watch -n 1 ls"],
+    writes: ["watch 'rm a'"],
+  },
+];

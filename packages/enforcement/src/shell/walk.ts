@@ -1,0 +1,138 @@
+import { type AndOr, type For, forEachChild, type Select, type SyntaxNode } from "unbash";
+import { redirect, runCommand } from "./command.js";
+import { assign } from "./environment.js";
+import { expandWord } from "./expand.js";
+import { Unreadable } from "./limits.js";
+import { fork, merge, type Scope, spend, type Trace } from "./scope.js";
+import { unseen } from "./text.js";
+
+const MAX_UNROLLED = 40;
+
+/** Walks a loop again until nothing that it changes is still taken as known. */
+function repeat(nodes: SyntaxNode[], scope: Scope, trace: Trace): void {
+  const firstStep = trace.steps.length;
+  let inner: Scope;
+  do {
+    trace.steps.length = firstStep;
+    inner = fork(scope, trace);
+    for (const node of nodes) trace.walk(node, inner);
+  } while (merge(scope, inner));
+}
+
+function walkFor(node: For | Select, scope: Scope, trace: Trace): void {
+  const name = node.name.value;
+  for (const word of node.wordlist ?? []) trace.walk(word, scope);
+  const values = (node.wordlist ?? []).flatMap((word) => expandWord(word, scope, trace));
+  if (values.length === 0 || values.length > MAX_UNROLLED) {
+    assign(name, unseen(`$${name}`), scope, trace);
+    repeat([node.body], scope, trace);
+    return;
+  }
+  for (const value of values) {
+    assign(name, value, scope, trace);
+    trace.walk(node.body, scope);
+  }
+}
+
+/** A `cd` after `&&` is taken to have run; variables set there, and all that follows `||`, are not. */
+function walkAndOr({ commands: [first, ...rest], operators }: AndOr, scope: Scope, trace: Trace): void {
+  if (first) trace.walk(first, scope);
+  const chain = fork(scope, trace);
+  rest.forEach((command, i) => {
+    const branch = operators[i] === "||" ? fork(chain, trace) : chain;
+    trace.walk(command, branch);
+    if (branch !== chain) merge(chain, branch);
+  });
+  merge(scope, chain);
+  scope.cwd = chain.cwd;
+  scope.stack = chain.stack;
+}
+
+function children(node: SyntaxNode): SyntaxNode[] {
+  const found: SyntaxNode[] = [];
+  forEachChild(node, (child) => found.push(child));
+  return found;
+}
+
+function visit(node: SyntaxNode, scope: Scope, trace: Trace): void {
+  const walkChildren = (within: Scope): void => forEachChild(node, (child) => trace.walk(child, within));
+  switch (node.type) {
+    case "Script": {
+      const error = "errors" in node ? node.errors?.[0] : undefined;
+      walkChildren(scope);
+      if (error) throw new Unreadable(`the command does not parse (${error.message.slice(0, 100)})`);
+      break;
+    }
+    case "Command":
+      runCommand(node, scope, trace);
+      break;
+    case "Redirected":
+      redirect(node.redirects, scope, trace);
+      trace.walk(node.command, scope);
+      break;
+    case "Statement":
+      walkChildren(node.background ? fork(scope, trace) : scope);
+      break;
+    case "Pipeline":
+      for (const command of node.commands) trace.walk(command, node.commands.length > 1 ? fork(scope, trace) : scope);
+      break;
+    case "CommandExpansion":
+    case "ProcessSubstitution":
+    case "ArithmeticCommandExpansion":
+      spend(trace, node.text.length);
+      if (!node.script) throw new Unreadable("a substitution does not parse");
+      walkChildren(fork(scope, trace));
+      break;
+    case "ParameterExpansion":
+    case "ArithmeticExpansion":
+    case "BraceExpansion":
+    case "ExtendedGlob":
+      spend(trace, node.text.length);
+      walkChildren(scope);
+      break;
+    case "Subshell":
+    case "Coproc":
+      walkChildren(fork(scope, trace));
+      break;
+    case "AndOr":
+      walkAndOr(node, scope, trace);
+      break;
+    case "If":
+    case "Case": {
+      const [head, ...branches] = children(node);
+      if (head) trace.walk(head, scope);
+      for (const branch of branches) {
+        const inner = fork(scope, trace);
+        trace.walk(branch, inner);
+        merge(scope, inner);
+      }
+      break;
+    }
+    case "For":
+    case "Select":
+      walkFor(node, scope, trace);
+      break;
+    case "While":
+    case "ArithmeticFor":
+      repeat(children(node), scope, trace);
+      break;
+    case "ArithmeticWord":
+      // Arithmetic may assign to any name that it mentions.
+      scope.variables.delete(node.value);
+      walkChildren(scope);
+      break;
+    case "Function":
+      trace.functions.set(node.name.value, node.body);
+      trace.uncalled.add(node.body);
+      break;
+    default:
+      walkChildren(scope);
+  }
+}
+
+export function walk(node: SyntaxNode, scope: Scope, trace: Trace): void {
+  trace.depth++;
+  spend(trace, 10);
+  visit(node, scope, trace);
+  trace.depth--;
+}
