@@ -6,13 +6,35 @@ export type Role = (typeof ROLES)[number];
 const section = <Shape extends z.ZodRawShape>(shape: Shape): z.ZodPrefault<z.ZodObject<Shape>> =>
   z.object(shape).prefault({} as z.input<z.ZodObject<Shape>>);
 
+const globs = (meaning: string): z.ZodDefault<z.ZodArray<z.ZodString>> =>
+  z.array(z.string().trim().min(1)).default([]).describe(meaning);
+
 /** `.idumb/brain/config.json`. The descriptions go into the JSON Schema and the reference. */
 export const settingsSchema = z.object({
+  governance: section({
+    level: z
+      .enum(["observe", "standard", "strict"])
+      .default("standard")
+      .describe(
+        "`observe` only records what it would refuse. `strict` also refuses destructive git and `rm` commands",
+      ),
+  }),
+  roles: z.record(z.string(), z.enum(ROLES)).default({}).describe("Agent name to role, over the inferred one"),
+  gate: section({
+    allowCommands: globs("Command globs that restricted roles may run"),
+    writingTools: globs("Globs for the names of MCP and plugin tools that write"),
+  }),
   anchors: section({
     budgetChars: z.int().min(0).default(6000).describe("Room for anchors and the user's own words, in characters"),
   }),
   staleness: section({
     hours: z.number().positive().default(48).describe("Age at which an unconfirmed record is stale"),
+  }),
+  workflow: section({
+    checkCommand: z.string().optional().describe("The project's check, which verifiers may run"),
+  }),
+  errors: section({
+    command: z.string().optional().describe("The project's build, which verifiers may run"),
   }),
 });
 export type Settings = z.infer<typeof settingsSchema>;

@@ -1,3 +1,4 @@
+import { type ParseError, parse } from "jsonc-parser";
 import type * as z from "zod";
 import { messageOf } from "../errors.js";
 
@@ -28,7 +29,7 @@ export function decode<T>(format: Format<T>, bytes: Buffer): Decoded<T> {
   if (text.trim() === "") return damaged("it is empty");
   let raw: unknown;
   try {
-    raw = JSON.parse(text);
+    raw = parseJson(text);
   } catch (error) {
     return /^(<{7}|>{7})/m.test(text) ? { kind: "conflicted" } : damaged(`it is not valid JSON: ${messageOf(error)}`);
   }
@@ -47,6 +48,18 @@ export function decode<T>(format: Format<T>, bytes: Buffer): Decoded<T> {
 
 export function describeIssue({ issues: [issue] }: z.ZodError): string {
   return `${issue?.path.map(String).join(".") || "top level"}: ${issue?.message}`;
+}
+
+/** A hand edit or a merge often leaves a trailing comma. Comments are not forgiven, since a rewrite would lose them. */
+function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch (error) {
+    const faults: ParseError[] = [];
+    const value: unknown = parse(text, faults, { allowTrailingComma: true, disallowComments: true });
+    if (faults.length > 0) throw error;
+    return value;
+  }
 }
 
 function damaged(cause: string): Decoded<never> {

@@ -19,6 +19,8 @@ export const anchorGroup: Group = {
         { name: "type", value: "type", choices: ANCHOR_TYPES, help: "Default: rule" },
         { name: "reason", value: "text", help: "Why a focus is kept in view" },
         { name: "topic", value: "name", help: "Replaces the earlier anchor of this topic" },
+        { name: "deny-command", value: "glob", repeats: true, help: "Refuse agents these shell commands" },
+        { name: "deny-path", value: "glob", repeats: true, help: "Refuse agents any write to these paths" },
         { name: "local", help: "For you alone, not shared through git" },
         { name: "session", help: "For this session and its subagents", only: "slash" },
       ],
@@ -32,6 +34,8 @@ export const anchorGroup: Group = {
           type: input.text<AnchorType>("type"),
           reason: input.text("reason"),
           topic: input.text("topic"),
+          denyCommands: input.list("deny-command"),
+          denyPaths: input.list("deny-path"),
         });
       },
     },
