@@ -1,11 +1,40 @@
 import type { Entry, Rule } from "../rule.js";
 import { list } from "../text.js";
+import { BUILDS } from "./builds.js";
+import { CONTAINERS } from "./containers.js";
+import { EDITORS } from "./editors.js";
 import { FILES } from "./files.js";
 import { GIT } from "./git.js";
+import { GITHUB } from "./github.js";
+import { GO } from "./go.js";
+import { JAVASCRIPT } from "./javascript.js";
+import { LEAN } from "./lean.js";
+import { NETWORK } from "./network.js";
+import { PYTHON } from "./python.js";
+import { RUST } from "./rust.js";
 import { SEARCH } from "./search.js";
 import { SHELL } from "./shell.js";
+import { SYSTEM } from "./system.js";
+import { TEXT } from "./text.js";
 
-export const ENTRIES: Entry[] = [FILES, GIT, SEARCH, SHELL].flat();
+export const ENTRIES: Entry[] = [
+  BUILDS,
+  CONTAINERS,
+  EDITORS,
+  FILES,
+  GIT,
+  GITHUB,
+  GO,
+  JAVASCRIPT,
+  LEAN,
+  NETWORK,
+  PYTHON,
+  RUST,
+  SEARCH,
+  SHELL,
+  SYSTEM,
+  TEXT,
+].flat();
 
 export const RULES: ReadonlyMap<string, Rule> = new Map(
   ENTRIES.flatMap(({ names, rule }) => list(names).map((name) => [name, rule] as const)),

@@ -1,0 +1,111 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { analyzeShell } from "./index.js";
+import { ENTRIES } from "./table/index.js";
+
+const analyze = (command) => analyzeShell(command, { cwd: "/p", home: "/h" });
+const targets = (command) =>
+  analyze(command)
+    .steps.flatMap((step) => [
+      ...step.targets.map(({ path, isTree, isGlob }) => path + (isTree ? ":tree" : "") + (isGlob ? ":glob" : "")),
+      ...(step.hasHiddenTargets ? ["?"] : []),
+    ])
+    .join(" ");
+const spellings = (command) => analyze(command).steps.flatMap((step) => step.spellings);
+
+test.each([
+  ["cd a && rm ../b ~/c '~/d'", "/p/a/../b /h/c /p/a/~/d"],
+  ["(cd a); cd b | cat; rm c", "/p/c"],
+  ["pushd a; rm b; popd; rm c", "/p/a/b /p/c"],
+  ["cd a || exit; rm b", "/p/a/b"],
+  ['cd "$x"; rm a /b', "/b ?"],
+  ["if test -d a; then cd a; fi; rm b", "?"],
+  ["x=a; while read y; do rm $x; x=$y; done", "?"],
+  ["x='a b'; rm $x \"$x\"", "/p/a /p/b /p/a b"],
+  ["export x=a; rm $x", "/p/a"],
+  ["for f in a b; do touch $f.{c,d}; done", "/p/a.c /p/a.d /p/b.c /p/b.d"],
+  ["rm -r *.a '*.b'", "/p/*.a:tree:glob /p/*.b:tree"],
+  ["cp a/b c", "/p/c /p/c/b"],
+  ["mv a b/", "/p/a:tree /p/b/a:tree"],
+  ["sed -i '' s/a/b/ c", "/p/c"],
+  ["git -C a restore b", "/p/a/b:tree"],
+  ["env -C a rm b", "/p/a/b"],
+  ["find a -delete", "/p/a:tree"],
+  ["f() { rm $1; }; f a", "/p/a"],
+  ["ls 2>&1 >/dev/null >&a", "/p/a"],
+])("targets of %s", (command, want) => expect(targets(command)).toBe(want));
+
+test.each(["git -C . push", "/usr/bin/git push", "env X=1 git push", "sudo git push", "sh -c 'git push'"])(
+  "%s is spelled git push",
+  (command) => expect(spellings(command)).toContain("git push"),
+);
+
+test("wrappers are spelled, quoted text is not", () => {
+  expect(spellings("sudo npx foo")).toEqual(["sudo npx foo", "npx foo", "foo"]);
+  expect(spellings('echo "git push"')).toEqual(["echo git push"]);
+});
+
+test.each(["idumb", "npx idumb", "pnpm idumb", "npx @idumb/opencode-plugin@1", "node a/opencode-plugin/dist/cli.js"])(
+  "%s is idumb",
+  (start) =>
+    expect(analyze(`${start} status`).steps).toMatchObject([{ words: ["idumb", "status"], effect: "unknown" }]),
+);
+
+test.each(["./ls", "$x a", "ls 'a", "echo $(if)", "f() { f; }; f", "PATH=. ls"])("%s is unknown", (command) =>
+  expect(analyze(command).effect).toBe("unknown"),
+);
+
+test("a large here-document is analysed, and large code is given up", () => {
+  expect(targets(`cat > a <<'E'\n${"$(rm b)\n".repeat(130_000)}E\nrm c`)).toBe("/p/a /p/c");
+  expect(analyze(`sh <<'E'\n${"rm b\n".repeat(20_000)}E`).steps).toMatchObject([{ kind: "inline" }]);
+  expect(analyze(`# <<'E'\n${"rm b\n".repeat(20_000)}E`).steps.at(-1).kind).toBe("unreadable");
+  expect(analyze("ls;".repeat(300_000)).steps.at(-1).kind).toBe("unreadable");
+});
+
+const quote = (code) => `'${code.replaceAll("'", "'\\''")}'`;
+const nestings = fc.array(
+  fc.constantFrom(
+    (c) => `( ${c}\n)`,
+    (c) => `ls | { ${c}\n}`,
+    (c) => `x=$( ${c}\n)`,
+    (c) => `cat <( ${c}\n)`,
+    (c) => `echo "\${x:-$( ${c}\n)}"`,
+    (c) => `echo $(( $( ${c}\n) + 1 ))`,
+    (c) => `if true; then ${c}\nfi`,
+    (c) => `while read a; do ${c}\ndone`,
+    (c) => `case a in a) ${c}\n;; esac`,
+    (c) => `sh -c ${quote(c)}`,
+    (c) => `eval ${quote(c)}`,
+    (c) => `cat <<E${c.length}\n$( ${c}\n)\nE${c.length}`,
+  ),
+  { maxLength: 3 },
+);
+const seeded = { seed: 3, numRuns: 500 };
+
+test.each(["reads", "writes"])("nesting keeps what %s", (effect) => {
+  const commands = fc.constantFrom(...ENTRIES.flatMap((entry) => entry[effect] ?? []));
+  fc.assert(
+    fc.property(commands, nestings, (command, nests) => {
+      expect(analyze(nests.reduce((code, nest) => nest(code), command)).effect).toBe(effect);
+    }),
+    seeded,
+  );
+});
+
+test("quoted text stays text", () => {
+  fc.assert(
+    fc.property(fc.string(), (text) => {
+      expect(analyze(`echo ${quote(text)}`).steps).toMatchObject([{ words: ["echo", text], effect: "reads" }]);
+    }),
+    seeded,
+  );
+});
+
+test("any input gives absolute targets", () => {
+  fc.assert(
+    fc.property(fc.string(), (text) => {
+      for (const step of analyze(`rm ${text}`).steps) for (const { path } of step.targets) expect(path).toMatch(/^\//);
+    }),
+    seeded,
+  );
+});

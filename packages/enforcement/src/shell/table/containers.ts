@@ -1,0 +1,54 @@
+import { bySubcommand, CHECK, DESTROYS, type Entry, outputFlag, READS, UNKNOWN, WRITES } from "../rule.js";
+
+const QUERIES = { "ps ls images logs inspect info version top stats history port diff": READS, prune: DESTROYS };
+const compose = bySubcommand(
+  { ...QUERIES, config: outputFlag("-o --output") },
+  "-f --file -p --profile --env-file",
+  WRITES,
+);
+const docker = bySubcommand(
+  {
+    ...QUERIES,
+    compose,
+    "container image volume network system context": bySubcommand(QUERIES, "", WRITES),
+    "run exec": UNKNOWN,
+  },
+  "-H --context",
+  WRITES,
+);
+
+export const CONTAINERS: Entry[] = [
+  {
+    names: "docker podman",
+    rule: docker,
+    reads: ["docker ps", "docker compose -f a logs"],
+    writes: ["docker rm a", "docker system prune"],
+    unknown: ["docker run a"],
+  },
+  { names: "docker-compose", rule: compose, reads: ["docker-compose ps"], writes: ["docker-compose up"] },
+  {
+    names: "kubectl",
+    rule: bySubcommand(
+      {
+        "get describe logs top explain version api-resources": READS,
+        config: bySubcommand({ "view current-context get-contexts": READS }),
+        delete: DESTROYS,
+        "apply create patch scale edit": WRITES,
+      },
+      "-n --namespace --context",
+    ),
+    reads: ["kubectl -n a get pods"],
+    writes: ["kubectl apply -f a"],
+  },
+  {
+    names: "helm terraform tofu",
+    rule: bySubcommand({
+      "list status show version output history": READS,
+      "validate lint": CHECK,
+      "destroy uninstall": DESTROYS,
+      "apply install upgrade init": WRITES,
+    }),
+    reads: ["helm list"],
+    writes: ["terraform apply"],
+  },
+];

@@ -1,0 +1,29 @@
+import { bySubcommand, DESTROYS, type Entry, options, READS, type Rule, WRITES, writes } from "../rule.js";
+
+const api: Rule = (args) => {
+  const { values, has } = options(args, "-X --method -f -F -H -q --jq");
+  const method = values("-X --method").at(-1) ?? (has("-f -F --field --raw-field --input") ? "POST" : "GET");
+  return /^(GET|HEAD)$/i.test(method) ? READS : writes("sends a request that may change GitHub");
+};
+
+const gh = bySubcommand(
+  {
+    api,
+    "search status version": READS,
+    "pr issue repo run workflow release gist label auth cache secret variable project": bySubcommand(
+      { "list ls view status diff checks watch": READS, delete: DESTROYS },
+      "-R --repo",
+      WRITES,
+    ),
+  },
+  "-R --repo",
+);
+
+export const GITHUB: Entry[] = [
+  {
+    names: "gh",
+    rule: gh,
+    reads: ["gh pr view 1", "gh api repos/a/b", "gh api -X GET a -f b=c"],
+    writes: ["gh pr merge 1", "gh api a -f b=c"],
+  },
+];

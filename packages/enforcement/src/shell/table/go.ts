@@ -1,0 +1,35 @@
+import { byFlag, bySubcommand, CHECK, type Entry, outputs, READS, rewrites, UNKNOWN, WRITES } from "../rule.js";
+
+const go = bySubcommand({
+  "test build vet": byFlag({ "-exec -toolexec -vettool": UNKNOWN, "-update": WRITES }, (args) => {
+    const output = outputs(args.filter((_, i) => args[i - 1] === "-o"));
+    return output === READS ? CHECK : output;
+  }),
+  "version doc list": byFlag({ "-toolexec": UNKNOWN }, READS),
+  env: byFlag({ "-w -u": WRITES }, READS),
+  mod: bySubcommand({ "graph why verify": READS }, "", WRITES),
+  "get install generate fmt fix clean work": WRITES,
+});
+
+export const GO: Entry[] = [
+  {
+    names: "go",
+    rule: go,
+    reads: ["go env"],
+    checks: ["go test -count=1 ./..."],
+    writes: ["go mod tidy", "go build -o a"],
+    unknown: ["go run ."],
+  },
+  {
+    names: "gofmt goimports gofumpt",
+    rule: byFlag({ "-w": rewrites("-r") }, READS),
+    reads: ["gofmt -l ."],
+    writes: ["gofmt -w ."],
+  },
+  {
+    names: "golangci-lint",
+    rule: bySubcommand({ run: byFlag({ "--fix": WRITES }, CHECK) }),
+    checks: ["golangci-lint run"],
+    writes: ["golangci-lint run --fix"],
+  },
+];

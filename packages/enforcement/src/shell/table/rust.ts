@@ -1,0 +1,30 @@
+import { byFlag, bySubcommand, CHECK, type Entry, READS, rewrites, WRITES, writes } from "../rule.js";
+
+const cargo = bySubcommand({
+  "test t build b check c clippy bench doc nextest": byFlag({ "--fix --bless": WRITES }, CHECK),
+  fmt: (args) => (args.includes("--check") ? CHECK : writes("rewrites files", { trees: ["."] })),
+  "_ tree metadata search version locate-project": READS,
+  "add remove install uninstall update new init fix clean publish": WRITES,
+});
+
+export const RUST: Entry[] = [
+  {
+    names: "cargo",
+    rule: (args) => cargo(args[0]?.startsWith("+") ? args.slice(1) : args),
+    reads: ["cargo tree"],
+    checks: ["cargo +nightly test", "cargo fmt -- --check"],
+    writes: ["cargo fmt", "cargo clippy --fix"],
+  },
+  {
+    names: "rustfmt",
+    rule: byFlag({ "--check": CHECK }, rewrites("--edition --config")),
+    checks: ["rustfmt --check a.rs"],
+    writes: ["rustfmt a.rs"],
+  },
+  {
+    names: "rustup",
+    rule: bySubcommand({ "show which": READS, "install update": WRITES }),
+    reads: ["rustup show"],
+    writes: ["rustup update"],
+  },
+];
