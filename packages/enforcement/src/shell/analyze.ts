@@ -1,5 +1,5 @@
 import { parse } from "unbash";
-import { cutBodies, Unreadable } from "./limits.js";
+import { cutBodies, isTooLarge, Unreadable } from "./limits.js";
 import { fork, type Scope, spend, type Trace } from "./scope.js";
 import { hasMarks } from "./text.js";
 import type { Effect, ShellAnalysis, ShellPlace } from "./types.js";
@@ -28,6 +28,7 @@ export function analyzeShell(command: string, place: ShellPlace): ShellAnalysis 
     walk: (node, scope) => walk(node, scope, trace),
     walkCode: (code, scope) => {
       spend(trace, 2 * code.length);
+      if (isTooLarge(code)) throw new Unreadable("the command is too long to judge");
       walk(parse(code), scope, trace);
     },
   };

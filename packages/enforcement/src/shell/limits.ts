@@ -1,6 +1,14 @@
 import { CUT_BODY } from "./text.js";
 
-export const LIMITS = { input: 4_000_000, code: 40_000, depth: 64, steps: 1000, fields: 256, work: 500_000 };
+export const LIMITS = {
+  input: 4_000_000,
+  code: 40_000,
+  depth: 64,
+  steps: 1000,
+  fields: 256,
+  work: 500_000,
+  rescans: 1_000_000,
+};
 
 /** Ends the analysis; the message becomes the reason of an `unreadable` step. */
 export class Unreadable extends Error {}
@@ -14,7 +22,7 @@ export function cutBodies(command: string): { code: string; cuts: number } {
   let code = "";
   let rest = command;
   let cuts = 0;
-  while (code.length + rest.length > LIMITS.code) {
+  while (isTooLarge(code + rest)) {
     const opener = /<<(-?)[ \t]{0,8}(['"]?)(\w{1,64})\2(?:[ \t][^\n]{0,500})?\n/.exec(rest.slice(0, LIMITS.code));
     if (!opener || cuts >= 100) throw new Unreadable("the command is too long to judge");
     const start = opener.index + opener[0].length;
@@ -28,4 +36,9 @@ export function cutBodies(command: string): { code: string; cuts: number } {
     cuts += 1;
   }
   return { code: code + rest, cuts };
+}
+
+/** The parser may rescan the whole text for each substitution, so their product is limited too. */
+export function isTooLarge(code: string): boolean {
+  return code.length > LIMITS.code || (code.match(/[$<>]\(|\$\{/g)?.length ?? 0) * code.length > LIMITS.rescans;
 }

@@ -79,7 +79,7 @@ function visit(node: SyntaxNode, scope: Scope, trace: Trace): void {
     case "CommandExpansion":
     case "ProcessSubstitution":
     case "ArithmeticCommandExpansion":
-      spend(trace, node.text.length);
+      spend(trace, 3 * node.text.length);
       if (!node.script) throw new Unreadable("a substitution does not parse");
       walkChildren(fork(scope, trace));
       break;
@@ -87,7 +87,7 @@ function visit(node: SyntaxNode, scope: Scope, trace: Trace): void {
     case "ArithmeticExpansion":
     case "BraceExpansion":
     case "ExtendedGlob":
-      spend(trace, node.text.length);
+      spend(trace, 3 * node.text.length);
       walkChildren(scope);
       break;
     case "Subshell":
