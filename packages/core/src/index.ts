@@ -1,4 +1,5 @@
 export { type ErrorKind, errnoOf, IdumbError, messageOf } from "./errors.js";
+export { splitFrontMatter } from "./front-matter.js";
 export { escapeMarkers, frame, marker, stripMarkers } from "./markers.js";
 export { CODES, type Code, Refusal } from "./refusal.js";
 export { findRoot } from "./root.js";

@@ -1,0 +1,53 @@
+import type { Action, Permissions } from "../host/types.js";
+import type { AgentDefinition } from "./definitions.js";
+
+type Rule = [pattern: string, action: Action];
+
+const ARTIFACTS = ["reports", "plans", "summaries"].map((folder) => `*.opencode/specs/*/${folder}/*`);
+
+/** The host puts an agent's rules after the global ones and the last match wins, so each grant restates the user's limits. */
+export function permissionsFor(agent: AgentDefinition, global: Permissions): Permissions {
+  const permissions: Permissions = {};
+  if (agent.edits === "nothing") permissions.edit = "deny";
+  if (agent.edits === "artifacts") permissions.edit = artifactsOnly(rulesFor("edit", global));
+  for (const tool of agent.grants) {
+    const { fallback, exceptions } = rulesFor(tool, global);
+    permissions[tool] = exceptions.length === 0 ? fallback : inOrder([["*", fallback], ...exceptions]);
+  }
+  return permissions;
+}
+
+interface Rules {
+  fallback: Action;
+  exceptions: Rule[];
+}
+
+function rulesFor(permission: string, global: Permissions): Rules {
+  const rules = Object.entries(global)
+    .filter(([name]) => matches(name, permission))
+    .flatMap(([, rule]): Rule[] => (typeof rule === "string" ? [["*", rule]] : Object.entries(rule ?? {})));
+  const last = rules.findLastIndex(([pattern]) => /^\*+$/.test(pattern));
+  return { fallback: rules[last]?.[1] ?? "allow", exceptions: rules.slice(last + 1) };
+}
+
+/** Two wildcards cannot be intersected in the host's syntax, so an `ask` that might cover an artifact covers them all. */
+function artifactsOnly({ fallback, exceptions }: Rules): Permissions[string] {
+  if (fallback === "deny") return "deny";
+  const asks = exceptions.some(([pattern, action]) => action === "ask" && /[*?]|\.opencode/i.test(pattern));
+  const allowed = ARTIFACTS.map((pattern): Rule => [pattern, asks ? "ask" : fallback]);
+  return inOrder([["*", "deny"], ...allowed, ...exceptions.filter(([, action]) => action === "deny")]);
+}
+
+/** A repeated pattern takes its last place, which is the one that counts. */
+function inOrder(rules: Rule[]): Record<string, Action> {
+  const last = new Map(rules.map(([pattern], index) => [pattern, index]));
+  return Object.fromEntries(rules.filter(([pattern], index) => last.get(pattern) === index));
+}
+
+function matches(wildcard: string, name: string): boolean {
+  const source = wildcard
+    .replace(/[.+^${}()|[\]\\]/g, "\\$&")
+    .replace(/\*+/g, ".*")
+    .replaceAll("?", ".");
+  return new RegExp(`^${source}$`).test(name);
+}

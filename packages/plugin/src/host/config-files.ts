@@ -1,0 +1,166 @@
+import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
+import { homedir } from "node:os";
+import { dirname, join, relative, resolve } from "node:path";
+import { decodeText, messageOf, splitFrontMatter } from "@idumb/core";
+import type { Config } from "./types.js";
+
+type Json = Record<string, unknown>;
+/** One layer of configuration. `read` may throw. */
+type Source = { name: string; read(): Json };
+
+const MAX_FILE_BYTES = 1_000_000;
+const JSON_NAMES = ["opencode.json", "opencode.jsonc"];
+const AGENT_KEYS = new Set(
+  "name model variant prompt description temperature top_p mode hidden color steps maxSteps options permission disable tools".split(
+    " ",
+  ),
+);
+
+/** The `agent` and `permission` keys as the host's `config` hook would see them. A bad file is reported and skipped. */
+export function readHostConfig(root: string, cwd: string, onProblem: (message: string) => void): Config {
+  let merged: Json = {};
+  for (const { name, read } of sources(resolve(root), resolve(cwd))) {
+    try {
+      merged = merge(merged, read());
+    } catch (error) {
+      onProblem(`${name} was skipped: ${messageOf(error)}`);
+    }
+  }
+  const permission = merge(fromTools(merged.tools), objectOf(merged.permission, "permission"));
+  return { agent: merged.agent ?? {}, permission } as Config;
+}
+
+/** Weakest first. The host lets the nearest opencode.json win, but the farthest .opencode folder. */
+function sources(root: string, cwd: string): Source[] {
+  const { env } = process;
+  const global = join(env.XDG_CONFIG_HOME || join(homedir(), ".config"), "opencode");
+  const upward = /^(1|true)$/i.test(env.OPENCODE_DISABLE_PROJECT_CONFIG ?? "") ? [] : foldersUp(cwd, root);
+  const folders = new Set([global, ...[...upward, homedir()].map((folder) => join(folder, ".opencode"))]);
+  if (env.OPENCODE_CONFIG_DIR) folders.add(env.OPENCODE_CONFIG_DIR);
+  const jsonIn = (folder: string): Source[] => JSON_NAMES.flatMap((name) => jsonFile(join(folder, name)));
+  const variable = (name: string, wrap = (value: Json): Json => value): Source[] =>
+    env[name] ? [{ name, read: () => layerOf(wrap(parseJsonc(env[name] ?? ""))) }] : [];
+  return [
+    ...jsonFile(join(global, "config.json")),
+    ...jsonIn(global),
+    ...(env.OPENCODE_CONFIG ? jsonFile(env.OPENCODE_CONFIG) : []),
+    ...upward.toReversed().flatMap(jsonIn),
+    ...[...folders].flatMap((folder) => [
+      ...(folder !== global || folder === env.OPENCODE_CONFIG_DIR ? jsonIn(folder) : []),
+      ...agentFiles(join(folder, "agent")),
+      ...agentFiles(join(folder, "agents")),
+    ]),
+    ...variable("OPENCODE_CONFIG_CONTENT"),
+    ...variable("OPENCODE_PERMISSION", (permission) => ({ permission })),
+  ];
+}
+
+function foldersUp(from: string, root: string): string[] {
+  return relative(root, from) === "" || dirname(from) === from ? [from] : [from, ...foldersUp(dirname(from), root)];
+}
+
+function jsonFile(path: string): Source[] {
+  return existsSync(path) ? [{ name: path, read: () => layerOf(parseJsonc(readText(path))) }] : [];
+}
+
+/** `above` holds the real paths walked so far, so that a link to a parent ends the walk. */
+function agentFiles(path: string, names: string[] = [], above: string[] = []): Source[] {
+  try {
+    if (!statSync(path, { throwIfNoEntry: false })?.isDirectory()) {
+      return path.endsWith(".md") ? [{ name: path, read: () => readAgent(path, names.join("/").slice(0, -3)) }] : [];
+    }
+    const real = realpathSync(path);
+    if (above.includes(real)) return [];
+    return readdirSync(path)
+      .sort()
+      .flatMap((name) => agentFiles(join(path, name), [...names, name], [...above, real]));
+  } catch (error) {
+    return [
+      {
+        name: path,
+        read: () => {
+          throw error;
+        },
+      },
+    ];
+  }
+}
+
+function readAgent(path: string, name: string): Json {
+  const { data, body, problem } = splitFrontMatter(readText(path));
+  if (problem) throw new Error(problem);
+  const agent = { name, ...data, prompt: body.trim() };
+  return layerOf({ agent: { [String(agent.name)]: agent } });
+}
+
+function readText(path: string): string {
+  const stats = statSync(path);
+  if (!stats.isFile() || stats.size > MAX_FILE_BYTES) throw new Error("It must be a regular file of at most 1 MB.");
+  return decodeText(readFileSync(path));
+}
+
+function parseJsonc(text: string): Json {
+  const json = text
+    .replace(/\{env:(\w+)\}/g, (_, name: string) => process.env[name] ?? "")
+    .replace(/("(?:[^"\\]|\\.)*"?)|\/\/.*|\/\*[\s\S]*?(?:\*\/|$)/g, (_, string?: string) => string ?? " ")
+    .replace(/("(?:[^"\\]|\\.)*"?)|,(?=\s*[}\]])/g, (_, string?: string) => string ?? " ");
+  return json.trim() ? objectOf(JSON.parse(json), "The content") : {};
+}
+
+function layerOf(raw: Json): Json {
+  const agents = Object.entries(objectOf(raw.agent, "agent")).map(([name, agent]) => [
+    name,
+    agentOf(objectOf(agent, name)),
+  ]);
+  return { agent: Object.fromEntries(agents), tools: toolsOf(raw.tools), permission: permissionsOf(raw.permission) };
+}
+
+function agentOf(raw: Json): Json {
+  const unknown = Object.fromEntries(Object.entries(raw).filter(([key]) => !AGENT_KEYS.has(key)));
+  const options = { ...objectOf(raw.options, "options"), ...unknown };
+  return { ...raw, options, permission: { ...fromTools(raw.tools), ...permissionsOf(raw.permission) } };
+}
+
+function toolsOf(raw: unknown): Json {
+  const tools = objectOf(raw, "tools");
+  if (Object.values(tools).some((on) => typeof on !== "boolean")) throw new Error("Each tool must be true or false.");
+  return tools;
+}
+
+function fromTools(tools: unknown): Json {
+  const rules = Object.entries(toolsOf(tools)).map(([tool, on]) => [
+    ["write", "patch"].includes(tool) ? "edit" : tool,
+    on ? "allow" : "deny",
+  ]);
+  return Object.fromEntries(rules);
+}
+
+function permissionsOf(raw: unknown): Json {
+  const permissions = typeof raw === "string" ? { "*": raw } : objectOf(raw, "permission");
+  for (const [name, rule] of Object.entries(permissions)) {
+    const actions = isObject(rule) ? Object.values(rule) : [rule];
+    if (actions.some((action) => action !== "allow" && action !== "ask" && action !== "deny")) {
+      throw new Error(`The permission ${name} must be allow, ask or deny.`);
+    }
+  }
+  return permissions;
+}
+
+function merge(base: Json, over: Json): Json {
+  const merged = new Map(Object.entries(base));
+  for (const [key, value] of Object.entries(over)) {
+    const old = merged.get(key);
+    merged.set(key, isObject(old) && isObject(value) ? merge(old, value) : value);
+  }
+  return Object.fromEntries(merged);
+}
+
+function objectOf(value: unknown, what: string): Json {
+  const given = value ?? {};
+  if (!isObject(given)) throw new Error(`${what} must be a map of names to values.`);
+  return given;
+}
+
+function isObject(value: unknown): value is Json {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
