@@ -109,3 +109,11 @@ test("any input gives absolute targets", () => {
     seeded,
   );
 });
+
+test("a flood of tiny commands is refused before any is followed", () => {
+  expect(analyze("a;".repeat(19_000)).steps).toMatchObject([{ kind: "unreadable" }]);
+});
+
+test("a long ordinary script is followed", () => {
+  expect(analyze('grep -rn "some pattern" src | head -20\n'.repeat(200)).effect).toBe("reads");
+});

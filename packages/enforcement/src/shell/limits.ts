@@ -3,6 +3,7 @@ import { CUT_BODY } from "./text.js";
 export const LIMITS = {
   input: 4_000_000,
   code: 40_000,
+  tokens: 6000,
   depth: 64,
   steps: 1000,
   fields: 256,
@@ -38,7 +39,23 @@ export function cutBodies(command: string): { code: string; cuts: number } {
   return { code: code + rest, cuts };
 }
 
+/** Estimates the parser's nodes: a plain word or a single-quoted text is one, and so is any other sign. */
+function hasTooManyTokens(code: string): boolean {
+  const token = /'[^']*'|\w[\w./=-]*|[^ \t]/g;
+  let count = 0;
+  for (const [text] of code.matchAll(token)) {
+    // A quote in a comment opens nothing, so operators count inside quotes too.
+    count += text.length > 2 && text.startsWith("'") ? text.split(/[;|&$`<>*\n]/).length : 1;
+    if (count > LIMITS.tokens) return true;
+  }
+  return false;
+}
+
 /** The parser may rescan the whole text for each substitution, so their product is limited too. */
 export function isTooLarge(code: string): boolean {
-  return code.length > LIMITS.code || (code.match(/[$<>]\(|\$\{/g)?.length ?? 0) * code.length > LIMITS.rescans;
+  return (
+    code.length > LIMITS.code ||
+    (code.match(/[$<>]\(|\$[{[]/g)?.length ?? 0) * code.length > LIMITS.rescans ||
+    hasTooManyTokens(code)
+  );
 }

@@ -8,6 +8,7 @@ import type { Step } from "./types.js";
 
 const TRUSTED_FOLDER =
   /^((\/usr(\/local)?|\/opt\/homebrew)?\/s?bin\/|(.*\/)?(node_modules\/\.bin|\.?venv\/bin)\/|(\.\/)?(?=(gradlew|mvnw)$))[^/]+$/;
+const HAS_SUBCOMMAND_HELP = /^(gh|npm|pip3?|cargo|kubectl|helm)$/;
 const SAME_SHELL = new Set(["eval", "command", "builtin", "time"]);
 
 export function toStep(verdict: Verdict, cwd: string | undefined, words: string[], spellings: string[]): Step {
@@ -47,7 +48,12 @@ function judge(program: string, name: string, args: string[], input: string | un
   if (!rule) return UNKNOWN;
   const verdict = rule(args, input);
   const asksAboutItself = args.length === 1 && /^--(version|help)$/.test(args[0] ?? "");
-  return asksAboutItself ? READS : verdict;
+  const asksAboutSubcommand =
+    HAS_SUBCOMMAND_HELP.test(name) &&
+    args.at(-1) === "--help" &&
+    /^([a-z-]+ ){1,2}--help$/.test(args.join(" ")) &&
+    !/(^| )(-|run|exec|x |dlx)/.test(args.slice(0, -1).join(" "));
+  return asksAboutItself || (asksAboutSubcommand && verdict.effect === "writes" && !verdict.runs) ? READS : verdict;
 }
 
 /** Adds the steps of one program, and of those that it starts. */

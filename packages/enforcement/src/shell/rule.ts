@@ -72,6 +72,7 @@ export function options(args: string[], valued = "", stopsAtOperand = false): Op
   const takesValue = new Set(list(valued));
   const found: [flag: string, value: string | undefined][] = [];
   const operands: string[] = [];
+  const switches = new Set<string>();
   let i = 0;
   for (; i < args.length; i++) {
     const arg = args[i] ?? "";
@@ -89,8 +90,10 @@ export function options(args: string[], valued = "", stopsAtOperand = false): Op
     } else {
       for (let at = 1; at < Math.min(arg.length, 32); at++) {
         const flag = `-${arg[at]}`;
+        if (switches.has(flag)) continue;
         found.push([flag, takesValue.has(flag) ? arg.slice(at + 1) || args[++i] : undefined]);
         if (takesValue.has(flag)) break;
+        switches.add(flag);
       }
     }
   }
@@ -122,7 +125,7 @@ export function byFlag(cases: Record<string, Judge>, otherwise: Judge, valued = 
   return (args, input) => {
     const { has } = options(args, valued);
     const isWholeWord = (flags: string): boolean =>
-      list(flags).some((flag) => /^-\w\w/.test(flag) && args.some((arg) => arg.split("=", 1)[0] === flag));
+      list(flags).some((flag) => /^-\w\w/.test(flag) && args.some((arg) => arg === flag || arg.startsWith(`${flag}=`)));
     const match = Object.entries(cases).find(([flags]) => has(flags) || isWholeWord(flags));
     return apply(match?.[1] ?? otherwise, args, input);
   };
@@ -142,6 +145,20 @@ export function bySubcommand(cases: Record<string, Judge>, valued = "", otherwis
     return name === "_" ? verdict : { ...verdict, reason: `${shown(name)} ${verdict.reason}`, plain: operands };
   };
 }
+
+/** Reads when one of `flags` asks for a rehearsal and nothing takes that back. */
+export const dryRun =
+  (flags: string, otherwise: Judge, valued = ""): Rule =>
+  (args) => {
+    const isRevoked = args.some((arg) => /^--(no-dry|dry-run=)/.test(arg) || arg === "false");
+    return !isRevoked && options(args, valued).has(flags) ? READS : apply(otherwise, args);
+  };
+
+/** Reads when the arguments, joined by spaces, match `form`. */
+export const query =
+  (form: RegExp, otherwise: Judge = UNKNOWN): Rule =>
+  (args, input) =>
+    form.test(args.join(" ")) ? READS : apply(otherwise, args, input);
 
 /** Reads, but writes the files that `flags` name. */
 export const outputFlag =

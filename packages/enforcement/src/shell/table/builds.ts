@@ -5,6 +5,7 @@ import {
   CHECK,
   type Entry,
   options,
+  query,
   READS,
   type Rule,
   rewrites,
@@ -32,19 +33,22 @@ export const BUILDS: Entry[] = [
   },
   {
     names: "mvn mvnw",
-    rule: goals(/^(clean|test|compile|verify|package|validate)$/, "-pl -f -P -D"),
+    rule: goals(/^(clean|test|compile|verify|package|validate|dependency:(tree|list))$/, "-pl -f -P -D"),
     checks: ["mvn -q test"],
     unknown: ["mvn deploy"],
   },
   {
     names: "gradle gradlew",
-    rule: goals(/(^|:)(clean|test|check|build|assemble|lint|compile\w*)$/, "--tests -p -x"),
+    rule: goals(/(^|:)(clean|test|check|build|assemble|tasks|projects|dependencies|lint|compile\w*)$/, "--tests -p -x"),
     checks: ["./gradlew :a:test"],
     unknown: ["gradle publish"],
   },
   {
     names: "dotnet swift zig mix",
-    rule: bySubcommand({ "test build compile": CHECK, "format fmt add new": WRITES }),
+    rule: query(
+      /^(version|--info|--list-\w+|list (package|reference))$/,
+      bySubcommand({ "test build compile": CHECK, "format fmt add new": WRITES }),
+    ),
     checks: ["dotnet test"],
     writes: ["dotnet format"],
   },
@@ -57,20 +61,23 @@ export const BUILDS: Entry[] = [
   { names: "ctest rspec phpunit shellcheck", rule: always(CHECK), checks: ["ctest"] },
   {
     names: "bundle",
-    rule: bySubcommand({ exec: wrapper(), "list show": READS, "install add update": WRITES }),
+    rule: bySubcommand({ exec: wrapper(), "list show info outdated": READS, "install add update": WRITES }),
     checks: ["bundle exec rspec"],
     writes: ["bundle install"],
   },
   {
     names: "clang-format",
-    rule: byFlag({ "-i": rewrites() }, READS),
+    rule: byFlag({ "-i --i": rewrites() }, READS),
     reads: ["clang-format a.c"],
     writes: ["clang-format -i a.c"],
   },
   {
     names: "gcc g++ cc clang rustc javac",
-    rule: (args) => writes("compiles to files", { paths: options(args, "-o").values("-o"), isHidden: true }),
-    reads: ["gcc --version"],
+    rule: query(
+      /^(-(v|V|vV|version|dumpversion|dumpmachine)|--explain \w+|--print[ =](sysroot|cfg|target-list)|-E \w[\w./]*)$/,
+      (args) => writes("compiles to files", { paths: options(args, "-o").values("-o"), isHidden: true }),
+    ),
+    reads: ["rustc -vV", "gcc --version"],
     writes: ["gcc -o a a.c"],
   },
 ];

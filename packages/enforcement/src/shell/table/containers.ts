@@ -1,6 +1,9 @@
-import { bySubcommand, CHECK, DESTROYS, type Entry, outputFlag, READS, UNKNOWN, WRITES } from "../rule.js";
+import { bySubcommand, CHECK, DESTROYS, type Entry, outputFlag, query, READS, UNKNOWN, WRITES } from "../rule.js";
 
-const QUERIES = { "ps ls images logs inspect info version top stats history port diff": READS, prune: DESTROYS };
+const QUERIES = {
+  "ps ls images logs inspect info version top stats history port diff df show _": READS,
+  prune: DESTROYS,
+};
 const compose = bySubcommand(
   { ...QUERIES, config: outputFlag("-o --output") },
   "-f --file -p --profile --env-file",
@@ -10,7 +13,7 @@ const docker = bySubcommand(
   {
     ...QUERIES,
     compose,
-    "container image volume network system context": bySubcommand(QUERIES, "", WRITES),
+    "container image volume network system context buildx": bySubcommand(QUERIES, "", WRITES),
     "run exec": UNKNOWN,
   },
   "-H --context",
@@ -21,7 +24,7 @@ export const CONTAINERS: Entry[] = [
   {
     names: "docker podman",
     rule: docker,
-    reads: ["docker ps", "docker compose -f a logs"],
+    reads: ["docker system df", "docker ps", "docker compose -f a logs"],
     writes: ["docker rm a", "docker system prune"],
     unknown: ["docker run a"],
   },
@@ -30,8 +33,10 @@ export const CONTAINERS: Entry[] = [
     names: "kubectl",
     rule: bySubcommand(
       {
-        "get describe logs top explain version api-resources": READS,
-        config: bySubcommand({ "view current-context get-contexts": READS }),
+        "get describe logs top explain version api-resources api-versions events": READS,
+        "rollout auth": query(/^(status|history|can-i|whoami)\b/),
+        "cluster-info": query(/^$/),
+        config: bySubcommand({ "view current-context get-contexts": READS }, "", WRITES),
         delete: DESTROYS,
         "apply create patch scale edit": WRITES,
       },
@@ -43,12 +48,14 @@ export const CONTAINERS: Entry[] = [
   {
     names: "helm terraform tofu",
     rule: bySubcommand({
-      "list status show version output history": READS,
+      "list status show version output history get search": READS,
+      "state workspace repo": query(/^(list|show)\b/),
+      fmt: query(/(^| )-check( |$)/, WRITES),
       "validate lint": CHECK,
       "destroy uninstall": DESTROYS,
       "apply install upgrade init": WRITES,
     }),
-    reads: ["helm list"],
+    reads: ["terraform fmt -check", "helm list"],
     writes: ["terraform apply"],
   },
 ];

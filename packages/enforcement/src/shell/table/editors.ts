@@ -1,4 +1,4 @@
-import { type Entry, INLINE, options, outputs, READS, type Rule, UNKNOWN, writes } from "../rule.js";
+import { type Entry, INLINE, options, outputs, query, READS, type Rule, UNKNOWN, writes } from "../rule.js";
 import { fillUnseen, isUnseen, shown, unseen } from "../text.js";
 
 const SED_REGEX = String.raw`/(?:\\.|[^\\/\n])*/[IM]*`;
@@ -98,7 +98,13 @@ export const EDITORS: Entry[] = [
     writes: ["awk '{print > \"a\"}' b", "awk -i inplace 1 a"],
     unknown: ["awk '{system($0)}'", "awk '{print | \"sh\"}'"],
   },
-  { names: "perl ruby", rule: perl, writes: ["perl -pi -e s/a/b/ c"], unknown: ["perl -e 'print 1'"] },
+  {
+    names: "perl ruby",
+    rule: query(/^-v$/, perl),
+    reads: ["ruby -v"],
+    writes: ["perl -pi -e s/a/b/ c"],
+    unknown: ["perl -e 'print 1'"],
+  },
   {
     names: "vi vim nvim nano emacs ed ex dos2unix",
     rule: (args) => writes("edits files", { paths: options(args, "-c").operands, isHidden: true }),

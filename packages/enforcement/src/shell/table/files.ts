@@ -1,6 +1,7 @@
 import {
   always,
   byFlag,
+  dryRun,
   type Entry,
   options,
   outputFlag,
@@ -78,7 +79,7 @@ const tar: Rule = ([first = "", ...rest]) => {
 };
 
 const compress: Rule = (args) => {
-  const { operands, has } = options(args);
+  const { operands, has } = options(args, "-S --suffix");
   if (!has("-o") && (operands.length === 0 || has("-c --stdout -l --list -t --test"))) return READS;
   return writes("replaces files", { paths: operands, isHidden: true });
 };
@@ -86,13 +87,18 @@ const compress: Rule = (args) => {
 export const FILES: Entry[] = [
   {
     names: `ls dir cat tac head tail wc stat du df pwd realpath readlink basename dirname cmp diff diff3 zcat bzcat xzcat zgrep zipinfo
-      md5sum md5 sha1sum sha256sum sha512sum shasum b2sum cksum od hexdump strings eza exa lsd locate lsattr getfacl nm objdump readelf tokei`,
+      md5sum md5 sha1sum sha256sum sha512sum shasum b2sum cksum od hexdump strings eza exa lsd locate lsattr getfacl nm objdump readelf tokei sha224sum sha384sum zless javap otool pkg-config`,
     rule: always(READS),
     reads: ["ls -la", "diff a b"],
     writes: ["ls > out"],
   },
   { names: "file", rule: byFlag({ "-C --compile": WRITES }, READS), reads: ["file a"], writes: ["file -C -m a"] },
-  { names: "tree less more", rule: outputFlag("-o -O --log-file"), reads: ["tree -L 2"], writes: ["tree -o out"] },
+  {
+    names: "tree less more",
+    rule: outputFlag("-o -O --log-file --LOG-FILE"),
+    reads: ["tree -L 2"],
+    writes: ["tree -o out"],
+  },
   { names: "bat", rule: byFlag({ "--pager": UNKNOWN }, READS), reads: ["bat a"], unknown: ["bat --pager x a"] },
   { names: "rm", rule: remove, reads: ["rm --help"], writes: ["rm a", "rm -rf a"] },
   { names: "cp", rule: transfer("copy"), writes: ["cp a b"] },
@@ -120,18 +126,37 @@ export const FILES: Entry[] = [
     reads: ["dd if=a"],
     writes: ["dd if=a of=b"],
   },
-  { names: "rsync scp", rule: rsync, writes: ["rsync -a a/ b"] },
-  { names: "tar", rule: tar, reads: ["tar tzf a.tgz"], writes: ["tar xf a.tar", "tar -czf a.tgz src"] },
-  { names: "gzip gunzip bzip2 bunzip2 xz unxz zstd", rule: compress, reads: ["gzip -dc a.gz"], writes: ["gzip a"] },
   {
-    names: "unzip",
-    rule: byFlag({ "-l -p -t -Z": READS }, WRITES, "-d"),
-    reads: ["unzip -l a.zip"],
-    writes: ["unzip a.zip"],
+    names: "patch",
+    rule: byFlag({ "-o --output*": WRITES }, dryRun("--dry-run", WRITES)),
+    reads: ["patch --dry-run -p1"],
+    writes: ["patch -p1 < a.diff"],
   },
   {
-    names: "zip split csplit cpio mktemp patch rename convert magick",
+    names: "rsync scp",
+    rule: byFlag(
+      { "-e --rsh --rsync-path --log-file --write-batch": rsync },
+      dryRun("-n --dry-run", rsync, "-f -i -o"),
+    ),
+    reads: ["rsync -an a b"],
+    writes: ["rsync -a a/ b"],
+  },
+  { names: "tar", rule: tar, reads: ["tar tzf a.tgz"], writes: ["tar xf a.tar", "tar -czf a.tgz src"] },
+  {
+    names: "gzip gunzip bzip2 bunzip2 xz unxz zstd",
+    rule: compress,
+    reads: ["gzip -dc a.gz"],
+    writes: ["gzip -S.txt a", "gzip a"],
+  },
+  {
+    names: "unzip",
+    rule: byFlag({ "-l -p -t -v -Z": READS }, WRITES, "-d -P"),
+    reads: ["unzip -l a.zip"],
+    writes: ["unzip -Ptop a.zip", "unzip a.zip"],
+  },
+  {
+    names: "zip split csplit cpio mktemp rename convert magick",
     rule: always(WRITES),
-    writes: ["patch -p1 < a.diff"],
+    writes: ["split a"],
   },
 ];

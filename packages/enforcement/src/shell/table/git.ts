@@ -2,9 +2,11 @@ import {
   byFlag,
   bySubcommand,
   DESTROYS,
+  dryRun,
   type Entry,
   options,
   outputFlag,
+  query,
   READS,
   type Rule,
   rewrites,
@@ -62,9 +64,11 @@ const push: Rule = (args) => {
   return isForced ? DESTROYS : writes("changes a remote repository");
 };
 
+const stash = bySubcommand({ "list show": inspect, "drop clear": DESTROYS }, "", WRITES);
+
 const subcommand = bySubcommand({
   [`status log show diff blame annotate shortlog describe rev-parse rev-list ls-files ls-tree ls-remote cat-file show-ref show-branch for-each-ref
-    merge-base name-rev diff-tree diff-index diff-files range-diff cherry whatchanged count-objects check-ignore check-attr verify-commit verify-tag fsck var version help _`]:
+    merge-base name-rev diff-tree diff-index diff-files range-diff cherry whatchanged count-objects check-ignore check-attr check-ref-format check-mailmap patch-id show-index verify-pack verify-commit verify-tag fsck var version help _`]:
     inspect,
   grep: byFlag({ "-O --open-files-in-pager*": UNKNOWN }, READS, "-e"),
   branch: byFlag(
@@ -77,26 +81,33 @@ const subcommand = bySubcommand({
   tag: lists("-d -a -s -f -m --delete*", "-l --list -n -v"),
   config,
   remote: bySubcommand({ "_ show get-url": READS }, "", WRITES),
-  stash: bySubcommand({ "list show": inspect, "drop clear": DESTROYS }, "-m --message", WRITES),
+  stash: (args) => (args[0]?.startsWith("-") ? WRITES : stash(args)),
   "worktree submodule notes lfs sparse-checkout bisect": bySubcommand(
-    { "_ list status show log ls-files": READS },
+    { "_ list status show log ls-files summary": READS },
     "",
     WRITES,
   ),
-  reflog: bySubcommand({ "expire delete drop": DESTROYS }, "-n", inspect),
+  reflog: bySubcommand({ "expire delete drop": DESTROYS, write: WRITES }, "-n", inspect),
   "symbolic-ref": (args) => (options(args).operands.length > 1 || options(args).has("-d --delete*") ? WRITES : READS),
   "hash-object": byFlag({ "-w": WRITES }, READS),
   apply: byFlag({ "--apply": WRITES, "--check --stat --numstat": READS }, WRITES),
-  clean: byFlag({ "-n --dry-run": READS }, (args) => ({ ...rewrites("-e")(args), ...DESTROYS }), "-e"),
+  clean: dryRun("-n --dry-run", (args) => ({ ...rewrites("-e")(args), ...DESTROYS }), "-e"),
   reset: byFlag({ "--hard*": DESTROYS }, WRITES),
   switch: byFlag({ "-f --force --discard-changes": DESTROYS }, WRITES, "-c -C"),
-  rm: byFlag({ "--cached": WRITES }, (args) => writes("removes files", { trees: pathspecs(options(args).operands) })),
+  rm: dryRun(
+    "-n --dry-run",
+    byFlag({ "--cached": WRITES }, (args) => writes("removes files", { trees: pathspecs(options(args).operands) })),
+  ),
   mv: transfer("move"),
   restore,
   checkout,
-  push,
-  "add commit merge rebase pull fetch clone init cherry-pick revert am gc prune update-ref update-index format-patch archive filter-branch":
-    WRITES,
+  push: byFlag({ "--receive-pack* --exec*": push }, dryRun("-n --dry-run", push, "-o")),
+  add: dryRun("-n --dry-run", WRITES),
+  commit: query(/^-h$/, dryRun("--dry-run", WRITES, "-m --message -F")),
+  archive: byFlag({ "--exec* --remote*": UNKNOWN }, outputFlag("-o --output*")),
+  "format-patch": byFlag({ "--stdout": inspect }, WRITES),
+  bundle: bySubcommand({ "verify list-heads": READS }, "", WRITES),
+  "merge rebase pull fetch clone init cherry-pick revert am gc prune update-ref update-index filter-branch": WRITES,
 });
 
 const git: Rule = (args) => {
@@ -116,6 +127,9 @@ export const GIT: Entry[] = [
     names: "git",
     rule: git,
     reads: [
+      "git add -n .",
+      "git push --dry-run",
+      "git archive HEAD",
       "git -C a status",
       "git branch -a",
       "git branch --contains a",
@@ -127,6 +141,10 @@ export const GIT: Entry[] = [
       "git -c core.pager=cat log",
     ],
     writes: [
+      "git stash -- list",
+      "git clean -n --no-dry-run -f",
+      "git commit -n",
+      "git commit -m --dry-run",
       "git branch -d a",
       "git branch a",
       "git config a.b c",

@@ -1,13 +1,19 @@
-import { byFlag, bySubcommand, CHECK, type Entry, outputs, READS, rewrites, UNKNOWN, WRITES } from "../rule.js";
+import { byFlag, bySubcommand, CHECK, type Entry, outputs, query, READS, rewrites, UNKNOWN, WRITES } from "../rule.js";
 
 const go = bySubcommand({
   "test build vet": byFlag({ "-exec -toolexec -vettool": UNKNOWN, "-update": WRITES }, (args) => {
     const output = outputs(args.filter((_, i) => args[i - 1] === "-o"));
     return output === READS ? CHECK : output;
   }),
-  "version doc list": byFlag({ "-toolexec": UNKNOWN }, READS),
-  env: byFlag({ "-w -u": WRITES }, READS),
-  mod: bySubcommand({ "graph why verify": READS }, "", WRITES),
+  "version doc list help": byFlag(
+    {
+      "-toolexec --toolexec": UNKNOWN,
+      "-mod": (args) => (args.some((arg) => /^(-mod=)?mod$/.test(arg)) ? WRITES : READS),
+    },
+    READS,
+  ),
+  env: byFlag({ "-w -u --w --u": WRITES }, READS),
+  mod: bySubcommand({ "graph why verify": READS, edit: query(/^-(json|print)$/, WRITES) }, "", WRITES),
   "get install generate fmt fix clean work": WRITES,
 });
 
@@ -22,9 +28,9 @@ export const GO: Entry[] = [
   },
   {
     names: "gofmt goimports gofumpt",
-    rule: byFlag({ "-w": rewrites("-r") }, READS),
+    rule: byFlag({ "-w --w": rewrites("-r") }, READS),
     reads: ["gofmt -l ."],
-    writes: ["gofmt -w ."],
+    writes: ["gofmt --w .", "gofmt -w ."],
   },
   {
     names: "golangci-lint",

@@ -16,6 +16,7 @@ import { SEARCH } from "./search.js";
 import { SHELL } from "./shell.js";
 import { SYSTEM } from "./system.js";
 import { TEXT } from "./text.js";
+import { UTILITIES } from "./utilities.js";
 
 export const ENTRIES: Entry[] = [
   BUILDS,
@@ -34,6 +35,7 @@ export const ENTRIES: Entry[] = [
   SHELL,
   SYSTEM,
   TEXT,
+  UTILITIES,
 ].flat();
 
 export const RULES: ReadonlyMap<string, Rule> = new Map(

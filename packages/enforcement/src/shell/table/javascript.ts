@@ -2,10 +2,12 @@ import {
   byFlag,
   bySubcommand,
   CHECK,
+  dryRun,
   type Entry,
   INLINE,
   options,
   outputFlag,
+  query,
   READS,
   type Rule,
   rewrites,
@@ -46,8 +48,9 @@ const subcommand = bySubcommand(
   {
     "ls list ll la outdated view info show why explain search root prefix bin whoami help licenses query ping": READS,
     audit: (args) => (args.some((arg) => /^(--)?fix/.test(arg)) ? WRITES : READS),
-    "config pkg pm": bySubcommand({ "get list ls": READS }, "", WRITES),
-    version: (args) => (args.length > 0 ? WRITES : READS),
+    workspaces: query(/^(list|info)\b/),
+    "config pkg pm store": bySubcommand({ "get list ls path status": READS }, "", WRITES),
+    version: query(/^(--json)?$/, WRITES),
     _: byFlag({ "-v --version -h --help": READS }, WRITES),
     "install i ci add remove rm uninstall un update up upgrade link unlink publish pack init create prune dedupe rebuild":
       writes("changes packages"),
@@ -88,12 +91,19 @@ const format = rewrites("-c --config --ext --ignore-path --plugin --parser --log
 
 export const JAVASCRIPT: Entry[] = [
   {
-    names: "npm pnpm yarn",
-    rule: manager,
-    reads: ["npm ls", "npm audit", "pnpm -v"],
-    writes: ["yarn", "npm i a", "npm run lint:fix", "npm test -- -u", "pnpm exec rm a"],
+    names: "npm pnpm",
+    rule: (args) =>
+      (args[0] === "pack" && args.includes("--ignore-scripts") ? dryRun("--dry-run", manager) : manager)(args),
+    reads: ["npm pack --dry-run --ignore-scripts", "npm ls", "npm audit", "pnpm -v"],
+    writes: ["npm i a", "npm run lint:fix", "npm test -- -u", "pnpm exec rm a"],
     checks: ["npm test", "pnpm --filter a test:unit", "pnpm vitest run"],
     unknown: ["npm run deploy", "pnpm idumb status"],
+  },
+  {
+    names: "yarn",
+    rule: (args) => (args[0] === "version" ? WRITES : manager(args)),
+    reads: ["yarn workspaces list"],
+    writes: ["yarn", "yarn version"],
   },
   {
     names: "bun",
@@ -115,6 +125,7 @@ export const JAVASCRIPT: Entry[] = [
     rule: bySubcommand({
       "test check lint": byFlag({ "--fix": WRITES }, CHECK),
       fmt: byFlag({ "--check": READS }, format),
+      info: READS,
       eval: INLINE,
     }),
     checks: ["deno test"],

@@ -22,7 +22,7 @@ const curl: Rule = (args) => {
 };
 
 const wget: Rule = (args) => {
-  const files = "-O --output-document -o --output-file -a --save-cookies";
+  const files = "-O --output-document -o --output-file -a --append-output --save-cookies";
   const { has, values } = options(args, files);
   return has("--post-data --post-file --method -e") || !has("-O --output-document --spider")
     ? WRITES

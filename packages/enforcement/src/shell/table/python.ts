@@ -7,6 +7,7 @@ import {
   options,
   outputFlag,
   outputs,
+  query,
   READS,
   type Rule,
   rewrites,
@@ -31,7 +32,8 @@ const python: Rule = (args) => {
 };
 
 const pip = bySubcommand({
-  "list show freeze check tree": READS,
+  "list show freeze check tree index inspect": outputFlag("--log --log-file"),
+  "config cache": query(/^(list|get|dir|info)\b/, WRITES),
   "install uninstall download wheel sync compile": writes("changes packages"),
 });
 const run = wrapper("--with --python -p --project --group --extra --package --env-file --from", 0, "--directory");
@@ -51,16 +53,17 @@ export const PYTHON: Entry[] = [
     writes: ["python -m pip install a"],
     unknown: ["python -c 'print(1)'", "python -m ls"],
   },
-  { names: "pip", rule: pip, reads: ["pip3 list"], writes: ["pip install a"] },
+  { names: "pip", rule: pip, reads: ["pip3 list"], writes: ["pip list --log a", "pip install a"] },
   {
     names: "uv poetry pipenv pdm pipx conda",
     rule: bySubcommand({
       run,
       pip,
+      "env python tool": query(/^(list|info|find|dir)\b/),
       "show tree list info": READS,
       "add remove sync lock install uninstall update init venv create": WRITES,
     }),
-    reads: ["uv pip list"],
+    reads: ["conda env list", "uv pip list"],
     checks: ["uv run --with a pytest"],
     writes: ["poetry add a"],
   },
@@ -73,7 +76,7 @@ export const PYTHON: Entry[] = [
   },
   {
     names: "ruff",
-    rule: bySubcommand({ check: ruffCheck, format: formatter }),
+    rule: bySubcommand({ "rule linter config version": READS, check: ruffCheck, format: formatter }),
     checks: ["ruff check ."],
     writes: ["ruff check --fix", "ruff format"],
   },

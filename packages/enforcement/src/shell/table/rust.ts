@@ -3,7 +3,7 @@ import { byFlag, bySubcommand, CHECK, type Entry, READS, rewrites, WRITES, write
 const cargo = bySubcommand({
   "test t build b check c clippy bench doc nextest": byFlag({ "--fix --bless": WRITES }, CHECK),
   fmt: (args) => (args.includes("--check") ? CHECK : writes("rewrites files", { trees: ["."] })),
-  "_ tree metadata search version locate-project": READS,
+  "_ tree metadata search version locate-project info pkgid help": READS,
   "add remove install uninstall update new init fix clean publish": WRITES,
 });
 
@@ -23,7 +23,11 @@ export const RUST: Entry[] = [
   },
   {
     names: "rustup",
-    rule: bySubcommand({ "show which": READS, "install update": WRITES }),
+    rule: bySubcommand({
+      "show which": READS,
+      "toolchain target component": bySubcommand({ list: READS }, "", WRITES),
+      "install update": WRITES,
+    }),
     reads: ["rustup show"],
     writes: ["rustup update"],
   },

@@ -67,7 +67,7 @@ const xargs: Rule = (args) => {
 };
 
 export const SEARCH: Entry[] = [
-  { names: "grep egrep fgrep", rule: always(READS), reads: ["grep -rn 'rm -rf' ."], writes: ["grep a b >> c"] },
+  { names: "grep egrep fgrep ggrep", rule: always(READS), reads: ["grep -rn 'rm -rf' ."], writes: ["grep a b >> c"] },
   {
     names: "rg ag ack",
     rule: byFlag({ "--pre --hostname-bin --pager": UNKNOWN }, READS, "-e -g"),

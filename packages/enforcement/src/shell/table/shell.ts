@@ -23,7 +23,9 @@ const shell: Rule = (args, input) => {
 
 const env: Rule = (args) => {
   const { operands, has, values } = options(args, "-u --unset -C --chdir -S --split-string", true);
-  return has("-S --split-string*") ? INLINE : wraps(operands, values("-C --chdir*").at(-1));
+  return has("-S --split-string*")
+    ? INLINE
+    : wraps(operands.slice(operands[0] === "-" ? 1 : 0), values("-C --chdir*").at(-1));
 };
 
 const time: Rule = (args) => {
@@ -70,16 +72,19 @@ export const SHELL: Entry[] = [
   },
   {
     names: "trap",
-    rule: ([code]) => (code?.startsWith("-") ? READS : wrapsCode(code ?? "")),
+    rule: (args) => {
+      const [code = ""] = args.slice(args[0] === "--" ? 1 : 0);
+      return code.startsWith("-") ? READS : wrapsCode(code);
+    },
     reads: ["trap - EXIT"],
-    writes: ["trap 'rm a' EXIT"],
+    writes: ["trap -- 'rm a' EXIT", "trap 'rm a' EXIT"],
   },
   { names: "source .", rule: always(INLINE), unknown: ["source a.sh"] },
   {
     names: "env",
     rule: env,
     reads: ["env", "env A=1 ls"],
-    writes: ["env -C a rm b"],
+    writes: ["env - rm a", "env -C a rm b"],
     unknown: ["env PAGER=x git log"],
   },
   {
@@ -97,7 +102,7 @@ export const SHELL: Entry[] = [
     writes: ["stdbuf -oL rm a"],
   },
   {
-    names: "timeout",
+    names: "timeout gtimeout",
     rule: wrapper("-s -k --signal --kill-after", 1),
     reads: ["timeout 5 ls"],
     writes: ["timeout -k 1 5 rm a"],

@@ -5,6 +5,7 @@ import {
   DESTROYS,
   type Entry,
   options,
+  query,
   READS,
   type Rule,
   UNKNOWN,
@@ -42,13 +43,20 @@ export const SYSTEM: Entry[] = [
   { names: "crontab", rule: byFlag({ "-l": READS }, WRITES), reads: ["crontab -l"], writes: ["crontab -r"] },
   {
     names: "systemctl",
-    rule: bySubcommand({ "_ status show cat is-active is-enabled list-units": READS }, "", WRITES),
+    rule: bySubcommand(
+      { "_ status show cat is-active is-enabled list-units list-timers list-unit-files is-failed": READS },
+      "",
+      WRITES,
+    ),
     reads: ["systemctl status a"],
     writes: ["systemctl stop a"],
   },
   {
     names: "apt apt-get brew dnf yum apk gem",
-    rule: bySubcommand({ "list show info search outdated policy": READS }, "", WRITES),
+    rule: query(
+      /^(-v|--prefix( \w+)?)$/,
+      bySubcommand({ "list show info search outdated policy env deps leaves": READS }, "", WRITES),
+    ),
     reads: ["brew list"],
     writes: ["apt install a"],
   },
