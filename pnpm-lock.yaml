@@ -301,6 +301,9 @@ importers:
       '@idumb/enforcement':
         specifier: workspace:^
         version: link:../enforcement
+      jsonc-parser:
+        specifier: 'catalog:'
+        version: 3.3.1
       zod:
         specifier: 'catalog:'
         version: 4.1.8

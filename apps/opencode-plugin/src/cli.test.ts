@@ -90,3 +90,15 @@ test("control characters in a file do not reach the terminal", () => {
 test("the bundle ships the settings' JSON Schema", () => {
   expect(JSON.parse(fs.readFileSync(join(DIST, "config.schema.json"), "utf8"))).toEqual(settingsJsonSchema());
 });
+
+test("check judges a command for an agent of the project's config, and runs nothing", () => {
+  fs.mkdirSync(join(root, ".opencode/agents"), { recursive: true });
+  fs.writeFileSync(join(root, ".opencode/agents/critic.md"), "---\ntools:\n  edit: false\n---\nReview.");
+  const refused = idumb("check", "--agent", "critic", "touch made", "--json");
+  expect([refused.status, JSON.parse(refused.stdout)]).toMatchObject([1, { role: "reviewer", code: "ROLE_DENIED" }]);
+  expect(idumb("check", "--agent", "plan", "git log | head")).toEqual(success("Allowed for plan (verifier)"));
+  expect(idumb("check", "--agent", "build", "touch made")).toEqual(success("Allowed"));
+  expect(fs.existsSync(join(root, "src/deep/made"))).toBe(false);
+  idumb("anchor", "add", "Never push", "--deny-command", "git push*");
+  expect(idumb("check", "git -C . push")).toMatchObject({ status: 1, stdout: expect.stringContaining("Never push") });
+});

@@ -93,3 +93,8 @@ test("staleness counts from the last confirmation", () => {
   expect(stalenessOf(record, now, 48)).toEqual({ stalenessHours: 48, isStale: true });
   expect(stalenessOf({ ...record, validatedAt: now.toISOString() }, now, 48).isStale).toBe(false);
 });
+
+test("a trailing comma in the shared anchors is no damage", async () => {
+  const { root } = project({ ".idumb/brain/anchors.json": '{"anchors": [{"content": "Never push"},],}' });
+  expect((await new Workspace(root).anchors.read()).anchors).toMatchObject([{ content: "Never push" }]);
+});

@@ -27,6 +27,16 @@ export interface SlashCall {
   parts: Partial<Part>[];
 }
 
+export interface ToolCall {
+  session: LiveSession;
+  agent: string;
+  tool: string;
+  /** The call's id, or its part's id when a `subtask` command made it. */
+  id: string;
+  /** Changes are stored, and must be made in place. */
+  args: Record<string, unknown>;
+}
+
 /** One feature's answers to the host's hooks. Any may throw: the fault is reported, and the turn goes on. */
 export interface Feature {
   name: string;
@@ -41,6 +51,8 @@ export interface Feature {
   section?(request: ChatRequest): Step<Section | undefined>;
   /** The system prompt of a chat request, after `onRequest`. */
   onSystem?(session: LiveSession, system: string[]): Step;
+  /** Throws `Stopped`, by way of `enforce`, to keep the tool from running. */
+  beforeTool?(call: ToolCall): Step;
   /** What the feature knows that a compaction should keep. */
   standing?(session: LiveSession): Step<Partial<Standing>>;
   onCompacting?(session: LiveSession, context: string[]): Step;

@@ -32,6 +32,11 @@ export class Runtime {
     return { workspace: this.workspace, door, lineage: await this.sessions.lineageOf(session) };
   }
 
+  /** Appends to a session's journal. Never rejects. */
+  async note(session: string, entry: Parameters<Workspace["note"]>[1]): Promise<void> {
+    await this.guard("the journal", () => this.workspace.note(session, entry));
+  }
+
   /** Logs and toasts a problem, once. */
   warn(message: string, detail: string = message): void {
     if (this.reported.has(message)) return;

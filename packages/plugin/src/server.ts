@@ -2,6 +2,7 @@ import { GROUPS } from "./commands/index.js";
 import type { Feature } from "./feature.js";
 import { anchorTool } from "./features/anchor-tool.js";
 import { compaction } from "./features/compaction.js";
+import { gate } from "./features/gate.js";
 import { slashCommands } from "./features/slash-commands.js";
 import { systemBlock } from "./features/system-block.js";
 import { userWords } from "./features/user-words.js";
@@ -18,6 +19,7 @@ export async function server(input: PluginInput): Promise<Hooks> {
     systemBlock(runtime, features),
     userWords(runtime),
     compaction(runtime, features),
+    gate(runtime),
     anchorTool(runtime),
   );
   return connect(runtime, features);

@@ -15,9 +15,7 @@ export const settingsSchema = z.object({
     level: z
       .enum(["observe", "standard", "strict"])
       .default("standard")
-      .describe(
-        "`observe` only records what it would refuse. `strict` also refuses destructive git and `rm` commands",
-      ),
+      .describe("`observe` only records what it would refuse. `strict` also refuses destructive git and `rm` commands"),
   }),
   roles: z.record(z.string(), z.enum(ROLES)).default({}).describe("Agent name to role, over the inferred one"),
   gate: section({

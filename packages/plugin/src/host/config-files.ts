@@ -2,6 +2,7 @@ import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from "n
 import { homedir } from "node:os";
 import { dirname, join, relative, resolve } from "node:path";
 import { decodeText, messageOf, splitFrontMatter } from "@idumb/core";
+import { type ParseError, parse } from "jsonc-parser";
 import type { Config } from "./types.js";
 
 type Json = Record<string, unknown>;
@@ -100,11 +101,11 @@ function readText(path: string): string {
 }
 
 function parseJsonc(text: string): Json {
-  const json = text
-    .replace(/\{env:(\w+)\}/g, (_, name: string) => process.env[name] ?? "")
-    .replace(/("(?:[^"\\]|\\.)*"?)|\/\/.*|\/\*[\s\S]*?(?:\*\/|$)/g, (_, string?: string) => string ?? " ")
-    .replace(/("(?:[^"\\]|\\.)*"?)|,(?=\s*[}\]])/g, (_, string?: string) => string ?? " ");
-  return json.trim() ? objectOf(JSON.parse(json), "The content") : {};
+  const json = text.replace(/\{env:(\w+)\}/g, (_, name: string) => process.env[name] ?? "");
+  const faults: ParseError[] = [];
+  const value: unknown = parse(json, faults, { allowTrailingComma: true, allowEmptyContent: true });
+  if (faults[0]) throw new Error(`Line ${json.slice(0, faults[0].offset).split("\n").length} is not valid JSON.`);
+  return objectOf(value, "The content");
 }
 
 function layerOf(raw: Json): Json {

@@ -1,7 +1,8 @@
+import { Stopped } from "../announce.js";
 import type { Feature } from "../feature.js";
 import type { Runtime } from "../runtime.js";
 import { Answered, setOpenersHidden } from "./answers.js";
-import { compactionOf, latestUser, markAsTemplate } from "./messages.js";
+import { compactionOf, isSubtask, latestUser, markAsTemplate } from "./messages.js";
 import { purposeOf } from "./prompts.js";
 import { slot } from "./sessions.js";
 import type { Hooks } from "./types.js";
@@ -17,7 +18,7 @@ export function connect(runtime: Runtime, features: readonly Feature[]): Hooks {
     try {
       await work();
     } catch (error) {
-      if (error instanceof Answered) throw error;
+      if (error instanceof Answered || error instanceof Stopped) throw error;
       runtime.fault(step, error);
     }
   }
@@ -54,6 +55,14 @@ export function connect(runtime: Runtime, features: readonly Feature[]): Hooks {
       const session = sessions.get(sessionID);
       await setOpenersHidden(client, session, true);
       await each((feature) => feature.onMessage?.(session, { info: message, parts }));
+    },
+
+    async "tool.execute.before"({ tool, sessionID, callID }, { args = {} }) {
+      const session = sessions.get(sessionID);
+      // No request precedes a subtask command, so the agent of the last one may be out of date.
+      if (isSubtask(callID)) session.agent = undefined;
+      const call = { session, agent: await sessions.agentOf(sessionID), tool, id: callID, args };
+      await each((feature) => feature.beforeTool?.(call));
     },
 
     async "experimental.chat.messages.transform"(_, { messages }) {

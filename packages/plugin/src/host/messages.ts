@@ -53,3 +53,8 @@ export function addHiddenText({ info, parts }: Message, text: string): void {
   const id = `${last}${randomBytes(last.length > 4 ? 2 : 13).toString("hex")}`;
   parts.push({ id, sessionID: info.sessionID, messageID: info.id, type: "text", text, synthetic: true });
 }
+
+/** Whether a `subtask` command made a tool call. Its hooks get the part's id in place of the call's. */
+export function isSubtask(callId: string): boolean {
+  return callId.startsWith("prt_");
+}

@@ -1,6 +1,6 @@
 import { SessionCache } from "@idumb/core";
 import type { HostClient } from "./client.js";
-import type { HostEvent, SessionInfo } from "./types.js";
+import type { HostEvent, Part, SessionInfo } from "./types.js";
 
 /** What a feature remembers about each session. The value can vanish at any time, and is then created anew. */
 export interface Slot<T> {
@@ -11,12 +11,19 @@ export function slot<T>(create: () => T): Slot<T> {
   return { create };
 }
 
+export interface Caller {
+  session: string;
+  agent: string;
+}
+
 /** A session as this process knows it. What events did not tell is asked of the host. */
 export class LiveSession {
   /** The agent of the latest chat request, which is the one that makes the tool calls. */
   agent: string | undefined;
   /** Null for a top-level session, undefined while unknown. */
   parentId: string | null | undefined;
+  /** Who last delegated to this session. With `task_id`, that need not be its parent. */
+  caller: Caller | undefined;
   private readonly slots = new Map<Slot<unknown>, unknown>();
 
   constructor(readonly id: string) {}
@@ -40,6 +47,42 @@ export class Sessions {
     const info = properties.info as SessionInfo;
     if (type === "session.created") this.get(info.id).parentId = info.parentID ?? null;
     if (type === "session.deleted") this.cache.delete(info.id);
+    if (type === "message.part.updated") this.link(properties.part as Part);
+    if (type === "session.idle" && properties.sessionID) {
+      // A top-level session that was resumed as a task is the user's again.
+      const session = this.cache.peek(properties.sessionID);
+      if (session?.parentId === null) session.caller = undefined;
+    }
+  }
+
+  /** The agent that makes the session's tool calls now. */
+  async agentOf(id: string): Promise<string> {
+    const session = this.get(id);
+    if (session.agent) return session.agent;
+    // The question that the latest answer belongs to, since a later one may be waiting in the queue.
+    const messages = await this.client.messages(id, 20);
+    const answer = messages.findLast(({ info }) => info.role === "assistant" && info.summary !== true)?.info;
+    const question = messages.find(({ info }) => info.id === answer?.parentID)?.info;
+    session.agent ??= (question ?? answer ?? messages.at(-1)?.info)?.agent ?? "build";
+    return session.agent;
+  }
+
+  /** The agents that a session works for, nearest first. */
+  async callersOf(id: string): Promise<Caller[]> {
+    const callers: Caller[] = [];
+    for (let current = id; ; ) {
+      const parent = await this.parentOf(current);
+      const caller = this.get(current).caller ?? (parent && { session: parent, agent: await this.agentOf(parent) });
+      if (!caller || caller.session === id || callers.some(({ session }) => session === caller.session)) return callers;
+      callers.push(caller);
+      current = caller.session;
+    }
+  }
+
+  private link({ tool, state, sessionID }: Part): void {
+    const child = state?.metadata?.sessionId;
+    const agent = tool === "task" && state?.status === "running" && this.get(sessionID).agent;
+    if (agent && typeof child === "string") this.get(child).caller = { session: sessionID, agent };
   }
 
   async parentOf(id: string): Promise<string | null> {

@@ -105,6 +105,12 @@ export interface PluginInput {
   worktree: string;
 }
 
+export interface ToolInput {
+  tool: string;
+  sessionID: string;
+  callID: string;
+}
+
 export interface Hooks {
   config(config: Config): Promise<void>;
   event(input: { event: HostEvent }): Promise<void>;
@@ -115,6 +121,7 @@ export interface Hooks {
     input: { command: string; sessionID: string; arguments: string },
     output: { parts: Partial<Part>[] },
   ): Promise<void>;
+  "tool.execute.before"(input: ToolInput, output: { args: Record<string, unknown> | undefined }): Promise<void>;
   "experimental.chat.messages.transform"(input: object, output: { messages: Message[] }): Promise<void>;
   "experimental.chat.system.transform"(input: { sessionID?: string }, output: { system: string[] }): Promise<void>;
   "experimental.session.compacting"(input: { sessionID: string }, output: { context: string[] }): Promise<void>;

@@ -1,4 +1,5 @@
 import type { Scene } from "../scene.js";
 import { compaction } from "./compaction.js";
+import { gate } from "./gate.js";
 
-export const SCENES: readonly Scene[] = [compaction];
+export const SCENES: readonly Scene[] = [compaction, gate];

@@ -1,0 +1,157 @@
+import { mkdirSync, mkdtempSync, realpathSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { anchorSchema, settingsSchema } from "@idumb/core";
+import fc from "fast-check";
+import { afterAll, expect, test } from "vitest";
+import { judgeCall, matchesWildcard, readCall, roleOf } from "../index.js";
+
+const root = realpathSync(mkdtempSync(join(tmpdir(), "gate-")));
+const place = { root, cwd: root, home: "/home/nobody" };
+for (const folder of [".idumb/brain", "db/migrations", "build", ".opencode/specs/1_a/plans"]) {
+  mkdirSync(join(root, folder), { recursive: true });
+}
+writeFileSync(join(root, "db/migrations/1.sql"), "");
+symlinkSync("db/migrations", join(root, "link"));
+symlinkSync(".idumb/brain/config.json", join(root, "dangling"));
+symlinkSync("../../../../src", join(root, ".opencode/specs/1_a/plans/out"));
+afterAll(() => rmSync(root, { recursive: true }));
+
+function verdict(input, { roles = ["builder"], rule = {}, settings = {}, paths = [], commands = [] } = {}) {
+  const parsed = settingsSchema.parse(settings);
+  const [tool, args] = typeof input === "string" ? ["bash", { command: input }] : input;
+  const call = readCall(tool, args, place, parsed.gate);
+  const chain = roles.map((role) => ({ agent: role, role, paths, commands }));
+  const rules = [anchorSchema.parse({ content: "The rule", ...rule })];
+  const situation = { place, chain, rules, settings: parsed, hasAnchors: true, promptsForStyles: true };
+  return (call && judgeCall(call, situation)?.code) ?? "ok";
+}
+
+test.each([
+  ["cat a | grep b", "builder coordinator planner verifier reader reviewer"],
+  ["idumb anchor list --json", "builder coordinator planner verifier reader reviewer"],
+  ["npm test 2>&1 | tail", "builder verifier reviewer"],
+  ["./deploy.sh", "builder reviewer"],
+  ["python3 -c 'print(1)'", "builder"],
+  ["npm test > out", "builder"],
+  ["echo 'open", "builder"],
+  ["mkdir -p .opencode/specs/2_b/reports && echo x > .opencode/specs/2_b/reports/a.md", "builder planner"],
+  ["echo x > .opencode/specs/state.json", "builder"],
+  ["echo x > .opencode/specs/1_a/plans/out/a.ts", "builder"],
+])("%s may be run by: %s", (command, allowed) => {
+  const roles = ["builder", "coordinator", "planner", "verifier", "reader", "reviewer"];
+  expect(roles.filter((role) => verdict(command, { roles: [role] }) === "ok").join(" ")).toBe(allowed);
+});
+
+test("only a reader's, planner's or verifier's limits pass down", () => {
+  const above = ["coordinator", "reviewer", "reader", "planner", "verifier"];
+  expect(above.filter((role) => verdict("touch a", { roles: ["builder", "builder", role] }) === "ok")).toEqual([
+    "coordinator",
+    "reviewer",
+  ]);
+});
+
+test("what settings or an agent's own permissions name stays allowed, and nothing beside it", () => {
+  const roles = ["reader"];
+  const commands = [
+    { pattern: "*", action: "allow" },
+    { pattern: "git commit*", action: "allow" },
+  ];
+  const paths = [
+    { pattern: "docs/*", action: "allow" },
+    { pattern: "docs/secret*", action: "deny" },
+  ];
+  const settings = { gate: { allowCommands: ["./lint.sh"] } };
+  const judge = (command) => verdict(command, { roles, commands, paths, settings });
+  expect(["git commit -m a", "touch docs/a", "./lint.sh src"].map(judge)).toEqual(["ok", "ok", "ok"]);
+  const others = ["git commit; rm a", "touch docs/../a", "touch docs/secret", "./lint.sh > a", "./lint.sh $(rm a)"];
+  expect(others.filter((command) => judge(command) !== "ROLE_DENIED")).toEqual([]);
+  expect(verdict("./ci.sh -v", { roles: ["verifier"], settings: { workflow: { checkCommand: "./ci.sh" } } })).toBe(
+    "ok",
+  );
+});
+
+test.each([
+  ["db/migrations/**", "rm -rf db", true],
+  ["db/migrations/**", "rm d*/mig*/*.sql", true],
+  ["db/migrations/**", "touch link/../migrations/2.sql", true],
+  ["db/migrations/", "mv db/migrations/1.sql build", true],
+  ["./db\\migrations", "sed -i s/a/b/ link/1.sql", true],
+  ["*.sql", "cd db && touch a.sql", true],
+  ["app/(shop)/[id]/**", "touch 'app/(shop)/[id]/page.ts'", true],
+  ["db/migrations/**", "cp db/migrations/1.sql build/", false],
+  ["db/migrations/**", "rm link", false],
+  ["db/migrations/**", "prettier --write .", false],
+  ["*.sql", "rm -rf build; touch /tmp/a.sql", false],
+])("the denied path %s and `%s`: %s", (glob, command, isDenied) => {
+  expect(verdict(command, { rule: { denyPaths: [glob] } })).toBe(isDenied ? "ANCHOR_DENIED" : "ok");
+});
+
+test.each([
+  ["git push", "git push origin main", true],
+  ["git  push*", "git push\necho 'open", true],
+  ["curl * | sh", "curl  x | sh", true],
+  ["git push", "git pushed", false],
+  ["git push*", "git commit -m 'git push'", false],
+  ["git push*", "cat <<EOF\ngit push\nEOF", false],
+])("the denied command %s and `%s`: %s", (glob, command, isDenied) => {
+  expect(verdict(command, { rule: { denyCommands: [glob] } })).toBe(isDenied ? "ANCHOR_DENIED" : "ok");
+});
+
+test.each([
+  "echo {} > dangling",
+  "rm -rf .i*",
+  "rm -rf .",
+  "mv .IDUMB x",
+  "cp a .idumb/brain/styles/a.md",
+  "touch ~/.idumb/a",
+  "git clean -fdx",
+  `python3 -c "open('.idumb/brain/config.json', 'w')"`,
+  "idumb anchor add --topic --help x",
+  "idumb init",
+])("`%s` would switch iDumb off", (command) => {
+  expect(verdict(command)).toBe("PROTECTED_FILE");
+});
+
+test.each([
+  "cat .idumb/brain/config.json",
+  "cp .idumb/brain/config.json build/",
+  "rm -rf *",
+  "git add .idumb && git commit -m 'Share .idumb/'",
+  "git checkout -- .",
+  "git clean -fd -e .idumb",
+  "git clean -nd",
+  "find . -name '*.pyc' -delete",
+  "echo .idumb/ >> .dockerignore",
+  "idumb anchor add --help",
+])("`%s` is ordinary work", (command) => {
+  expect(verdict(command)).toBe("ok");
+});
+
+test("an MCP tool is judged only when settings say that it writes", () => {
+  const settings = { gate: { writingTools: ["fs_write*"] } };
+  expect(verdict(["fs_write_file", { path: "a" }], { roles: ["reader"] })).toBe("ok");
+  expect(verdict(["fs_write_file", { path: "a" }], { roles: ["reader"], settings })).toBe("ROLE_DENIED");
+  expect(verdict(["fs_write_file", { path: ".idumb/a" }], { settings })).toBe("PROTECTED_FILE");
+  expect(verdict(["fs_write_file", { path: "a" }], { settings })).toBe("ok");
+});
+
+test("a role comes from settings, then the name, then the agent's permissions", () => {
+  const denied = [
+    { pattern: "*", action: "deny" },
+    { pattern: "docs/*", action: "allow" },
+  ];
+  expect(roleOf("plan", denied, { Plan: "builder" })).toBe("builder");
+  expect(roleOf("plan", denied, {})).toBe("verifier");
+  expect(roleOf("mine", denied, {})).toBe("reviewer");
+  expect(roleOf("constructor", [{ pattern: "*.env", action: "deny" }], {})).toBe("builder");
+});
+
+test("wildcards agree with the regular expression they stand for", () => {
+  const word = (letters) => fc.string({ unit: fc.constantFrom(...letters), maxLength: 8 });
+  const agrees = (text, pattern) => {
+    const expression = new RegExp(`^${pattern.replaceAll("?", ".").replaceAll("*", ".*")}$`);
+    expect(matchesWildcard(text, pattern)).toBe(expression.test(text));
+  };
+  fc.assert(fc.property(word("ab/"), word("ab/*?"), agrees), { seed: 3, numRuns: 2000 });
+});

@@ -1,0 +1,44 @@
+import { type Anchor, excerpt, Refusal, type Settings } from "@idumb/core";
+import type { Call, Place } from "./call.js";
+import { judgeLimits } from "./limits.js";
+import { judgeProtection, type Protection } from "./protection.js";
+import { type Actor, limitersOf } from "./roles.js";
+import { judgeRules } from "./rules.js";
+
+export interface Situation extends Protection {
+  place: Place;
+  /** The caller, then the agents above it. */
+  chain: readonly Actor[];
+  /** The anchors that carry deny patterns. */
+  rules: readonly Anchor[];
+  settings: Settings;
+}
+
+/** Why a call must not run, if there is a reason. At the `observe` level, the caller only records it. */
+export function judgeCall(call: Call, situation: Situation): Refusal | undefined {
+  const { chain, rules, settings, place } = situation;
+  return (
+    judgeRules(call, rules, place) ??
+    first(call.acts, (act) => judgeProtection(act, situation)) ??
+    first(limitersOf(chain), (limiter) => judgeLimits(call, limiter, chain[0] as Actor, settings, place)) ??
+    (settings.governance.level === "strict" ? judgeDestruction(call) : undefined)
+  );
+}
+
+function judgeDestruction({ acts }: Call): Refusal | undefined {
+  const act = acts.find(({ kind }) => kind === "destructive");
+  if (!act) return undefined;
+  return new Refusal(
+    "DESTRUCTIVE_COMMAND",
+    `\`${excerpt(act.words.join(" "), 120)}\` discards work for good, and governance.level is strict.`,
+    "Take a step that can be undone, such as git stash or removing single files, or ask the user to run it.",
+  );
+}
+
+function first<T>(items: readonly T[], judge: (item: T) => Refusal | undefined): Refusal | undefined {
+  for (const item of items) {
+    const refusal = judge(item);
+    if (refusal) return refusal;
+  }
+  return undefined;
+}

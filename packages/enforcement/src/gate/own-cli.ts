@@ -1,0 +1,19 @@
+const ASK_THE_USER = "Ask the user to run it.";
+const TOOLS: ReadonlyMap<string, string> = new Map([["anchor", "idumb_anchor"]]);
+
+/** Whether `idumb <args>` only prints. */
+export function isCliRead(args: readonly string[]): boolean {
+  const options = args.includes("--") ? args.slice(0, args.indexOf("--")) : args;
+  // In third place or later, `--help` could be the value of an option.
+  if (options.slice(0, 3).some((arg, at) => /^(--help|-h)$/.test(arg) && !options[at - 1]?.startsWith("--")))
+    return true;
+  const [group, ...rest] = args.filter((arg) => arg !== "--json");
+  if (group === undefined || /^(help|--version|-V|check)$/.test(group)) return true;
+  return group === "anchor" && (rest.length === 0 || rest[0] === "list");
+}
+
+/** What an agent should do in place of a command that changes state. */
+export function cliAlternative([group = ""]: readonly string[]): string {
+  const tool = TOOLS.get(group);
+  return tool ? `Use the ${tool} tool, or ask the user to run the command.` : ASK_THE_USER;
+}

@@ -1,0 +1,75 @@
+import { excerpt, Refusal } from "@idumb/core";
+import { type Act, nameOf, type Place, type Written } from "./call.js";
+import { cliAlternative, isCliRead } from "./own-cli.js";
+
+const STYLE_FILE = /^\.idumb\/brain\/styles\/[^/]+\.md$/;
+const FOLDER_IN_CODE = /(^|[^\w.-])\.idumb(?![\w.-])/i;
+const FOLDER_IN_PATH = /(^|\/)\.idumb(\/|$)/i;
+const NEXT =
+  "Leave it as it is; reading it is fine. Pin with the idumb_anchor tool, and ask the user to change settings.";
+
+export interface Protection {
+  place: Place;
+  /** The host will ask the user before this agent edits a style file. */
+  promptsForStyles: boolean;
+  hasAnchors: boolean;
+}
+
+/** Keeps agents from switching iDumb off through its files or its CLI. */
+export function judgeProtection(act: Act, { place, promptsForStyles, hasAnchors }: Protection): Refusal | undefined {
+  const [program, ...args] = act.words;
+  if (program === "idumb" && !isCliRead(args)) {
+    const reason = `\`${excerpt(act.words.join(" "), 120)}\` changes iDumb's state, and the CLI speaks for the user.`;
+    return new Refusal("PROTECTED_FILE", reason, cliAlternative(args));
+  }
+  if (act.effect === "reads") return undefined;
+
+  const isApprovable = ({ name, real, isSeenByHost }: Written): boolean =>
+    promptsForStyles && isSeenByHost && name === real && STYLE_FILE.test(real);
+  const isStyleFolder = ({ real }: Written): boolean => program === "mkdir" && real === ".idumb/brain/styles";
+  const hit = act.writes.find((path) => isProtected(path, place) && !isApprovable(path) && !isStyleFolder(path));
+  if (hit) {
+    const next =
+      STYLE_FILE.test(hit.real) && promptsForStyles ? "Use the edit tools on it; the user will be asked." : NEXT;
+    return refuse(`Writing ${excerpt(hit.real, 200)} would change iDumb's own files`, next);
+  }
+  if (act.kind === "inline" && act.words.some((word) => FOLDER_IN_CODE.test(word))) {
+    return refuse("This inline code names .idumb, and could change iDumb's own files", NEXT);
+  }
+  const isPath = (word: string): boolean => FOLDER_IN_PATH.test(word) && !/\s|^-/.test(word);
+  if (
+    act.effect === "writes" &&
+    act.writes.length === 0 &&
+    program !== "git" &&
+    args.some(isPath) &&
+    act.hasHiddenTargets
+  ) {
+    return refuse(`${program} is given a path in .idumb, and could change iDumb's own files`, NEXT);
+  }
+  if (hasAnchors && act.cwd === place.root && cleansEverything(act)) {
+    return refuse(
+      "git clean would delete what is not committed in .idumb",
+      "Add `-e .idumb`, or name the paths to clean.",
+    );
+  }
+  return undefined;
+}
+
+function isProtected({ name, real, contents }: Written, place: Place): boolean {
+  const folders = [".idumb", nameOf(`${place.home}/.idumb`, place).toLowerCase()];
+  const isInside = (path: string): boolean =>
+    folders.some((folder) => `${path.toLowerCase()}/`.startsWith(`${folder}/`));
+  const holdsRoot = real === "." || `${place.root}/`.startsWith(`${real.replace(/\/$/, "")}/`);
+  return isInside(name) || isInside(real) || (contents !== undefined && holdsRoot);
+}
+
+function cleansEverything({ spellings, words }: Act): boolean {
+  if (!spellings.some((spelling) => spelling.startsWith("git clean "))) return false;
+  const args = words.slice(words.indexOf("clean") + 1);
+  const isWhole = args.every((arg) => arg.startsWith("-") || arg === ".");
+  return isWhole && args.some((arg) => /^-[a-zA-Z]*[dxX]/.test(arg)) && !args.some((arg) => arg.includes(".idumb"));
+}
+
+function refuse(what: string, next: string): Refusal {
+  return new Refusal("PROTECTED_FILE", `${what}, which only the user may do.`, next);
+}

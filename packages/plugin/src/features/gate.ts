@@ -1,0 +1,55 @@
+import { messageOf, Refusal } from "@idumb/core";
+import { judgeCall, limitersOf, type Place, readCall } from "@idumb/enforcement";
+import { placeOf, situationOf } from "../actions/gate.js";
+import { registerAgents } from "../agents/index.js";
+import { enforce } from "../announce.js";
+import type { Feature, ToolCall } from "../feature.js";
+import { actorOf, promptForStyles } from "../host/actors.js";
+import type { Runtime } from "../runtime.js";
+
+const WRITING_TOOLS = /^(bash|edit|write|apply_patch)$/;
+
+/** Holds every tool call to the caller's role and the user's rules. */
+export function gate(runtime: Runtime): Feature {
+  const { workspace, sessions } = runtime;
+  let place: Place | undefined;
+
+  async function judge({ session, tool, args }: ToolCall, agents: string[]): Promise<Refusal | undefined> {
+    place ??= placeOf(workspace.root, runtime.directory);
+    const call = readCall(tool, args, place, workspace.settings.gate);
+    if (!call) return undefined;
+    const context = await runtime.contextOf(session.id, "tool");
+    const caller = { agents, config: runtime.config, place };
+    return judgeCall(call, await situationOf(context, caller, (error) => runtime.fault("anchors", error)));
+  }
+
+  /** A fault must not free a restricted role, nor stop a builder. */
+  function failClosed(error: unknown, { tool }: ToolCall, agents: string[]): Refusal | undefined {
+    runtime.fault("the gate", error);
+    const [limiter] = limitersOf(agents.map((agent) => actorOf(agent, runtime.config, workspace.settings)));
+    if (!limiter || !WRITING_TOOLS.test(tool)) return undefined;
+    const reason = `${limiter.agent} is a ${limiter.role}, and this call could not be judged (${messageOf(error)}).`;
+    return new Refusal("ROLE_DENIED", reason, "Use the read, grep and glob tools, and tell the user.");
+  }
+
+  return {
+    name: "the gate",
+
+    configure(config) {
+      registerAgents(config);
+      if (workspace.settings.governance.level !== "observe") promptForStyles(config, workspace.settings);
+    },
+
+    async beforeTool(call) {
+      const agents = [call.agent];
+      let refusal: Refusal | undefined;
+      try {
+        agents.push(...(await sessions.callersOf(call.session.id)).map(({ agent }) => agent));
+        refusal = await judge(call, agents);
+      } catch (error) {
+        refusal = failClosed(error, call, agents);
+      }
+      if (refusal) await enforce(runtime, refusal, call);
+    },
+  };
+}
