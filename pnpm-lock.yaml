@@ -274,6 +274,15 @@ importers:
         specifier: ^0.27.0
         version: 0.27.7
 
+  packages/delegation:
+    dependencies:
+      '@idumb/core':
+        specifier: workspace:^
+        version: link:../core
+      zod:
+        specifier: 'catalog:'
+        version: 4.1.8
+
   packages/enforcement:
     dependencies:
       '@idumb/core':
@@ -298,6 +307,9 @@ importers:
       '@idumb/core':
         specifier: workspace:^
         version: link:../core
+      '@idumb/delegation':
+        specifier: workspace:^
+        version: link:../delegation
       '@idumb/enforcement':
         specifier: workspace:^
         version: link:../enforcement
