@@ -12,10 +12,11 @@ const MAX_DEPTH = 200;
 
 /** The outermost objects in `text`. Linear, because the search resumes where a scan stopped. */
 export function* scanObjects(text: string): Generator<Span> {
-  for (let start = text.indexOf("{"); start >= 0; ) {
-    const span = scanObject(text, start);
+  const opening = /\{\s*["'“/\w]/g;
+  for (let match = opening.exec(text); match; match = opening.exec(text)) {
+    const span = scanObject(text, match.index);
     yield span;
-    start = text.indexOf("{", span.end);
+    opening.lastIndex = span.end;
   }
 }
 
