@@ -1,6 +1,9 @@
+export { fingerprintOf } from "./changes/fingerprint.js";
+export { ChangeTracker, type FileChange } from "./changes/tracker.js";
 export { type ErrorKind, errnoOf, IdumbError, messageOf } from "./errors.js";
 export { splitFrontMatter } from "./front-matter.js";
 export { escapeMarkers, frame, marker, stripMarkers } from "./markers.js";
+export { type RunOptions, type RunResult, runProgram, runShell } from "./process/run.js";
 export { CODES, type Code, Refusal } from "./refusal.js";
 export { findRoot } from "./root.js";
 export {

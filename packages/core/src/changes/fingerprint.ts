@@ -1,0 +1,44 @@
+import { createHash } from "node:crypto";
+import type { Stats } from "node:fs";
+import { lstat, readFile, readlink } from "node:fs/promises";
+import { join } from "node:path";
+
+export const ABSENT = "absent";
+const MAX_HASHED_BYTES = 4 * 1024 * 1024;
+const MAX_CACHED = 50_000;
+const BATCH = 32;
+const cache = new Map<string, { stamp: string; fingerprint: string }>();
+
+/** Git's blob id of the content; size and mtime if large or unreadable; "absent" if no file is there. Never rejects. */
+export async function fingerprintOf(root: string, path: string): Promise<string> {
+  const file = join(root, path);
+  const stats = await lstat(file).catch(() => undefined);
+  if (!stats || !(stats.isFile() || stats.isSymbolicLink())) return ABSENT;
+  const outline = `${stats.size}:${stats.mtimeMs}`;
+  if (stats.size > MAX_HASHED_BYTES) return outline;
+  const stamp = `${outline}:${stats.ctimeMs}:${stats.ino}`;
+  const known = cache.get(file);
+  if (known?.stamp === stamp) return known.fingerprint;
+  const isCacheable = isSettled(stats, Date.now());
+  const content = await (stats.isFile() ? readFile(file) : readlink(file, "buffer")).catch(() => undefined);
+  if (!content) return outline;
+  const fingerprint = createHash("sha1").update(`blob ${content.length}\0`).update(content).digest("hex");
+  if (cache.size >= MAX_CACHED) cache.clear();
+  if (isCacheable) cache.set(file, { stamp, fingerprint });
+  return fingerprint;
+}
+
+/** A second write within one tick of the file system's clock would leave the same stamp. */
+function isSettled({ ctimeMs }: Stats, now: number): boolean {
+  return now - ctimeMs > (ctimeMs % 1000 === 0 ? 2000 : 50);
+}
+
+export async function fingerprintAll(root: string, paths: Iterable<string>): Promise<Map<string, string>> {
+  const queue = new Set(paths).values();
+  const found = new Map<string, string>();
+  const work = async (): Promise<void> => {
+    for (const path of queue) found.set(path, await fingerprintOf(root, path));
+  };
+  await Promise.all(Array.from({ length: BATCH }, work));
+  return found;
+}
