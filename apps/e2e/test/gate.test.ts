@@ -1,6 +1,6 @@
 import { symlinkSync } from "node:fs";
 import { expect, test } from "vitest";
-import { bash, call, PATCH_MODEL, parallel, type Turn, task, until, useHost } from "../src/harness/index.js";
+import { bash, call, PATCH_MODEL, parallel, returns, type Turn, task, until, useHost } from "../src/harness/index.js";
 
 const host = useHost();
 
@@ -73,7 +73,7 @@ test("a reader's limits pass to its child and grandchild, and to a session that 
     agent: "looker",
     replies: [task("idumb-builder", "Build"), task("general", "Resume", { task_id: other.id }), "ok"],
     children: {
-      "idumb-builder": (_, step) => [write("child"), task("general", "Deeper")][step] ?? "could not",
+      "idumb-builder": [write("child"), task("general", "Deeper"), returns()],
       general: [bash("touch grandchild"), "could not"],
     },
   });
@@ -125,8 +125,7 @@ test("each role keeps what it may do", async () => {
     agent: "build",
     replies: [task("idumb-planner", "Plan"), "ok"],
     children: {
-      "idumb-planner": (_, step) =>
-        [write(artifact), bash("touch .opencode/specs/1_a/plans/../../../../up")][step] ?? "ok",
+      "idumb-planner": [write(artifact), bash("touch .opencode/specs/1_a/plans/../../../../up"), returns()],
     },
   });
   expect(

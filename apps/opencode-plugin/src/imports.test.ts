@@ -39,9 +39,13 @@ test.each(packages)("$name imports only from the layers below it", ({ folder, la
   expect(declared.filter((name) => !isAllowed(layer, name))).toEqual([]);
 });
 
-test.each(["actions", "commands"])("the plugin's %s, which the CLI runs too, know nothing of the host", (folder) => {
+test.each(["actions", "commands"])("the plugin's %s, which the CLI runs too, need no running host", (folder) => {
   const imports = importsUnder(join(ROOT, "packages/plugin/src", folder));
-  expect(imports.filter(({ spec }) => /opencode-ai|\/(host|features)\/|\/runtime\.js$/.test(spec))).toEqual([]);
+  expect(
+    imports.filter(({ spec }) =>
+      /opencode-ai|\/features\/|\/host\/(?!types|actors|config-files)|\/runtime\.js$/.test(spec),
+    ),
+  ).toEqual([]);
 });
 
 test.each([

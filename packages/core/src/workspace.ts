@@ -2,6 +2,7 @@ import { readdir } from "node:fs/promises";
 import { join } from "node:path";
 import { IdumbError } from "./errors.js";
 import { type AnchorsFile, anchorsFileSchema } from "./schemas/anchor.js";
+import { type DelegationsFile, delegationsFileSchema } from "./schemas/delegation.js";
 import { fromEarlierState } from "./schemas/earlier-state.js";
 import { type JournalEntry, journalEntrySchema } from "./schemas/journal.js";
 import { stampsAt } from "./schemas/record.js";
@@ -21,6 +22,7 @@ const NO_SESSION = "project";
 
 export interface SessionFiles {
   record: Store<SessionRecord>;
+  delegations: Store<DelegationsFile>;
   journal: Journal<JournalEntry>;
 }
 
@@ -90,6 +92,11 @@ export class Workspace {
         version: 1,
         schema: sessionSchema,
         empty: () => sessionSchema.parse(stampsAt(new Date())),
+      }),
+      delegations: this.storage.store(`${SESSIONS}/${id}/delegations.json`, {
+        version: 1,
+        schema: delegationsFileSchema,
+        empty: () => ({ delegations: [] }),
       }),
       journal: new Journal(this.storage, `${SESSIONS}/${id}/journal.jsonl`, journalEntrySchema),
     };

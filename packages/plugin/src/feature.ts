@@ -1,7 +1,14 @@
 import type { Standing } from "@idumb/anchors";
+import type { Delegation } from "@idumb/core";
+import type { Outcome } from "@idumb/delegation";
+import type { Call } from "@idumb/enforcement";
+import type { Run } from "./features/delegation/runs.js";
+import type { Deed } from "./features/work.js";
 import type { Compaction } from "./host/messages.js";
 import type { LiveSession } from "./host/sessions.js";
-import type { Config, HostEvent, Message, Part, ToolDefinition } from "./host/types.js";
+import type { Config, HostEvent, Message, Part, ToolDefinition, ToolResult } from "./host/types.js";
+
+export type { ToolResult };
 
 type Step<Result = void> = Result | Promise<Result>;
 
@@ -35,6 +42,8 @@ export interface ToolCall {
   id: string;
   /** Changes are stored, and must be made in place. */
   args: Record<string, unknown>;
+  /** What the call would do, worked out once. Undefined for a tool that is not known to write. */
+  read(): Call | undefined;
 }
 
 /** One feature's answers to the host's hooks. Any may throw: the fault is reported, and the turn goes on. */
@@ -53,6 +62,22 @@ export interface Feature {
   onSystem?(session: LiveSession, system: string[]): Step;
   /** Throws `Stopped`, by way of `enforce`, to keep the tool from running. */
   beforeTool?(call: ToolCall): Step;
+  /** Changes to the result are stored. */
+  afterTool?(call: ToolCall, result: ToolResult): Step;
+  /** A call failed or was refused, so `afterTool` does not come. */
+  onToolError?(call: ToolCall, part: Part): Step;
+  /** Whether the feature needs `onDeed` for a call that may write. */
+  wantsDeed?(call: ToolCall): Step<boolean>;
+  onDeed?(call: ToolCall, deed: Deed): Step;
+  /** Another agent for a `task` call. */
+  route?(call: ToolCall): Step<string | undefined>;
+  onDelegation?(run: Run, call: ToolCall): Step;
+  /** Judges a child's valid answer. Text goes back to the child, and an outcome replaces this one. */
+  reviewReturn?(run: Run, outcome: Outcome): Step<Outcome | string | undefined>;
+  /** A delegation has ended, however. Text is added to the parent's result. */
+  onReturn?(run: Run, outcome: Outcome): Step<string | undefined>;
+  /** A delegation was cut off with an earlier process. */
+  onOrphan?(record: Delegation, outcome: Outcome): Step;
   /** What the feature knows that a compaction should keep. */
   standing?(session: LiveSession): Step<Partial<Standing>>;
   onCompacting?(session: LiveSession, context: string[]): Step;

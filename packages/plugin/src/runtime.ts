@@ -1,5 +1,7 @@
 import { findRoot, IdumbError, maskSecrets, messageOf, Workspace } from "@idumb/core";
+import type { Place } from "@idumb/enforcement";
 import type { Context } from "./actions/context.js";
+import { placeOf } from "./actions/gate.js";
 import { HostClient } from "./host/client.js";
 import { Sessions } from "./host/sessions.js";
 import type { Config, PluginInput } from "./host/types.js";
@@ -15,6 +17,7 @@ export class Runtime {
   readonly directory: string;
   /** The host's config, once it has been through the `config` hook. */
   config: Config = {};
+  private knownPlace: Place | undefined;
   private readonly reported = new Set<string>();
   private readonly pending = new Set<Promise<unknown>>();
 
@@ -25,6 +28,11 @@ export class Runtime {
     // Outside git, the host gives `/` as the worktree.
     const root = worktree === "/" ? findRoot(directory) : worktree;
     this.workspace = new Workspace(root, { onProblem: (problem) => this.warn(problem) });
+  }
+
+  get place(): Place {
+    this.knownPlace ??= placeOf(this.workspace.root, this.directory);
+    return this.knownPlace;
   }
 
   /** What an action needs to know of a caller in this session. */

@@ -2,10 +2,13 @@ import { GROUPS } from "./commands/index.js";
 import type { Feature } from "./feature.js";
 import { anchorTool } from "./features/anchor-tool.js";
 import { compaction } from "./features/compaction.js";
+import { delegation } from "./features/delegation/index.js";
 import { gate } from "./features/gate.js";
 import { slashCommands } from "./features/slash-commands.js";
+import { stateTool } from "./features/state-tool.js";
 import { systemBlock } from "./features/system-block.js";
 import { userWords } from "./features/user-words.js";
+import { WorkWatch } from "./features/work.js";
 import { connect } from "./host/hooks.js";
 import type { Hooks, PluginInput } from "./host/types.js";
 import { Runtime } from "./runtime.js";
@@ -14,13 +17,18 @@ import { Runtime } from "./runtime.js";
 export async function server(input: PluginInput): Promise<Hooks> {
   const runtime = new Runtime(input);
   const features: Feature[] = [];
+  const work = new WorkWatch(runtime, features);
   features.push(
     slashCommands(runtime, GROUPS),
     systemBlock(runtime, features),
     userWords(runtime),
     compaction(runtime, features),
     gate(runtime),
+    delegation(runtime, features, work),
+    // Last of those that see tool calls, so that it never tracks a refused one.
+    work,
     anchorTool(runtime),
+    stateTool(runtime),
   );
   return connect(runtime, features);
 }

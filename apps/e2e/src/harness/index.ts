@@ -11,6 +11,7 @@ export {
   overflow,
   parallel,
   type Reply,
+  returns,
   type Script,
   task,
 } from "./replies.js";

@@ -73,7 +73,12 @@ export class Project {
 
   /** Makes the host drop this project and its plugins. The next call loads them afresh, with sessions kept. */
   async close(): Promise<void> {
-    if (this.opened) await this.api("POST", "/instance/dispose");
+    if (!this.opened) return;
+    const disposals = (): number => this.eventsOf("server.instance.disposed").length;
+    const before = disposals();
+    await this.api("POST", "/instance/dispose");
+    // The host answers first. A request in between would get a fresh config with the old plugins.
+    await until(() => disposals() > before);
     this.opened = false;
   }
 

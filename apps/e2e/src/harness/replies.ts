@@ -64,3 +64,19 @@ export async function play(script: Script, request: ModelRequest, index: number)
   }
   return toReply(typeof step === "function" ? await step(request, index) : step);
 }
+
+/** A subagent's JSON return, with the id that it was told. `fields` replace those of a plain success. */
+export function returns(fields: object = {}): Responder {
+  return (request) => {
+    const told = request.messages
+      .filter(({ role }) => role === "user")
+      .flatMap(({ text }) => text.match(/sess_\d+_\w+/g) ?? []);
+    return JSON.stringify({
+      status: "success",
+      session_id: told.at(-1),
+      summary: "It is done.",
+      artifacts: [],
+      ...fields,
+    });
+  };
+}

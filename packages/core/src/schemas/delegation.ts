@@ -18,6 +18,17 @@ export const delegationSchema = z.looseObject({
   status: z.enum(["running", "success", "partial", "failure", "interrupted"]),
   code: z.string().optional(),
   summary: z.string().optional(),
+  /** Files that the child and its descendants changed. */
+  files: z.array(z.string()).optional(),
+  /** The process that watches it. */
+  owner: z.string().optional(),
+  /** The call's part in the host's history, and the text that replaces the host's error there. */
+  partId: z.string().optional(),
+  lateResult: z.string().optional(),
   ...stamps,
 });
 export type Delegation = z.infer<typeof delegationSchema>;
+
+/** `.idumb/sessions/<top-level session>/delegations.json`. */
+export const delegationsFileSchema = z.looseObject({ delegations: z.array(delegationSchema) });
+export type DelegationsFile = z.infer<typeof delegationsFileSchema>;

@@ -9,13 +9,18 @@ const section = <Shape extends z.ZodRawShape>(shape: Shape): z.ZodPrefault<z.Zod
 const globs = (meaning: string): z.ZodDefault<z.ZodArray<z.ZodString>> =>
   z.array(z.string().trim().min(1)).default([]).describe(meaning);
 
+const seconds = (fallback: number, meaning: string): z.ZodDefault<z.ZodNumber> =>
+  z.number().positive().max(2_000_000).default(fallback).describe(meaning);
+
 /** `.idumb/brain/config.json`. The descriptions go into the JSON Schema and the reference. */
 export const settingsSchema = z.object({
   governance: section({
     level: z
       .enum(["observe", "standard", "strict"])
       .default("standard")
-      .describe("`observe` only records what it would refuse. `strict` also refuses destructive git and `rm` commands"),
+      .describe(
+        "`observe` only records what it would refuse. `strict` also refuses destructive git and `rm` commands, and demands a structured return from every subagent",
+      ),
   }),
   roles: z.record(z.string(), z.enum(ROLES)).default({}).describe("Agent name to role, over the inferred one"),
   gate: section({
@@ -27,6 +32,12 @@ export const settingsSchema = z.object({
   }),
   staleness: section({
     hours: z.number().positive().default(48).describe("Age at which an unconfirmed record is stale"),
+  }),
+  delegation: section({
+    maxDepth: z.int().min(0).max(20).default(3).describe("Levels of subagents"),
+    timeoutSeconds: seconds(3600, "Deadline for one delegation. A wait for the user does not count"),
+    idleSeconds: seconds(600, "Silence from a subagent's model. A running tool or a wait for the user does not count"),
+    repairAttempts: z.int().min(0).max(10).default(1).describe("Times a subagent is asked to mend an invalid return"),
   }),
   workflow: section({
     checkCommand: z.string().optional().describe("The project's check, which verifiers may run"),

@@ -8,7 +8,7 @@ export function isCliRead(args: readonly string[]): boolean {
   if (options.slice(0, 3).some((arg, at) => /^(--help|-h)$/.test(arg) && !options[at - 1]?.startsWith("--")))
     return true;
   const [group, ...rest] = args.filter((arg) => arg !== "--json");
-  if (group === undefined || /^(help|--version|-V|check)$/.test(group)) return true;
+  if (group === undefined || /^(help|--version|-V|check|status)$/.test(group)) return true;
   return group === "anchor" && (rest.length === 0 || rest[0] === "list");
 }
 

@@ -1,6 +1,6 @@
 import { messageOf, Refusal } from "@idumb/core";
-import { judgeCall, limitersOf, type Place, readCall } from "@idumb/enforcement";
-import { placeOf, situationOf } from "../actions/gate.js";
+import { judgeCall, limitersOf } from "@idumb/enforcement";
+import { situationOf } from "../actions/gate.js";
 import { registerAgents } from "../agents/index.js";
 import { enforce } from "../announce.js";
 import type { Feature, ToolCall } from "../feature.js";
@@ -12,14 +12,12 @@ const WRITING_TOOLS = /^(bash|edit|write|apply_patch)$/;
 /** Holds every tool call to the caller's role and the user's rules. */
 export function gate(runtime: Runtime): Feature {
   const { workspace, sessions } = runtime;
-  let place: Place | undefined;
 
-  async function judge({ session, tool, args }: ToolCall, agents: string[]): Promise<Refusal | undefined> {
-    place ??= placeOf(workspace.root, runtime.directory);
-    const call = readCall(tool, args, place, workspace.settings.gate);
+  async function judge({ session, read }: ToolCall, agents: string[]): Promise<Refusal | undefined> {
+    const call = read();
     if (!call) return undefined;
     const context = await runtime.contextOf(session.id, "tool");
-    const caller = { agents, config: runtime.config, place };
+    const caller = { agents, config: runtime.config, place: runtime.place };
     return judgeCall(call, await situationOf(context, caller, (error) => runtime.fault("anchors", error)));
   }
 

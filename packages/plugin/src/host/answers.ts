@@ -14,16 +14,9 @@ const openers = slot(() => ({ parts: [] as Part[], isHidden: false }));
 export async function answer(client: HostClient, session: LiveSession, text: string, isError = false): Promise<void> {
   // A message posted to a busy session would cost a request.
   if (await client.isBusy(session.id)) return client.toast(text, isError ? "error" : "info");
-  const { agent, model } = await client.session(session.id);
   const posted = await client.prompt(session.id, {
+    ...(await client.settingsOf(session.id)),
     noReply: true,
-    // Left out, these would switch the session back to the defaults.
-    agent,
-    model: model && {
-      providerID: model.providerID,
-      modelID: model.id,
-      variant: model.variant === "default" ? undefined : model.variant,
-    },
     parts: [{ type: "text", text, ignored: true }],
   });
   if (!session.agent) session.get(openers).parts.push(...posted.parts);

@@ -40,6 +40,17 @@ export class HostClient {
     return this.call("post", `/session/${session}/message`, { body: { ...prompt, variant: prompt.model?.variant } });
   }
 
+  /** The session's agent and model. A prompt without them would switch the session back to the defaults. */
+  async settingsOf(session: string): Promise<Pick<Prompt, "agent" | "model">> {
+    const { agent, model } = await this.session(session);
+    const variant = model?.variant === "default" ? undefined : model?.variant;
+    return { agent, model: model && { providerID: model.providerID, modelID: model.id, variant } };
+  }
+
+  async abort(session: string): Promise<void> {
+    await this.call("post", `/session/${session}/abort`);
+  }
+
   async updatePart(part: Part): Promise<void> {
     await this.call("patch", `/session/${part.sessionID}/message/${part.messageID}/part/${part.id}`, { body: part });
   }

@@ -1,14 +1,19 @@
+import { messageOf } from "@idumb/core";
+import { type Call, readCall } from "@idumb/enforcement";
 import { Stopped } from "../announce.js";
-import type { Feature } from "../feature.js";
+import type { Feature, ToolCall } from "../feature.js";
 import type { Runtime } from "../runtime.js";
 import { Answered, setOpenersHidden } from "./answers.js";
 import { compactionOf, isSubtask, latestUser, markAsTemplate } from "./messages.js";
 import { purposeOf } from "./prompts.js";
 import { slot } from "./sessions.js";
-import type { Hooks } from "./types.js";
+import { refuseSubtask } from "./tasks.js";
+import type { Hooks, Part } from "./types.js";
 
 /** `input`: the next conversation is the summariser's. `summary`: the next text is the summary. */
 const compacting = slot(() => ({ stage: "none" as "none" | "input" | "summary" }));
+
+const openCalls = slot(() => new Map<string, ToolCall>());
 
 /** Turns the host's hooks into calls on the features, in order. This is the one wrapper that guards them all. */
 export function connect(runtime: Runtime, features: readonly Feature[]): Hooks {
@@ -27,6 +32,13 @@ export function connect(runtime: Runtime, features: readonly Feature[]): Hooks {
     for (const feature of features) await attempt(feature.name, () => call(feature));
   }
 
+  function takeCall(session: string, id = ""): ToolCall | undefined {
+    const calls = sessions.get(session).get(openCalls);
+    const call = calls.get(id);
+    calls.delete(id);
+    return call;
+  }
+
   const hooks: Omit<Hooks, "tool"> = {
     async config(config) {
       runtime.config = config;
@@ -35,6 +47,10 @@ export function connect(runtime: Runtime, features: readonly Feature[]): Hooks {
 
     async event({ event }) {
       sessions.observe(event);
+      const part = event.properties.part as Part | undefined;
+      const failed =
+        part?.state?.status === "error" && (takeCall(part.sessionID, part.callID) ?? takeCall(part.sessionID, part.id));
+      if (failed) runtime.background("a failed call", () => each((feature) => feature.onToolError?.(failed, part)));
       for (const feature of features) {
         if (feature.onEvent) runtime.background(feature.name, () => feature.onEvent?.(event));
       }
@@ -61,8 +77,24 @@ export function connect(runtime: Runtime, features: readonly Feature[]): Hooks {
       const session = sessions.get(sessionID);
       // No request precedes a subtask command, so the agent of the last one may be out of date.
       if (isSubtask(callID)) session.agent = undefined;
-      const call = { session, agent: await sessions.agentOf(sessionID), tool, id: callID, args };
-      await each((feature) => feature.beforeTool?.(call));
+      let reading: [Call | undefined] | undefined;
+      const read = (): Call | undefined => {
+        reading ??= [readCall(tool, args, runtime.place, runtime.workspace.settings.gate)];
+        return reading[0];
+      };
+      const call = { session, agent: await sessions.agentOf(sessionID), tool, id: callID, args, read };
+      session.get(openCalls).set(callID, call);
+      try {
+        await each((feature) => feature.beforeTool?.(call));
+      } catch (error) {
+        if (!isSubtask(callID)) throw error;
+        refuseSubtask(args, messageOf(error));
+      }
+    },
+
+    async "tool.execute.after"({ sessionID, callID }, result) {
+      const call = result && takeCall(sessionID, callID);
+      if (call) await each((feature) => feature.afterTool?.(call, result));
     },
 
     async "experimental.chat.messages.transform"(_, { messages }) {

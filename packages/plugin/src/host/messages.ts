@@ -1,6 +1,8 @@
 import { randomBytes } from "node:crypto";
 import type { Message, MessageInfo, Part } from "./types.js";
 
+/** The name of the error on a message that was stopped. */
+export const ABORTED = "MessageAbortedError";
 const FROM_COMMAND = "idumbCommand";
 
 /** The message that a request answers. After a compaction it need not be the last user message in the list. */

@@ -67,6 +67,10 @@ export class Sessions {
     return session.agent;
   }
 
+  async topOf(id: string): Promise<string> {
+    return (await this.lineageOf(id)).at(-1) as string;
+  }
+
   /** The agents that a session works for, nearest first. */
   async callersOf(id: string): Promise<Caller[]> {
     const callers: Caller[] = [];

@@ -76,7 +76,7 @@ export interface AgentConfig {
 
 export interface Config {
   agent?: Record<string, AgentConfig | undefined>;
-  command?: Record<string, { template: string; description?: string }>;
+  command?: Record<string, { template: string; description?: string; agent?: string }>;
   permission?: Permissions;
   [key: string]: unknown;
 }
@@ -111,6 +111,13 @@ export interface ToolInput {
   callID: string;
 }
 
+/** An MCP tool has `content` in place of `output`. */
+export interface ToolResult {
+  output?: string;
+  content?: { type: string; text?: string }[];
+  metadata?: Record<string, unknown>;
+}
+
 export interface Hooks {
   config(config: Config): Promise<void>;
   event(input: { event: HostEvent }): Promise<void>;
@@ -122,6 +129,8 @@ export interface Hooks {
     output: { parts: Partial<Part>[] },
   ): Promise<void>;
   "tool.execute.before"(input: ToolInput, output: { args: Record<string, unknown> | undefined }): Promise<void>;
+  /** The output is undefined when a subtask has failed. */
+  "tool.execute.after"(input: ToolInput, output: ToolResult | undefined): Promise<void>;
   "experimental.chat.messages.transform"(input: object, output: { messages: Message[] }): Promise<void>;
   "experimental.chat.system.transform"(input: { sessionID?: string }, output: { system: string[] }): Promise<void>;
   "experimental.session.compacting"(input: { sessionID: string }, output: { context: string[] }): Promise<void>;

@@ -1,5 +1,6 @@
 import type { Scene } from "../scene.js";
 import { compaction } from "./compaction.js";
+import { delegation } from "./delegation.js";
 import { gate } from "./gate.js";
 
-export const SCENES: readonly Scene[] = [compaction, gate];
+export const SCENES: readonly Scene[] = [compaction, gate, delegation];

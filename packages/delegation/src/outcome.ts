@@ -1,0 +1,78 @@
+import { type Code, type Delegation, escapeMarkers, excerpt } from "@idumb/core";
+import type { Expiry } from "./clock.js";
+import type { SubagentReturn } from "./returns/index.js";
+
+const MAX_OWN_TEXT = 12_000;
+
+/** How a delegation ended. */
+export interface Outcome {
+  status: Exclude<Delegation["status"], "running">;
+  code?: string | undefined;
+  summary: string;
+  /** What the parent reads. */
+  text: string;
+  /** The child's return, once it has passed validation. */
+  value?: SubagentReturn;
+}
+
+export type Failure =
+  | ({ kind: "timeout" } & Expiry)
+  | { kind: "interrupted"; cause: string }
+  | { kind: "empty" }
+  | { kind: "error"; message: string }
+  | { kind: "invalid"; code: Code; faults: readonly string[] };
+
+export function proseOutcome(text: string): Outcome {
+  return { status: "success", summary: excerpt(text, 300), text };
+}
+
+export function returnOutcome(value: SubagentReturn, prose: string): Outcome {
+  const text = escapeMarkers([prose.trim(), fenced(value)].filter(Boolean).join("\n\n"));
+  return { status: value.status, code: value.error?.code, summary: excerpt(value.summary, 600), text, value };
+}
+
+/** A return in iDumb's own words, followed by whatever the child had said. */
+export function failedOutcome(delegation: Delegation, failure: Failure, ownText: string): Outcome {
+  const [status, code, message, advice] = describe(failure);
+  const resume = `To resume it, call task with task_id "${delegation.childSession}" and subagent_type "${delegation.target}".`;
+  const value = {
+    status: status === "interrupted" ? "partial" : status,
+    session_id: delegation.id,
+    summary: `${delegation.target} did not finish "${excerpt(delegation.description, 80)}".`,
+    artifacts: [],
+    error: { code, message },
+    next_steps: [advice, ...(delegation.childSession ? [resume] : [])],
+  };
+  const own =
+    ownText.length > MAX_OWN_TEXT ? `[…]${ownText.slice(-MAX_OWN_TEXT).replace(/^[\uDC00-\uDFFF]/, "")}` : ownText;
+  const said = own.trim() ? `\n\nThe subagent's own text, unchecked:\n${own.trim()}` : "";
+  return { status, code, summary: excerpt(message, 600), text: escapeMarkers(fenced(value) + said) };
+}
+
+function describe(failure: Failure): [status: Outcome["status"], code: Code, message: string, advice: string] {
+  switch (failure.kind) {
+    case "timeout": {
+      const after = `${failure.seconds} s${failure.limit === "idleSeconds" ? " of silence" : ""}`;
+      const message = `It was stopped after ${after} (delegation.${failure.limit}).`;
+      return ["partial", "TIMEOUT", message, "Use what it did so far, and delegate the rest in smaller pieces."];
+    }
+    case "interrupted":
+      return ["interrupted", "INTERRUPTED", failure.cause, "Go on with it only if the user still wants it."];
+    case "empty":
+      return ["failure", "EMPTY_RESULT", "It gave no answer.", "Ask it for its result, or do the step yourself."];
+    case "error":
+      return [
+        "failure",
+        "UNKNOWN_ERROR",
+        excerpt(failure.message, 600),
+        "Try once more; if it fails again, tell the user.",
+      ];
+    case "invalid":
+      return ["failure", failure.code, failure.faults.join(" "), "Do not rely on its claims. Check the work yourself."];
+  }
+}
+
+function fenced(value: object): string {
+  // Backticks in a string could end the fence.
+  return `\`\`\`json\n${JSON.stringify(value).replaceAll("```", "\\u0060``")}\n\`\`\``;
+}

@@ -1,0 +1,36 @@
+import { escapeMarkers, excerpt, frame } from "@idumb/core";
+import type { Outcome } from "./outcome.js";
+
+const MAX_LISTED = 20;
+
+/** What iDumb saw a child and its descendants do. */
+export interface Work {
+  /** Each changed file, and whether the change was certainly theirs. */
+  files: Map<string, boolean>;
+  /** The last test or build. `exit` is null when it was stopped. */
+  check?: { command: string; exit: number | null; isOutdated: boolean } | undefined;
+}
+
+/** The lines to append to a result, or "" for a child that only read. `untouched` are artifacts that it only claims. */
+export function receiptOf({ files, check }: Work, status: Outcome["status"], untouched: readonly string[]): string {
+  const having = (certainty: boolean): string[] =>
+    [...files].flatMap(([path, is]) => (is === certainty ? path : [])).sort();
+  const lines = [
+    listed("Changed", having(true)),
+    listed("Uncertain, since other work ran at the same time", having(false)),
+    check &&
+      `Last check: \`${excerpt(check.command, 160)}\` ${check.exit === null ? "was stopped" : `exited ${check.exit}`}${check.isOutdated ? ", before the last change" : ""}`,
+    check && check.exit !== 0 && status === "success" && "Warning: it finished although its last check failed.",
+    listed("Warning: claimed, but never touched", untouched),
+  ].filter(Boolean);
+  return lines.length > 0 ? frame("RECEIPT", escapeMarkers(lines.join("\n"))) : "";
+}
+
+function listed(label: string, paths: readonly string[]): string | undefined {
+  if (paths.length === 0) return undefined;
+  const more = paths.length > MAX_LISTED ? ` and ${paths.length - MAX_LISTED} more` : "";
+  return `${label}: ${paths
+    .slice(0, MAX_LISTED)
+    .map((path) => excerpt(path, 200))
+    .join(", ")}${more}`;
+}

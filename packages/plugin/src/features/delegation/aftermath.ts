@@ -1,0 +1,46 @@
+import type { Registry } from "@idumb/delegation";
+import type { ChatRequest, Feature } from "../../feature.js";
+import { isSubtask } from "../../host/messages.js";
+import { defuseSubtask, subtaskRefusalIn, taskOutput, withError } from "../../host/tasks.js";
+import type { Runtime } from "../../runtime.js";
+import { failureOf } from "./answer.js";
+
+/** Puts iDumb's result in place of the host's bare error, in this request and in the stored history. */
+export async function rewriteFailures(
+  runtime: Runtime,
+  registry: Registry,
+  { session, messages }: ChatRequest,
+): Promise<void> {
+  let results: Map<string | undefined, string | undefined> | undefined;
+  for (const { parts } of messages) {
+    for (let at = 0; at < parts.length; at++) {
+      const part = parts[at];
+      if (part?.tool !== "task" || part.state?.status === "completed") continue;
+      results ??= new Map(
+        (await registry.list()).filter((one) => one.session === session.id).map((one) => [one.partId, one.lateResult]),
+      );
+      const text = subtaskRefusalIn(part) ?? results.get(part.id);
+      if (!text || text === part.state?.error) continue;
+      const rewritten = withError(part, text);
+      parts[at] = rewritten;
+      runtime.background("delegation", () => runtime.client.updatePart(rewritten));
+    }
+  }
+}
+
+/** Closes what an earlier process left open, before the user's next message can run it again. */
+export async function closeInterrupted(
+  runtime: Runtime,
+  features: readonly Feature[],
+  registry: Registry,
+): Promise<void> {
+  for (const record of await registry.list()) {
+    if (record.status !== "interrupted" || record.summary) continue;
+    const cause = "OpenCode was closed while it ran.";
+    const outcome = await failureOf(runtime, { record }, { kind: "interrupted", cause });
+    const lateResult = taskOutput({ child: record.childSession ?? "", state: "completed", text: outcome.text });
+    if (isSubtask(record.callId)) await defuseSubtask(runtime.client, record.session, record.callId, lateResult);
+    await registry.save({ ...record, summary: outcome.summary, lateResult });
+    for (const feature of features) await runtime.guard(feature.name, () => feature.onOrphan?.(record, outcome));
+  }
+}

@@ -1,0 +1,81 @@
+import { ChangeTracker, type FileChange } from "@idumb/core";
+import type { Feature, ToolCall, ToolResult } from "../feature.js";
+import type { Runtime } from "../runtime.js";
+
+/** What one tool call did. */
+export interface Deed {
+  changes: FileChange[];
+  /** Set for a test or a build. `exit` is null when it was stopped. */
+  check?: { command: string; exit: number | null } | undefined;
+}
+
+/** Finds out which files a call changed. That costs a `git status`, so it is done only when a feature asks. */
+export class WorkWatch implements Feature {
+  readonly name = "change tracking";
+  private readonly tracker: ChangeTracker;
+  private readonly open = new Map<ToolCall, Promise<void> | undefined>();
+
+  constructor(
+    private readonly runtime: Runtime,
+    private readonly features: readonly Feature[],
+  ) {
+    this.tracker = new ChangeTracker(runtime.workspace.root);
+  }
+
+  async beforeTool(call: ToolCall): Promise<void> {
+    const acts = call.read()?.acts.filter(({ effect }) => effect !== "reads") ?? [];
+    if (acts.length === 0 || !(await this.isWanted(call))) return;
+    const paths = acts.flatMap(({ writes }) => writes.map(({ real }) => real)).filter((path) => !path.startsWith("/"));
+    const isExact = call.tool !== "bash" && acts.every(({ hasHiddenTargets }) => !hasHiddenTargets);
+    this.open.set(call, undefined);
+    await this.tracker.begin({ id: keyOf(call), owner: call.session.id, paths, isExact });
+  }
+
+  afterTool(call: ToolCall, result: ToolResult): Promise<void> | undefined {
+    const exit = result.metadata?.exit;
+    return this.close(call, typeof exit === "number" ? exit : null);
+  }
+
+  onToolError(call: ToolCall): Promise<void> | undefined {
+    return this.close(call, null);
+  }
+
+  /** Accounts for the calls that these sessions left open. */
+  async flush(sessions: readonly string[]): Promise<void> {
+    await Promise.all(
+      [...this.open.keys()].map((call) => sessions.includes(call.session.id) && this.close(call, null)),
+    );
+  }
+
+  private async isWanted(call: ToolCall): Promise<boolean> {
+    for (const feature of this.features) if (await feature.wantsDeed?.(call)) return true;
+    return false;
+  }
+
+  private close(call: ToolCall, exit: number | null): Promise<void> | undefined {
+    if (!this.open.has(call)) return undefined;
+    const closing = this.open.get(call) ?? this.report(call, exit).finally(() => this.open.delete(call));
+    this.open.set(call, closing);
+    return closing;
+  }
+
+  private async report(call: ToolCall, exit: number | null): Promise<void> {
+    const command = checkIn(call, this.runtime);
+    const deed = { changes: await this.tracker.end(keyOf(call)), check: command ? { command, exit } : undefined };
+    for (const feature of this.features) await this.runtime.guard(feature.name, () => feature.onDeed?.(call, deed));
+  }
+}
+
+/** The call's command, if it runs a test or a build. */
+export function checkIn(call: ToolCall, { workspace }: Runtime): string | undefined {
+  const { command, acts = [] } = call.read() ?? {};
+  const { workflow, errors } = workspace.settings;
+  const isConfigured = [workflow.checkCommand, errors.command].some(
+    (check) => check && command?.includes(check.trim()),
+  );
+  return isConfigured || acts.some(({ kind }) => kind === "check") ? command : undefined;
+}
+
+function keyOf({ session, id }: ToolCall): string {
+  return `${session.id} ${id}`;
+}
