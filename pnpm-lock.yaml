@@ -313,12 +313,24 @@ importers:
       '@idumb/enforcement':
         specifier: workspace:^
         version: link:../enforcement
+      '@idumb/styles':
+        specifier: workspace:^
+        version: link:../styles
       jsonc-parser:
         specifier: 'catalog:'
         version: 3.3.1
       zod:
         specifier: 'catalog:'
         version: 4.1.8
+
+  packages/styles:
+    dependencies:
+      '@idumb/core':
+        specifier: workspace:^
+        version: link:../core
+      marked:
+        specifier: 18.4.2
+        version: 18.4.2
 
 packages:
 
@@ -1682,6 +1694,11 @@ packages:
 
   magic-string@0.30.21:
     resolution: {integrity: sha512-vd2F4YUyEXKGcLHoq+TEyCjxueSeHnFxyyjNp80yg0XV4vUhnDer/lvvlqM/arB5bXQN5K2/3oinyCRyx8T2CQ==}
+
+  marked@18.4.2:
+    resolution: {integrity: sha512-EHujIgGWudiac7qfNcbxZNaxyQej0dGsZhcxGzbnO4HeqaAntrvOnVE5RGrDRMMLjnmooblSINei/xD05Ma0wQ==}
+    engines: {node: '>= 20'}
+    hasBin: true
 
   merge2@1.4.1:
     resolution: {integrity: sha512-8q7VEgMJW4J8tcfVPy8g09NcQwZdbwFEqhe/WZkoIzjn/3TGDwtOCYtXGxA3O8tPzpczCCDgv+P2P5y00ZJOOg==}
@@ -3162,6 +3179,8 @@ snapshots:
   magic-string@0.30.21:
     dependencies:
       '@jridgewell/sourcemap-codec': 1.6.0
+
+  marked@18.4.2: {}
 
   merge2@1.4.1: {}
 
