@@ -1,0 +1,2 @@
+export { checkCompliance, type Deviation } from "./check.js";
+export { reminderFor } from "./reminder.js";
