@@ -16,6 +16,7 @@ export default defineConfig(({ outDir = "dist" }) => ({
   ...library,
   entry: ["src/index.ts", "src/cli.ts", "src/settings-schema.ts"],
   onSuccess: () => writeSettingsSchema(outDir),
+  publicDir: "assets",
   noExternal: [/./],
   // Bundled CommonJS dependencies call `require` for Node's own modules.
   banner: { js: 'import { createRequire as __cr } from "node:module"; const require = __cr(import.meta.url);' },

@@ -1,3 +1,6 @@
+import { fileURLToPath } from "node:url";
 import { server } from "@idumb/plugin";
 
-export default { id: "idumb", server };
+const skillsFolder = fileURLToPath(new URL("skills", import.meta.url));
+
+export default { id: "idumb", server: (input: Parameters<typeof server>[0]) => server(input, { skillsFolder }) };

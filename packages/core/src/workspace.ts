@@ -37,6 +37,7 @@ export class Workspace {
   readonly log: FileLog;
   readonly anchors: Store<AnchorsFile>;
   readonly state: Store<State>;
+  readonly onProblem: (message: string) => void;
   private readonly settingsFile: SettingsFile;
   private readonly sessions = new SessionCache((id) => this.openSession(id));
 
@@ -44,6 +45,7 @@ export class Workspace {
     readonly root: string,
     { onProblem = () => {} }: WorkspaceOptions = {},
   ) {
+    this.onProblem = onProblem;
     this.storage = new Storage(root, { onRecovery: onProblem });
     this.log = new FileLog(this.storage);
     this.settingsFile = new SettingsFile(join(root, SETTINGS), (problem) => onProblem(`${SETTINGS}: ${problem}`));

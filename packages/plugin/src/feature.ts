@@ -60,6 +60,8 @@ export interface Feature {
   section?(request: ChatRequest): Step<Section | undefined>;
   /** The system prompt of a chat request, after `onRequest`. */
   onSystem?(session: LiveSession, system: string[]): Step;
+  /** What any request, a title's too, passes on to the provider. */
+  onProviderOptions?(options: Record<string, unknown>): Step;
   /** Throws `Stopped`, by way of `enforce`, to keep the tool from running. */
   beforeTool?(call: ToolCall): Step;
   /** Changes to the result are stored. */

@@ -1,3 +1,4 @@
+import { registerAgents } from "./agents/index.js";
 import { GROUPS } from "./commands/index.js";
 import type { Feature } from "./feature.js";
 import { anchorTool } from "./features/anchor-tool.js";
@@ -6,6 +7,8 @@ import { delegation } from "./features/delegation/index.js";
 import { gate } from "./features/gate.js";
 import { slashCommands } from "./features/slash-commands.js";
 import { stateTool } from "./features/state-tool.js";
+import { styleCompliance } from "./features/styles/compliance.js";
+import { styleInjection } from "./features/styles/injection.js";
 import { systemBlock } from "./features/system-block.js";
 import { userWords } from "./features/user-words.js";
 import { WorkWatch } from "./features/work.js";
@@ -14,15 +17,18 @@ import type { Hooks, PluginInput } from "./host/types.js";
 import { Runtime } from "./runtime.js";
 
 /** OpenCode's entry into iDumb. It reads no file and awaits nothing, so it cannot fail or hold up the start. */
-export async function server(input: PluginInput): Promise<Hooks> {
+export async function server(input: PluginInput, { skillsFolder }: { skillsFolder?: string } = {}): Promise<Hooks> {
   const runtime = new Runtime(input);
   const features: Feature[] = [];
   const work = new WorkWatch(runtime, features);
   features.push(
+    { name: "agents", configure: registerAgents },
     slashCommands(runtime, GROUPS),
     systemBlock(runtime, features),
     userWords(runtime),
     compaction(runtime, features),
+    styleInjection(runtime, skillsFolder),
+    styleCompliance(runtime),
     gate(runtime),
     delegation(runtime, features, work),
     // Last of those that see tool calls, so that it never tracks a refused one.

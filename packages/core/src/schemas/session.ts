@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { anchorSchema } from "./anchor.js";
 import { stamps } from "./record.js";
+import { styleChangeSchema } from "./state.js";
 
 /** What iDumb appends to the system prompt. It is stored, so that a restart or the passing of time cannot change it. */
 const frozenBlockSchema = z.looseObject({
@@ -19,5 +20,10 @@ export const sessionSchema = z.looseObject({
   ...stamps,
   anchors: z.array(anchorSchema).default([]),
   frozen: frozenBlockSchema.optional(),
+  /** The style that the model chose. */
+  styleChoice: styleChangeSchema.optional(),
+  styleDeviations: z.number().int().optional(),
+  /** What the next message will carry, if the style is still the same. */
+  styleReminder: z.looseObject({ style: z.string(), text: z.string() }).optional(),
 });
 export type SessionRecord = z.infer<typeof sessionSchema>;

@@ -39,6 +39,15 @@ export const settingsSchema = z.object({
     idleSeconds: seconds(600, "Silence from a subagent's model. A running tool or a wait for the user does not count"),
     repairAttempts: z.int().min(0).max(10).default(1).describe("Times a subagent is asked to mend an invalid return"),
   }),
+  style: section({
+    enforcement: z
+      .enum(["reminder", "silent", "strict"])
+      .default("reminder")
+      .describe("`silent` never reminds, and `strict` reminds at every deviation. None blocks a reply"),
+    reminderFrequency: z.int().min(1).default(3).describe("Remind at the first deviation, then at every Nth"),
+    trackHistory: z.boolean().default(true).describe("Journal deviations"),
+    subagents: z.boolean().default(false).describe("Give the project's style to subagents that have none of their own"),
+  }),
   workflow: section({
     checkCommand: z.string().optional().describe("The project's check, which verifiers may run"),
   }),

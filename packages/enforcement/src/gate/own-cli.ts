@@ -1,5 +1,8 @@
 const ASK_THE_USER = "Ask the user to run it.";
-const TOOLS: ReadonlyMap<string, string> = new Map([["anchor", "idumb_anchor"]]);
+const TOOLS: ReadonlyMap<string, string> = new Map([
+  ["anchor", "idumb_anchor"],
+  ["style", "idumb_style"],
+]);
 
 /** Whether `idumb <args>` only prints. */
 export function isCliRead(args: readonly string[]): boolean {
@@ -9,6 +12,7 @@ export function isCliRead(args: readonly string[]): boolean {
     return true;
   const [group, ...rest] = args.filter((arg) => arg !== "--json");
   if (group === undefined || /^(help|--version|-V|check|status)$/.test(group)) return true;
+  if (group === "style") return rest.length === 0 || (options.includes("--info") && !rest.includes("--reset"));
   return group === "anchor" && (rest.length === 0 || rest[0] === "list");
 }
 

@@ -25,3 +25,9 @@ export function authorOf({ door }: Context): "user" | "agent" {
 export function typed({ door }: Context, command: string): string {
   return door === "cli" ? `idumb ${command}` : `/idumb:${command}`;
 }
+
+/** One lazily made value for each workspace, for what keeps a cache. */
+export function perWorkspace<T>(create: (workspace: Workspace) => T): (workspace: Workspace) => T {
+  const made = new WeakMap<Workspace, T>();
+  return (workspace) => made.get(workspace) ?? (made.set(workspace, create(workspace)).get(workspace) as T);
+}

@@ -2,22 +2,26 @@ import { type Delegation, escapeMarkers, plural } from "@idumb/core";
 import { inTreeOrder, Registry, treeLines } from "@idumb/delegation";
 import { anchorsInForce } from "./anchors.js";
 import type { Context, Outcome } from "./context.js";
+import { currentStyleName } from "./styles.js";
 
 const MAX_SHOWN = 30;
 
 export async function showStatus(context: Context): Promise<Outcome> {
   const { level } = context.workspace.settings.governance;
+  const style = await currentStyleName(context);
   const anchors = await anchorsInForce(context);
   const stale = anchors.filter(({ isStale }) => isStale).length;
   const delegations = await delegationsInView(context);
   const lines = [
     `Level: ${level}`,
+    `Style: ${style}`,
     `Anchors: ${anchors.length}${stale > 0 ? ` (${stale} stale)` : ""}`,
     `Delegations: ${tally(delegations)}`,
     ...treeLines(delegations.slice(-MAX_SHOWN), new Date()).map((line) => `  ${line}`),
   ];
   const data = {
     level,
+    style,
     anchors: { count: anchors.length, stale },
     delegations: inTreeOrder(delegations).map(({ lateResult: _, owner: __, ...delegation }) => delegation),
   };

@@ -13,6 +13,7 @@ export interface AgentDefinition {
   edits: "anything" | "artifacts" | "nothing";
   /** Tools that the host withholds unless the agent names them. */
   grants: readonly ("task" | "question")[];
+  style?: { format: string; sections: string[]; tone: string; length: string };
 }
 
 export const AGENTS: ReadonlyMap<string, AgentDefinition> = new Map(
@@ -21,6 +22,12 @@ export const AGENTS: ReadonlyMap<string, AgentDefinition> = new Map(
       mode: "primary",
       description: "Delegates work and checks results; never edits",
       prompt: coordinator,
+      style: {
+        format: "governance-report",
+        sections: ["status-header", "evidence-table", "sub-delegations", "state-changes", "recommendations"],
+        tone: "confident-factual",
+        length: "comprehensive",
+      },
       edits: "nothing",
       grants: ["task", "question"],
     },
@@ -28,6 +35,12 @@ export const AGENTS: ReadonlyMap<string, AgentDefinition> = new Map(
       mode: "subagent",
       description: "Implements a task or plan, with tests",
       prompt: builder,
+      style: {
+        format: "implementation-summary",
+        sections: ["files-changed", "code-highlights", "verification-status"],
+        tone: "technical-precise",
+        length: "moderate",
+      },
       edits: "anything",
       grants: ["task"],
     },
@@ -35,6 +48,12 @@ export const AGENTS: ReadonlyMap<string, AgentDefinition> = new Map(
       mode: "subagent",
       description: "Checks work against requirements; never edits",
       prompt: verifier,
+      style: {
+        format: "verification-report",
+        sections: ["verification-matrix", "evidence-collected", "gaps-identified", "verdict"],
+        tone: "analytical",
+        length: "comprehensive",
+      },
       edits: "nothing",
       grants: [],
     },
@@ -42,6 +61,12 @@ export const AGENTS: ReadonlyMap<string, AgentDefinition> = new Map(
       mode: "subagent",
       description: "Writes a phased plan for a task",
       prompt: planner,
+      style: {
+        format: "plan-specification",
+        sections: ["objective", "task-breakdown", "dependencies", "success-criteria"],
+        tone: "structured-clear",
+        length: "comprehensive",
+      },
       edits: "artifacts",
       grants: ["task"],
     },
@@ -49,6 +74,12 @@ export const AGENTS: ReadonlyMap<string, AgentDefinition> = new Map(
       mode: "subagent",
       description: "Finds and fixes the cause of a failure",
       prompt: debugging,
+      style: {
+        format: "debug-analysis",
+        sections: ["symptoms", "hypotheses", "investigation-log", "root-cause", "fix-verification"],
+        tone: "methodical",
+        length: "comprehensive",
+      },
       edits: "anything",
       grants: ["task"],
     },
@@ -56,6 +87,12 @@ export const AGENTS: ReadonlyMap<string, AgentDefinition> = new Map(
       mode: "subagent",
       description: "Researches a question; reports with sources",
       prompt: synthesizer,
+      style: {
+        format: "research-synthesis",
+        sections: ["key-findings", "source-analysis", "recommendations", "confidence-levels"],
+        tone: "academic-accessible",
+        length: "comprehensive",
+      },
       edits: "artifacts",
       grants: [],
     },

@@ -1,3 +1,4 @@
+import { declaredStyle } from "../host/agent-options.js";
 import type { Config } from "../host/types.js";
 import { AGENTS, type AgentDefinition } from "./definitions.js";
 import { permissionsFor } from "./permissions.js";
@@ -16,6 +17,10 @@ export function registerAgents(config: Config): void {
       description: user.description ?? definition.description,
       // An agent file that holds only front matter arrives with an empty prompt.
       prompt: user.prompt || promptOf(definition),
+      options: {
+        ...(declaredStyle(name, config) === undefined && { "output-style": definition.style }),
+        ...user.options,
+      },
       // The user's rules go last, in their own order, because the last match wins.
       permission: { ...Object.fromEntries(ours.filter(([key]) => !(key in chosen))), ...chosen },
     };

@@ -2,5 +2,6 @@ import { anchorGroup } from "./anchor.js";
 import { checkGroup } from "./check.js";
 import type { Group } from "./spec.js";
 import { statusGroup } from "./status.js";
+import { styleGroup } from "./style.js";
 
-export const GROUPS: readonly Group[] = [statusGroup, anchorGroup, checkGroup];
+export const GROUPS: readonly Group[] = [statusGroup, anchorGroup, styleGroup, checkGroup];

@@ -1,7 +1,6 @@
 import { messageOf, Refusal } from "@idumb/core";
 import { judgeCall, limitersOf } from "@idumb/enforcement";
 import { situationOf } from "../actions/gate.js";
-import { registerAgents } from "../agents/index.js";
 import { enforce } from "../announce.js";
 import type { Feature, ToolCall } from "../feature.js";
 import { actorOf, promptForStyles } from "../host/actors.js";
@@ -34,7 +33,6 @@ export function gate(runtime: Runtime): Feature {
     name: "the gate",
 
     configure(config) {
-      registerAgents(config);
       if (workspace.settings.governance.level !== "observe") promptForStyles(config, workspace.settings);
     },
 

@@ -73,6 +73,10 @@ export function connect(runtime: Runtime, features: readonly Feature[]): Hooks {
       await each((feature) => feature.onMessage?.(session, { info: message, parts }));
     },
 
+    async "chat.params"(_, { options }) {
+      await each((feature) => feature.onProviderOptions?.(options));
+    },
+
     async "tool.execute.before"({ tool, sessionID, callID }, { args = {} }) {
       const session = sessions.get(sessionID);
       // No request precedes a subtask command, so the agent of the last one may be out of date.

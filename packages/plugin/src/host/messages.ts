@@ -60,3 +60,8 @@ export function addHiddenText({ info, parts }: Message, text: string): void {
 export function isSubtask(callId: string): boolean {
   return callId.startsWith("prt_");
 }
+
+/** Whether the model has ended its turn with this message, as opposed to calling tools, failing or summarising. */
+export function isFinalReply({ role, finish, error, summary, time }: MessageInfo): boolean {
+  return role === "assistant" && finish === "stop" && !error && summary !== true && time.completed !== undefined;
+}

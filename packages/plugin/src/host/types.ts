@@ -78,6 +78,7 @@ export interface Config {
   agent?: Record<string, AgentConfig | undefined>;
   command?: Record<string, { template: string; description?: string; agent?: string }>;
   permission?: Permissions;
+  skills?: { paths?: string[] };
   [key: string]: unknown;
 }
 
@@ -124,6 +125,7 @@ export interface Hooks {
   dispose(): Promise<void>;
   tool: Record<string, ToolDefinition>;
   "chat.message"(input: { sessionID: string }, output: { message: MessageInfo; parts: Part[] }): Promise<void>;
+  "chat.params"(input: { sessionID: string }, output: { options: Record<string, unknown> }): Promise<void>;
   "command.execute.before"(
     input: { command: string; sessionID: string; arguments: string },
     output: { parts: Partial<Part>[] },

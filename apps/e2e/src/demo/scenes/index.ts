@@ -2,5 +2,6 @@ import type { Scene } from "../scene.js";
 import { compaction } from "./compaction.js";
 import { delegation } from "./delegation.js";
 import { gate } from "./gate.js";
+import { styles } from "./styles.js";
 
-export const SCENES: readonly Scene[] = [compaction, gate, delegation];
+export const SCENES: readonly Scene[] = [compaction, gate, delegation, styles];
