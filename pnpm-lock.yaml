@@ -316,6 +316,9 @@ importers:
       '@idumb/styles':
         specifier: workspace:^
         version: link:../styles
+      '@idumb/workflow':
+        specifier: workspace:^
+        version: link:../workflow
       jsonc-parser:
         specifier: 'catalog:'
         version: 3.3.1
@@ -331,6 +334,18 @@ importers:
       marked:
         specifier: 18.4.2
         version: 18.4.2
+
+  packages/workflow:
+    dependencies:
+      '@idumb/core':
+        specifier: workspace:^
+        version: link:../core
+      marked:
+        specifier: 18.4.2
+        version: 18.4.2
+      zod:
+        specifier: 'catalog:'
+        version: 4.1.8
 
 packages:
 
