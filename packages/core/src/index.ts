@@ -1,5 +1,7 @@
 export { fingerprintOf } from "./changes/fingerprint.js";
 export { ChangeTracker, type FileChange } from "./changes/tracker.js";
+export { detectCheck } from "./checks/detect.js";
+export { type CheckResult, runCheck } from "./checks/run.js";
 export { type ErrorKind, errnoOf, IdumbError, messageOf } from "./errors.js";
 export { splitFrontMatter } from "./front-matter.js";
 export { escapeMarkers, frame, marker, stripMarkers } from "./markers.js";

@@ -1,0 +1,47 @@
+import { ChangeTracker, Workspace } from "@idumb/core";
+import { expect, test } from "vitest";
+import { TaskLedger } from "./index.js";
+import { repository } from "./testing/repository.js";
+
+function task() {
+  const repo = repository();
+  const ledger = () => new TaskLedger(new Workspace(repo.root), 1);
+  const edit = async (path: string, text: string, isCertain = true, session = "s") => {
+    const tracker = new ChangeTracker(repo.root);
+    await tracker.begin({ id: "1", owner: session, paths: [path], isExact: true });
+    repo.write(path, text);
+    const changes = (await tracker.end("1")).map((change) => ({ ...change, isCertain }));
+    await ledger().record(changes, session);
+  };
+  return { ...repo, ledger, edit };
+}
+
+test("others' edits make a file mixed until it is clean", async () => {
+  const { write, git, ledger, edit } = task();
+  write("a", "user");
+  await edit("a", "1");
+  await edit("b", "1");
+  await edit("b", "2");
+  expect(await ledger().survey()).toMatchObject({ own: ["b"], mixed: ["a"] });
+  write("b", "user");
+  expect((await ledger().survey()).mixed).toEqual(["a", "b"]);
+  await edit("b", "3");
+  git("commit", "-m", "User", "a");
+  await edit("a", "2");
+  expect(await ledger().survey()).toMatchObject({ own: ["a"], mixed: ["b"] });
+});
+
+test("doubt, absorbing, forgetting and notes", async () => {
+  const { write, ledger, edit } = task();
+  await edit("a", "1", false);
+  expect((await ledger().survey()).uncertain).toEqual(["a"]);
+  await edit("a", "2", false, "other");
+  write("a", "formatted");
+  await ledger().absorb(["a"]);
+  expect((await ledger().survey()).own).toEqual(["a"]);
+  await ledger().annotate({ failedBefore: true });
+  await ledger().annotate({ baseCommit: "x" });
+  await ledger().forget(["a"]);
+  expect((await ledger().survey()).own).toEqual([]);
+  expect(await ledger().notes()).toEqual({ failedBefore: true, baseCommit: "x" });
+});
