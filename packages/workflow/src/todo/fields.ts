@@ -13,8 +13,8 @@ export interface Field {
   children: Line[];
 }
 
-const BOLD_KEY = /^[ \t]{0,12}(?:[-*+][ \t]{1,8})?(\*\*|__)([^*:]{1,80}?)(?::[ \t]?\1|\1[ \t]{0,4}:)[ \t]*/;
-const PLAIN_STATUS = /^[ \t]{0,3}(?:[-*+][ \t]{1,8})?()(status)[ \t]?:[ \t]*/i;
+const BOLD_KEY = /^\s{0,12}(?:[-*+]\s{1,8})?(\*\*|__)([^*:]{1,80}?)(?::\s?\1|\1\s{0,4}:)\s*/;
+const PLAIN_STATUS = /^\s{0,3}(?:[-*+]\s{1,8})?()(status)\s?:\s*/i;
 const BULLET = /^\s*(?:[-*+]|\d+[.)])\s/;
 
 export function fieldsIn(lines: Line[]): Field[] {

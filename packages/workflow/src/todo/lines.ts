@@ -27,12 +27,15 @@ interface OpenBlock {
   indent: number;
 }
 
-const ITEM = /^ {0,3}(?:[-*+]|\d{1,9}[.)])[ \t]/;
+const ITEM = /^ {0,3}(?:[-*+]|\d{1,9}[.)])\s/;
 const RAW_HTML = /^<(pre|script|style|textarea)(?:[\s>]|$)/i;
 
 export const isBlank = (line: Line): boolean => line.text.trim() === "";
 export const isRule = (line: Line): boolean => line.text.length < 200 && Lexer.rules.block.gfm.hr.test(line.text);
-export const indentOf = (text: string): string => /^[ \t]*/.exec(text)?.[0] ?? "";
+/** Pasted text brings no-break spaces, which look like any other. */
+const isHeading = (line: Line): boolean =>
+  Lexer.rules.block.gfm.heading.test(line.text.slice(0, 12).replace(/[^\S\t]/g, " "));
+export const indentOf = (text: string): string => /^\s*/.exec(text)?.[0] ?? "";
 
 /**
  * Finds the top-level blocks in one pass. marked's whole lexer recurses into lists and quotes,
@@ -58,7 +61,7 @@ export function scan(text: string): Source {
     const closer = margin > 0 || indent < 4 ? closerOf(line.text.slice(item).trim()) : undefined;
     open = closer ? { closer, margin, indent: margin > 0 ? Math.max(indent, item) : 0 } : undefined;
     line.isHidden = open !== undefined;
-    if (!line.isNested && Lexer.rules.block.gfm.heading.test(line.text)) line.heading = headingOf(line.text.trim());
+    if (!line.isNested && isHeading(line)) line.heading = headingOf(line.text.trim());
   }
   return { bom, lines, closer: open?.margin === 0 ? open.closer : undefined };
 }

@@ -117,3 +117,7 @@ test("plans", () => {
     plan("[BLOCKED]", " [COMPLETED]", "[BLOCKED]"),
   );
 });
+
+test("no-break spaces read as spaces", () => {
+  expect(parseTodo(TASK.replaceAll(" ", "\u00A0"), ".")).toMatchObject([{ number: 1, status: "planned" }]);
+});
