@@ -1,0 +1,75 @@
+import { excerpt, Refusal } from "@idumb/core";
+import type { Subtask, Task } from "../todo/types.js";
+import { nameOf } from "./transitions.js";
+
+const WAITING = ["not_started", "researched", "planned"];
+
+export function notFound(number: number | string): Refusal {
+  return new Refusal(
+    "TASK_NOT_FOUND",
+    `TODO.md has no task ${excerpt(String(number), 40)}.`,
+    "List the tasks to find its number.",
+  );
+}
+
+export function findTask(tasks: readonly Task[], number: number): Task {
+  const task = tasks.find((candidate) => candidate.number === number);
+  if (!task) throw notFound(number);
+  return task;
+}
+
+export function usedTwice(twins: readonly Task[]): string {
+  const lines = listed(twins.map((task) => task.sourceLine));
+  return `The number ${twins[0]?.number} is used by more than one task, on lines ${lines} of TODO.md.`;
+}
+
+export function findOnlyTask(tasks: readonly Task[], number: number): Task {
+  const twins = tasks.filter((task) => task.number === number);
+  if (twins.length > 1) throw new Refusal("BROKEN_LINK", usedTwice(twins), "Give one of them another number.");
+  return findTask(twins, number);
+}
+
+export function listed(items: readonly (number | string)[], separator = ", "): string {
+  return (items.length > 12 ? [...items.slice(0, 12), "…"] : items).join(separator);
+}
+
+export function groupBy(tasks: readonly Task[], key: "number" | "parent"): Map<number | undefined, Task[]> {
+  const groups = new Map<number | undefined, Task[]>();
+  for (const task of tasks) {
+    if (!groups.has(task[key])) groups.set(task[key], []);
+    groups.get(task[key])?.push(task);
+  }
+  return groups;
+}
+
+function isOpen({ status }: Task | Subtask): boolean {
+  return status !== "completed" && status !== "abandoned";
+}
+
+export function openChildrenOf(task: Task, tasks: readonly Task[]): (Task | Subtask)[] {
+  return [...tasks.filter((child) => child.parent === task.number), ...task.subtasks].filter(isOpen);
+}
+
+function blockersAmong(task: Task, byNumber: Map<number | undefined, Task[]>, archived: ReadonlySet<number>): string[] {
+  return task.dependencies.flatMap((number) => {
+    const found = byNumber.get(number);
+    if (!found) return archived.has(number) ? [] : [`task ${number} does not exist`];
+    const open = found.find(({ status }) => status !== "completed");
+    return open ? [`task ${number} is ${nameOf(open.status)}`] : [];
+  });
+}
+
+export function blockersOf(task: Task, tasks: readonly Task[], archived: ReadonlySet<number>): string[] {
+  return blockersAmong(task, groupBy(tasks, "number"), archived);
+}
+
+export function readyTasks(tasks: readonly Task[], archived: ReadonlySet<number>): Task[] {
+  const byNumber = groupBy(tasks, "number");
+  const busy = new Set(tasks.filter(isOpen).map((task) => task.parent));
+  return tasks.filter(
+    (task) =>
+      WAITING.includes(task.status) &&
+      !(task.level === "epic" && (busy.has(task.number) || task.subtasks.some(isOpen))) &&
+      blockersAmong(task, byNumber, archived).length === 0,
+  );
+}

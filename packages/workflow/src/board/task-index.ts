@@ -1,0 +1,93 @@
+import { excerpt, IdumbError, messageOf, Refusal } from "@idumb/core";
+import { MAX_BYTES, SPECS } from "./files.js";
+import type { Read } from "./types.js";
+
+export const INDEX: string = `${SPECS}/state.json`;
+export const LISTS = ["active_projects", "pending_tasks", "completed_projects", "archived_projects"] as const;
+export type Entry = Record<string, unknown>;
+
+/** What state.json says. A task can stand in several lists. */
+export interface TaskIndex {
+  text: string;
+  next: number | undefined;
+  entries: Map<number, Entry[]>;
+  archived: Set<number>;
+}
+
+function isEntry(value: unknown): value is Entry {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+function wholeNumber(value: unknown): number | undefined {
+  return (typeof value === "number" || typeof value === "string") && /^\d{1,15}$/.test(String(value))
+    ? Number(value)
+    : undefined;
+}
+
+export function numberOfEntry(entry: unknown): number | undefined {
+  return wholeNumber(isEntry(entry) ? (entry.project_number ?? entry.task_number ?? entry.number) : entry);
+}
+
+function unusable(cause: string): Refusal {
+  return new Refusal(
+    "STATUS_SYNC_FAILED",
+    `${INDEX} ${cause}, so nothing was written.`,
+    "Mend that file, or move it away so that a new one is made from TODO.md.",
+  );
+}
+
+export function parseIndex(text: string): TaskIndex {
+  let data: unknown;
+  try {
+    data = JSON.parse(text.replace(/^\uFEFF/, ""));
+  } catch (error) {
+    throw unusable(`is not valid JSON (${excerpt(messageOf(error), 160)})`);
+  }
+  if (!isEntry(data) || !["next_project_number", ...LISTS].some((key) => key in data)) {
+    throw unusable("is not a task index: it has neither next_project_number nor active_projects");
+  }
+  if (Number.parseInt(String(data._schema_version), 10) > 1) {
+    throw unusable(`is of a newer version (${excerpt(String(data._schema_version), 20)})`);
+  }
+  const next = wholeNumber(data.next_project_number);
+  if (next === undefined && data.next_project_number !== undefined) {
+    throw unusable("has a next_project_number that is no whole number");
+  }
+  if (data.active_projects !== undefined && !Array.isArray(data.active_projects)) {
+    throw unusable("has an active_projects that is no list");
+  }
+  const index: TaskIndex = { text, next, entries: new Map(), archived: new Set() };
+  for (const name of LISTS) {
+    const list = data[name];
+    for (const entry of Array.isArray(list) ? list : []) {
+      const number = numberOfEntry(entry);
+      if (number === undefined) continue;
+      if (!index.entries.has(number)) index.entries.set(number, []);
+      if (isEntry(entry)) index.entries.get(number)?.push(entry);
+      if (name === "completed_projects") index.archived.add(number);
+    }
+  }
+  return index;
+}
+
+/** Undefined if there is none. Throws STATUS_SYNC_FAILED for a file that must not be overwritten. */
+export async function readIndex(read: Read): Promise<TaskIndex | undefined> {
+  const text = await read(INDEX, MAX_BYTES).catch((error: unknown) => {
+    throw error instanceof IdumbError ? unusable(`cannot be read (${error.message})`) : error;
+  });
+  return text === undefined ? undefined : parseIndex(text);
+}
+
+/** A damaged index archives nothing: questions about TODO.md still get their answer. */
+export async function archivedNumbers(read: Read): Promise<ReadonlySet<number>> {
+  try {
+    return (await readIndex(read))?.archived ?? new Set();
+  } catch (error) {
+    if (error instanceof Refusal) return new Set();
+    throw error;
+  }
+}
+
+export function highestInIndex(index: TaskIndex | undefined): number {
+  return [...(index?.entries.keys() ?? [])].reduce((highest, number) => Math.max(highest, number), 0);
+}
