@@ -91,6 +91,9 @@ test("each role keeps what it may do", async () => {
   const session = await project.session();
   const builds = (name) => ({ general: [write(name), "built"] });
 
+  project.write("TODO.md", "### 1. Build\n- **Status**: [IN PROGRESS]\n");
+  project.git("add", "TODO.md");
+  project.git("commit", "-m", "Start a task");
   const lead = await session.say("Go", {
     agent: "idumb-supreme-coordinator",
     replies: [bash("touch lead"), task("general", "Build"), "ok"],

@@ -9,4 +9,8 @@ const packageFolder = fileURLToPath(new URL("..", import.meta.url));
 
 // A reader such as `head` may leave before all is printed.
 process.stdout.on("error", () => process.exit());
-process.exitCode = await runCli([...setupGroups(packageFolder), ...GROUPS], manifest.version, process.argv);
+process.exitCode = await runCli(
+  [...setupGroups(packageFolder), ...GROUPS.filter(({ cli }) => cli !== false)],
+  manifest.version,
+  process.argv,
+);

@@ -23,7 +23,8 @@ export interface ChatRequest {
 /** Text for iDumb's block in the system prompt. The block is rebuilt only when a key changes. */
 export interface Section {
   key: string;
-  text: string;
+  /** A function is called only when the block is rebuilt. */
+  text: string | (() => Promise<string>);
 }
 
 export interface SlashCall {
@@ -40,6 +41,8 @@ export interface ToolCall {
   tool: string;
   /** The call's id, or its part's id when a `subtask` command made it. */
   id: string;
+  /** One of iDumb's own commands made it, so it speaks for the user and not for the agent. */
+  isUsers: boolean;
   /** Changes are stored, and must be made in place. */
   args: Record<string, unknown>;
   /** What the call would do, worked out once. Undefined for a tool that is not known to write. */

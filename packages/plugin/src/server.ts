@@ -12,6 +12,9 @@ import { styleInjection } from "./features/styles/injection.js";
 import { systemBlock } from "./features/system-block.js";
 import { userWords } from "./features/user-words.js";
 import { WorkWatch } from "./features/work.js";
+import { workflowSteps } from "./features/workflow/steps.js";
+import { todoGuard } from "./features/workflow/todo-guard.js";
+import { todoTool } from "./features/workflow/todo-tool.js";
 import { connect } from "./host/hooks.js";
 import type { Hooks, PluginInput } from "./host/types.js";
 import { Runtime } from "./runtime.js";
@@ -31,9 +34,12 @@ export async function server(input: PluginInput, { skillsFolder }: { skillsFolde
     styleCompliance(runtime),
     gate(runtime),
     delegation(runtime, features, work),
+    workflowSteps(runtime),
+    todoGuard(runtime),
     // Last of those that see tool calls, so that it never tracks a refused one.
     work,
     anchorTool(runtime),
+    todoTool(runtime),
     stateTool(runtime),
   );
   return connect(runtime, features);

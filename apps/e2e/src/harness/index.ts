@@ -14,6 +14,7 @@ export {
   returns,
   type Script,
   task,
+  writesArtifact,
 } from "./replies.js";
 export { block, count, type ModelRequest } from "./request.js";
 export type { Session } from "./session.js";

@@ -1,5 +1,5 @@
 import { CONTEXT_TOKENS } from "./home.js";
-import type { ModelRequest } from "./request.js";
+import { block, type ModelRequest } from "./request.js";
 
 export interface Reply {
   text?: string;
@@ -79,4 +79,18 @@ export function returns(fields: object = {}): Responder {
       ...fields,
     });
   };
+}
+
+/** The artifact that a workflow command told the child to write. */
+export function artifactPathIn(request: ModelRequest): string {
+  return /\.opencode\/specs\/\S+\.md/.exec(block(request.conversation, "JOB"))?.[0] ?? "no path was given";
+}
+
+/** A workflow agent that writes its artifact, takes any further `steps`, and reports success. */
+export function writesArtifact(content: string, ...steps: Step[]): Step[] {
+  return [
+    (request) => call("write", { filePath: artifactPathIn(request), content }),
+    ...steps,
+    (request, index) => returns({ artifacts: [{ type: "file", path: artifactPathIn(request) }] })(request, index),
+  ];
 }

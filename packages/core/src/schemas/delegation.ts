@@ -20,6 +20,8 @@ export const delegationSchema = z.looseObject({
   summary: z.string().optional(),
   /** Files that the child and its descendants changed. */
   files: z.array(z.string()).optional(),
+  /** The workflow step that it carries out. */
+  job: z.looseObject({ step: z.string(), task: z.number() }).optional(),
   /** The process that watches it. */
   owner: z.string().optional(),
   /** The call's part in the host's history, and the text that replaces the host's error there. */

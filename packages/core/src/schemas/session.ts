@@ -20,6 +20,8 @@ export const sessionSchema = z.looseObject({
   ...stamps,
   anchors: z.array(anchorSchema).default([]),
   frozen: frozenBlockSchema.optional(),
+  /** The task that was last started in this session or under it. */
+  activeTask: z.number().optional(),
   /** The style that the model chose. */
   styleChoice: styleChangeSchema.optional(),
   styleDeviations: z.number().int().optional(),

@@ -19,7 +19,7 @@ export const settingsSchema = z.object({
       .enum(["observe", "standard", "strict"])
       .default("standard")
       .describe(
-        "`observe` only records what it would refuse. `strict` also refuses destructive git and `rm` commands, and demands a structured return from every subagent",
+        "`observe` only records what it would refuse. `strict` also refuses destructive git and `rm` commands, and demands a task in progress before any write or delegation, and a structured return from every subagent",
       ),
   }),
   roles: z.record(z.string(), z.enum(ROLES)).default({}).describe("Agent name to role, over the inferred one"),
@@ -49,7 +49,12 @@ export const settingsSchema = z.object({
     subagents: z.boolean().default(false).describe("Give the project's style to subagents that have none of their own"),
   }),
   workflow: section({
-    checkCommand: z.string().optional().describe("The project's check, which verifiers may run"),
+    checkCommand: z
+      .string()
+      .optional()
+      .describe("Must pass before an agent completes a task. Detected unless set; empty for none"),
+    checkTimeoutSeconds: seconds(900, "Time limit for the check"),
+    autoCommit: z.boolean().default(true).describe("Commit a task's own files after a workflow command"),
   }),
   errors: section({
     command: z.string().optional().describe("The project's build, which verifiers may run"),

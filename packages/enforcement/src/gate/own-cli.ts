@@ -2,6 +2,7 @@ const ASK_THE_USER = "Ask the user to run it.";
 const TOOLS: ReadonlyMap<string, string> = new Map([
   ["anchor", "idumb_anchor"],
   ["style", "idumb_style"],
+  ["task", "idumb_todo"],
 ]);
 
 /** Whether `idumb <args>` only prints. */
@@ -13,7 +14,8 @@ export function isCliRead(args: readonly string[]): boolean {
   const [group, ...rest] = args.filter((arg) => arg !== "--json");
   if (group === undefined || /^(help|--version|-V|check|status)$/.test(group)) return true;
   if (group === "style") return rest.length === 0 || (options.includes("--info") && !rest.includes("--reset"));
-  return group === "anchor" && (rest.length === 0 || rest[0] === "list");
+  if (group === "validate") return !rest.includes("--fix");
+  return (group === "anchor" || group === "task") && /^(list|show|--ready|)$/.test(rest[0] ?? "");
 }
 
 /** What an agent should do in place of a command that changes state. */

@@ -7,6 +7,8 @@ export interface Context {
   door: "cli" | "slash" | "tool";
   /** The session's id, then those above it. Empty for the CLI. */
   lineage: readonly string[];
+  /** Stops a check or a build. */
+  signal?: AbortSignal;
 }
 
 export interface Outcome {
@@ -15,6 +17,8 @@ export interface Outcome {
   data?: unknown;
   /** A finding or a refusal: the CLI exits with 1. */
   isFinding?: boolean;
+  /** A slash command goes on by handing this to a subagent. */
+  delegate?: { agent: string; description: string; prompt: string };
 }
 
 export function authorOf({ door }: Context): "user" | "agent" {

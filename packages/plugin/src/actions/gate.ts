@@ -8,6 +8,7 @@ import { actorOf, promptsForStyles } from "../host/actors.js";
 import { readHostConfig } from "../host/config-files.js";
 import type { Config } from "../host/types.js";
 import type { Context, Outcome } from "./context.js";
+import { tasksInProgress } from "./tasks/board.js";
 
 const BUILT_IN_AGENTS = ["build", "plan", "general", "explore"];
 const withPatterns = new WeakMap<readonly Anchor[], boolean>();
@@ -31,10 +32,13 @@ export async function situationOf(
 ): Promise<Situation> {
   const { settings } = workspace;
   const shelves = await new AnchorBook(workspace, lineage).shelves(onUnreadable);
+  const chain = agents.map((agent) => actorOf(agent, config, settings));
+  const needsTask = settings.governance.level === "strict" || chain[0]?.role === "coordinator";
   return {
     place,
     settings,
-    chain: agents.map((agent) => actorOf(agent, config, settings)),
+    chain,
+    lacksTask: needsTask && (await tasksInProgress(workspace)).length === 0,
     rules: rulesIn(shelves),
     hasAnchors: shelves.project.length + shelves.local.length > 0,
     promptsForStyles: promptsForStyles(agents[0] ?? "", config),

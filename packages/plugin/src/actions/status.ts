@@ -3,6 +3,7 @@ import { inTreeOrder, Registry, treeLines } from "@idumb/delegation";
 import { anchorsInForce } from "./anchors.js";
 import type { Context, Outcome } from "./context.js";
 import { currentStyleName } from "./styles.js";
+import { tasksInProgress, titleOf } from "./tasks/board.js";
 
 const MAX_SHOWN = 30;
 
@@ -11,11 +12,13 @@ export async function showStatus(context: Context): Promise<Outcome> {
   const style = await currentStyleName(context);
   const anchors = await anchorsInForce(context);
   const stale = anchors.filter(({ isStale }) => isStale).length;
+  const tasks = await tasksInProgress(context.workspace);
   const delegations = await delegationsInView(context);
   const lines = [
     `Level: ${level}`,
     `Style: ${style}`,
     `Anchors: ${anchors.length}${stale > 0 ? ` (${stale} stale)` : ""}`,
+    `In progress: ${tasks.slice(0, 5).map(titleOf).join("; ") || "no task"}${tasks.length > 5 ? `; and ${tasks.length - 5} more` : ""}`,
     `Delegations: ${tally(delegations)}`,
     ...treeLines(delegations.slice(-MAX_SHOWN), new Date()).map((line) => `  ${line}`),
   ];
@@ -23,6 +26,7 @@ export async function showStatus(context: Context): Promise<Outcome> {
     level,
     style,
     anchors: { count: anchors.length, stale },
+    tasksInProgress: tasks.map(({ number, title }) => ({ number, title })),
     delegations: inTreeOrder(delegations).map(({ lateResult: _, owner: __, ...delegation }) => delegation),
   };
   return { text: escapeMarkers(lines.join("\n")), data };

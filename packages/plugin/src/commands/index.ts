@@ -3,5 +3,15 @@ import { checkGroup } from "./check.js";
 import type { Group } from "./spec.js";
 import { statusGroup } from "./status.js";
 import { styleGroup } from "./style.js";
+import { stepGroups, taskGroup } from "./task.js";
+import { validateGroup } from "./validate.js";
 
-export const GROUPS: readonly Group[] = [statusGroup, anchorGroup, styleGroup, checkGroup];
+export const GROUPS: readonly Group[] = [
+  statusGroup,
+  anchorGroup,
+  styleGroup,
+  taskGroup,
+  ...stepGroups,
+  checkGroup,
+  validateGroup,
+];

@@ -54,7 +54,9 @@ export interface Command {
 export interface Group {
   name: string;
   help: string;
-  /** Whether `/idumb:<name>` exists, besides `idumb <name>`. */
-  slash: boolean;
+  /** Whether `/idumb:<name>` exists. `alias` adds `/<name>`, unless the user has a command of that name. */
+  slash: boolean | "alias";
+  /** False for what needs OpenCode running. */
+  cli?: false;
   commands: Command[];
 }

@@ -37,10 +37,11 @@ export function gate(runtime: Runtime): Feature {
     },
 
     async beforeTool(call) {
+      if (call.isUsers) return;
       const agents = [call.agent];
       let refusal: Refusal | undefined;
       try {
-        agents.push(...(await sessions.callersOf(call.session.id)).map(({ agent }) => agent));
+        agents.push(...(await sessions.limitingAgentsOf(call.session.id)));
         refusal = await judge(call, agents);
       } catch (error) {
         refusal = failClosed(error, call, agents);

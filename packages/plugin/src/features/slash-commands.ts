@@ -1,8 +1,9 @@
-import { IdumbError, messageOf } from "@idumb/core";
+import { IdumbError, messageOf, Refusal } from "@idumb/core";
+import { announce } from "../announce.js";
 import { parseSlash } from "../commands/slash.js";
 import type { Group } from "../commands/spec.js";
 import type { Feature } from "../feature.js";
-import { Answered, answer } from "../host/answers.js";
+import { Answered, answer, postWaitingAnswers } from "../host/answers.js";
 import type { Runtime } from "../runtime.js";
 
 /**
@@ -20,13 +21,19 @@ export function slashCommands(runtime: Runtime, groups: readonly Group[]): Featu
     configure(config) {
       config.command ??= {};
       for (const group of groups.filter(({ slash }) => slash)) {
-        const name = `idumb:${group.name}`;
-        config.command[name] ??= { template: TEMPLATE, description: group.help };
-        if (config.command[name].template === TEMPLATE) registered.set(name, group);
+        for (const name of [`idumb:${group.name}`, ...(group.slash === "alias" ? [group.name] : [])]) {
+          config.command[name] ??= { template: TEMPLATE, description: group.help };
+          if (config.command[name].template === TEMPLATE) registered.set(name, group);
+        }
       }
     },
 
-    async onCommand({ session, name, args }) {
+    async onEvent({ type, properties: { sessionID } }) {
+      if (type === "session.idle" && sessionID)
+        await postWaitingAnswers(runtime.client, runtime.sessions.get(sessionID));
+    },
+
+    async onCommand({ session, name, args, parts }) {
       const group = registered.get(name);
       if (!group) return;
       let text: string;
@@ -34,9 +41,14 @@ export function slashCommands(runtime: Runtime, groups: readonly Group[]): Featu
       try {
         const { command, input } = parseSlash(group, args);
         const outcome = await command.run(input, await runtime.contextOf(session.id, "slash"));
+        if (outcome.delegate) {
+          parts.splice(0, parts.length, { type: "subtask", ...outcome.delegate, command: `idumb:${group.name}` });
+          return;
+        }
         text = input.has("json") ? JSON.stringify(outcome.data ?? null, null, 2) : outcome.text;
       } catch (error) {
         if (!(error instanceof IdumbError)) runtime.fault(`/${name}`, error);
+        if (error instanceof Refusal) await announce(runtime, error, session.id);
         [text, isError] = [messageOf(error), true];
       }
       await runtime.guard(`/${name}`, () => answer(runtime.client, session, text, isError));

@@ -23,7 +23,10 @@ export function blockOf(session: LiveSession): FrozenBlock | undefined {
 export function systemBlock(runtime: Runtime, features: readonly Feature[]): Feature {
   const { workspace } = runtime;
 
-  function build(key: string, shelves: Shelves, sections: Section[], hasWords: boolean): FrozenBlock {
+  async function build(key: string, shelves: Shelves, sections: Section[], hasWords: boolean): Promise<FrozenBlock> {
+    const added = await Promise.all(
+      sections.map(({ text }) => (typeof text === "string" ? text : runtime.guard("anchors", text))),
+    );
     const { anchors, staleness } = workspace.settings;
     const now = new Date();
     const holding = inForce(shelves).map((anchor) => withStaleness(anchor, now, staleness.hours));
@@ -32,7 +35,7 @@ export function systemBlock(runtime: Runtime, features: readonly Feature[]): Fea
     if (isOverBudget && text.length > anchors.budgetChars) runtime.warn(overBudgetWarning(anchors.budgetChars));
     return {
       key,
-      text: [text, ...sections.map((section) => section.text)].filter(Boolean).join("\n\n"),
+      text: [text, ...added].filter(Boolean).join("\n\n"),
       wordsBudget: Math.max(reserved, anchors.budgetChars - text.length),
       sharedNotes: shown.filter(({ author, scope }) => author === "agent" && scope !== "session").map(({ id }) => id),
     };
@@ -65,7 +68,7 @@ export function systemBlock(runtime: Runtime, features: readonly Feature[]): Fea
       const stored = (await runtime.guard("anchors", () => record.read()))?.frozen;
       // Where nothing can be stored, memory keeps the block stable.
       const known = live.isStored === false ? live.block : stored;
-      const frozen = holds(known) ? known : build(key, shelves, sections, !!compaction && lineage.length === 1);
+      const frozen = holds(known) ? known : await build(key, shelves, sections, !!compaction && lineage.length === 1);
       live.block = frozen;
       if (frozen === known) return;
       live.isStored = false;

@@ -10,6 +10,8 @@ export class Answered extends Error {
 /** Answers that were posted before the user's first message. */
 const openers = slot(() => ({ parts: [] as Part[], isHidden: false }));
 
+const waiting = slot((): string[] => []);
+
 /** Shows text to the user alone, with no model request. */
 export async function answer(client: HostClient, session: LiveSession, text: string, isError = false): Promise<void> {
   // A message posted to a busy session would cost a request.
@@ -20,6 +22,15 @@ export async function answer(client: HostClient, session: LiveSession, text: str
     parts: [{ type: "text", text, ignored: true }],
   });
   if (!session.agent) session.get(openers).parts.push(...posted.parts);
+}
+
+/** Keeps an answer until the turn has ended, when showing it costs no request. */
+export function answerWhenIdle(session: LiveSession, text: string): void {
+  session.get(waiting).push(text);
+}
+
+export async function postWaitingAnswers(client: HostClient, session: LiveSession): Promise<void> {
+  for (const text of session.get(waiting).splice(0)) await answer(client, session, text);
 }
 
 /**

@@ -86,7 +86,9 @@ export function connect(runtime: Runtime, features: readonly Feature[]): Hooks {
         reading ??= [readCall(tool, args, runtime.place, runtime.workspace.settings.gate)];
         return reading[0];
       };
-      const call = { session, agent: await sessions.agentOf(sessionID), tool, id: callID, args, read };
+      const isUsers = isSubtask(callID) && String(args.command).startsWith("idumb:");
+      if (isUsers) session.usersCall = callID;
+      const call = { isUsers, session, agent: await sessions.agentOf(sessionID), tool, id: callID, args, read };
       session.get(openCalls).set(callID, call);
       try {
         await each((feature) => feature.beforeTool?.(call));

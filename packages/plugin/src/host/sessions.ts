@@ -14,6 +14,8 @@ export function slot<T>(create: () => T): Slot<T> {
 export interface Caller {
   session: string;
   agent: string;
+  /** The user delegated, through one of iDumb's commands, so the agent's limits do not pass down. */
+  isUsers?: boolean;
 }
 
 /** A session as this process knows it. What events did not tell is asked of the host. */
@@ -24,6 +26,8 @@ export class LiveSession {
   parentId: string | null | undefined;
   /** Who last delegated to this session. With `task_id`, that need not be its parent. */
   caller: Caller | undefined;
+  /** The latest call that one of iDumb's commands made. */
+  usersCall: string | undefined;
   private readonly slots = new Map<Slot<unknown>, unknown>();
 
   constructor(readonly id: string) {}
@@ -83,10 +87,15 @@ export class Sessions {
     }
   }
 
-  private link({ tool, state, sessionID }: Part): void {
+  async limitingAgentsOf(id: string): Promise<string[]> {
+    return (await this.callersOf(id)).flatMap(({ agent, isUsers }) => (isUsers ? [] : agent));
+  }
+
+  private link({ id, tool, state, sessionID }: Part): void {
     const child = state?.metadata?.sessionId;
     const agent = tool === "task" && state?.status === "running" && this.get(sessionID).agent;
-    if (agent && typeof child === "string") this.get(child).caller = { session: sessionID, agent };
+    if (agent && typeof child === "string")
+      this.get(child).caller = { session: sessionID, agent, isUsers: this.get(sessionID).usersCall === id };
   }
 
   async parentOf(id: string): Promise<string | null> {

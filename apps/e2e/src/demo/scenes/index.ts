@@ -3,5 +3,6 @@ import { compaction } from "./compaction.js";
 import { delegation } from "./delegation.js";
 import { gate } from "./gate.js";
 import { styles } from "./styles.js";
+import { workflow } from "./workflow.js";
 
-export const SCENES: readonly Scene[] = [compaction, gate, delegation, styles];
+export const SCENES: readonly Scene[] = [compaction, gate, delegation, styles, workflow];

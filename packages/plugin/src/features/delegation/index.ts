@@ -45,6 +45,7 @@ export function delegation(runtime: Runtime, features: readonly Feature[], work:
       limits.timeoutSeconds,
       new Date(),
     );
+    if (isSubtask(id)) record.partId = id;
     const needsReturn = governance.level === "strict" || isOwnAgent(target, runtime.config);
     const run = new Run(record, await registryOf(session.id), needsReturn);
     runs.add(run);

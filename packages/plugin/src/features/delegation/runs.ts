@@ -27,7 +27,7 @@ export class Run {
     readonly record: Delegation,
     readonly registry: Registry,
     /** Whether the child is told its id and must answer in JSON. */
-    readonly needsReturn: boolean,
+    public needsReturn: boolean,
   ) {}
 
   get child(): string | undefined {

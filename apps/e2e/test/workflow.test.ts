@@ -1,0 +1,226 @@
+import { chmodSync } from "node:fs";
+import { expect, test } from "vitest";
+import { bash, block, call, hang, returns, task, until, useHost, writesArtifact } from "../src/harness/index.js";
+
+const host = useHost();
+
+const write = (filePath, content) => call("write", { filePath, content });
+const todo = (args) => call("idumb_todo", args);
+const PLAN = "# Plan\n\n### Phase 1: Write it [NOT STARTED]\n\n### Phase 2: Wire it [NOT STARTED]\n";
+const PLAN_PATH = ".opencode/specs/1_retry/plans/implementation-001.md";
+const settings = { workflow: { checkCommand: "grep -q good code.txt || { echo still bad; exit 1; }" } };
+const planned = {
+  "code.txt": "good, for now\n",
+  "TODO.md": `### 1. Retry\n- **Status**: [PLANNED]\n- **Plan**: [plan](${PLAN_PATH})\n`,
+  [PLAN_PATH]: PLAN,
+};
+const json = async (project, ...args) => JSON.parse((await project.cli(...args, "--json")).stdout);
+const statusIn = (project) => project.read("TODO.md").match(/Status\*\*: \[(.*?)\]/)[1];
+const committed = (project) => project.git("show", "--name-only", "--format=").split("\n");
+
+test("/task, /research, /plan and /implement make three commits of the right files", async () => {
+  const project = await host.project({
+    files: { "mine.txt": "1", "staged.txt": "1", "package.json": { scripts: { test: "test -f retry.js" } } },
+  });
+  project.write("mine.txt", "2");
+  project.write("staged.txt", "2");
+  project.git("add", "staged.txt");
+  const session = await project.session();
+  await session.command("task", '"Retry"');
+  const folder = ".opencode/specs/1_retry";
+  const steps = [
+    [
+      "research",
+      "plan",
+      { "idumb-research-synthesizer": writesArtifact("Findings") },
+      "researched",
+      [`${folder}/reports/research-001.md`],
+    ],
+    ["plan", "idumb-supreme-coordinator", { "idumb-planner": writesArtifact(PLAN) }, "planned", [PLAN_PATH]],
+    [
+      "implement",
+      "build",
+      { "idumb-builder": writesArtifact("Done", bash("sh -c 'echo 1 > retry.js'")) },
+      "completed",
+      [PLAN_PATH, `${folder}/summaries/implementation-001.md`, "retry.js"],
+    ],
+  ];
+  for (const [step, agent, children, status, files] of steps) {
+    const turn = await session.command(step, "1", { agent, children, replies: ["ok"] });
+    expect(statusIn(project)).toBe(status.toUpperCase());
+    expect(project.read(".opencode/specs/state.json")).toContain(`"status": "${status}"`);
+    expect(project.read("TODO.md")).toContain(files.findLast((file) => file.startsWith(folder)));
+    expect(await project.cli("validate")).toMatchObject({ code: 0 });
+    expect(committed(project).sort()).toEqual([...files, ".opencode/specs/state.json", "TODO.md"].sort());
+    expect(project.git("log", "-1", "--format=%s")).toBe(`Task 1: ${step} Retry`);
+    const hash = project.git("rev-parse", "--short=10", "HEAD");
+    expect(turn.first.results.at(-1)).toContain(hash);
+    await until(async () => (await session.notices()).at(-1).includes(hash));
+    if (step === "plan") expect(turn.child("idumb-planner").first.user).toContain("reports/research-001.md");
+  }
+  expect(project.read(PLAN_PATH)).toBe(PLAN.replaceAll("NOT STARTED", "COMPLETED"));
+  expect(project.git("status", "--porcelain")).toBe(" M mine.txt\nM  staged.txt");
+  expect(project.git("rev-list", "--count", "HEAD")).toBe("4");
+
+  const sent = project.requests.length;
+  for (const number of ["1", "9"]) await session.command("implement", number);
+  expect((await session.notices()).slice(-2)).toEqual([
+    expect.stringMatching(/^INVALID_TRANSITION/),
+    expect.stringMatching(/^TASK_NOT_FOUND/),
+  ]);
+  expect(project.requests).toHaveLength(sent);
+});
+
+test("a success that fails the check is sent back three times, and the next run resumes", async () => {
+  const project = await host.project({ files: planned, settings });
+  const session = await project.session();
+  const claim = returns({ metadata: { phases_completed: [1] } });
+  const failed = await session.command("implement", "1", {
+    children: { "idumb-builder": [write("code.txt", "bad"), write("new.txt", "x"), claim, claim, claim, claim] },
+  });
+  expect(failed.child("idumb-builder").last.user).toMatch(/CHECK_FAILED[\s\S]*still bad/);
+  expect(failed.first.results[0]).toContain("CHECK_FAILED");
+  expect(failed.first.results[0]).not.toContain("already failing");
+  expect(project.read("TODO.md")).toMatch(/\[BLOCKED\][\s\S]*CHECK_FAILED/);
+  expect(project.git("rev-list", "--count", "HEAD")).toBe("1");
+
+  await project.close();
+  const resumed = await session.command("implement", "1", {
+    children: { "idumb-builder": [returns({ status: "partial" }), write("code.txt", "good"), returns()] },
+  });
+  expect(block(resumed.child("idumb-builder").first.user, "JOB")).toContain("Start at phase 2");
+  expect(statusIn(project)).toBe("COMPLETED");
+  expect(committed(project)).toEqual(expect.arrayContaining(["code.txt", "new.txt"]));
+});
+
+test("the user's own edits, or a failing hook, stop the commit and lose nothing", async () => {
+  const second = "\n### 2. Other\n- **Status**: [NOT STARTED]\n";
+  const project = await host.project({ files: { ...planned, "TODO.md": planned["TODO.md"] + second }, settings });
+  project.write("code.txt", "mine\n");
+  const session = await project.session();
+  const mixed = await session.command("implement", "1", {
+    children: { "idumb-builder": [returns(), bash("echo good >> code.txt"), returns()] },
+  });
+  expect(mixed.child("idumb-builder").last.conversation).toContain("already failing before the task began");
+  expect(mixed.first.results[0]).toMatch(/GIT_COMMIT_FAILED.*code.txt/);
+
+  project.write(".git/hooks/pre-commit", "#!/bin/sh\necho hook says no; exit 1\n");
+  chmodSync(project.path(".git/hooks/pre-commit"), 0o755);
+  const hooked = await session.command("research", "2", {
+    children: { "idumb-research-synthesizer": writesArtifact("Findings") },
+  });
+  expect(hooked.first.results.at(-1)).toMatch(/GIT_COMMIT_FAILED[\s\S]*hook says no/);
+  expect([project.git("rev-list", "--count", "HEAD"), project.read("code.txt")]).toEqual(["1", "mine\ngood\n"]);
+});
+
+test("no door completes a task while the check fails", async () => {
+  const files = { "code.txt": "bad", "TODO.md": "### 1. Retry\r\n- **Status**: [IN PROGRESS]\r\n" };
+  const project = await host.project({ files, settings });
+  const session = await project.session();
+  const edit = call("edit", { filePath: "TODO.md", oldString: "IN PROGRESS", newString: "COMPLETED" });
+  const script = bash(
+    `node -e "fs.writeFileSync('TODO.md', fs.readFileSync('TODO.md', 'utf8').replace('IN PROGRESS', 'DONE'))"`,
+  );
+  const turn = await session.say("Finish", {
+    replies: [todo({ action: "set", number: 1, status: "DONE" }), edit, script, "ok"],
+  });
+  expect(turn.first.system).toContain("Left in progress in TODO.md: task 1. Retry");
+  expect(turn.results.filter((result) => /CHECK_FAILED[\s\S]*still bad/.test(result))).toHaveLength(3);
+  expect(project.read("TODO.md")).toBe(files["TODO.md"]);
+  const planner = await session.say("Add", { agent: "plan", replies: [todo({ action: "add", title: "More" }), "ok"] });
+  expect(planner.results[0]).toContain("ROLE_DENIED");
+  await session.say("Fix", { agent: "build", replies: [write("code.txt", "good"), edit, "ok"] });
+  expect(statusIn(project)).toBe("COMPLETED");
+});
+
+test("three levels survive a hand edit and a reload, and the coordinator needs a task", async () => {
+  const project = await host.project();
+  const session = await project.session();
+  await session.command("task", "Uploads --epic");
+  await project.cli(
+    "task",
+    "add",
+    "Retry\n### 9. Forged",
+    "--parent",
+    "1",
+    "--file",
+    "src/up.ts:3",
+    "--agent",
+    "build",
+  );
+  const agent = "idumb-supreme-coordinator";
+  const turn = await session.say("Go", {
+    agent,
+    replies: [
+      todo({ action: "add", title: "Back off", parent: 2, file: "src/up.ts:88", agent: "idumb-builder" }),
+      task("general", "Build"),
+      todo({ action: "set", number: "2", status: "in_progress" }),
+      task("general", "Build"),
+      todo({ action: "set", number: "2", status: "completed" }),
+      "ok",
+    ],
+    children: { general: ["Built"] },
+  });
+  expect(turn.results[1]).toMatch(/^NO_ACTIVE_TASK[\s\S]*idumb_todo/);
+  expect(turn.results[3]).toContain("Built");
+  expect(turn.results[4]).toMatch(/^BROKEN_LINK.*2\.1/);
+
+  project.write("TODO.md", project.read("TODO.md").replace("Uploads", "All uploads").replaceAll("\n", "\r\n"));
+  await project.close();
+  await session.compact();
+  expect((await session.say("Next", { agent })).first.system).toContain("task 2. Retry");
+  expect(await json(project, "task", "list")).toMatchObject([
+    { number: 1, level: "epic", title: "All uploads" },
+    {
+      number: 2,
+      parent: 1,
+      file: "src/up.ts",
+      line: 3,
+      agent: "build",
+      subtasks: [{ number: "2.1", line: 88, agent: "idumb-builder" }],
+    },
+  ]);
+});
+
+test("at strict, nothing is written without a task", async () => {
+  const project = await host.project({ settings: { governance: { level: "strict" } } });
+  const start = [todo({ action: "add", title: "Work" }), todo({ action: "set", number: 1, status: "in_progress" })];
+  const finish = todo({ action: "set", number: 1, status: "completed" });
+  const turn = await (await project.session()).say("Go", {
+    replies: [write("a", "x"), bash("ls"), ...start, write("b", "x"), finish, "ok"],
+  });
+  expect(turn.results[0]).toMatch(/^NO_ACTIVE_TASK/);
+  expect([project.exists("a"), project.exists("b")]).toEqual([false, true]);
+  expect(turn.results.at(-1)).toContain("unverified");
+});
+
+test.each(["Escape", "Escape in the check", "kill -9"])(
+  "after %s in /implement, the next message does not run it again",
+  async (how) => {
+    const slow = { workflow: { checkCommand: "test ! -f new.txt || { touch .git/checking; sleep 600; }" } };
+    const project = await host.project({ files: planned, settings: slow });
+    const session = await project.session();
+    const work = [
+      write("new.txt", "x"),
+      todo({ action: "phase", number: 1, phase: 1 }),
+      how.endsWith("check") ? returns() : hang(),
+    ];
+    const running = session
+      .command("implement", "1", { children: { "idumb-builder": work }, replies: [] })
+      .catch(() => {});
+    await until(() => (how.endsWith("check") ? project.exists(".git/checking") : project.requests.length === 3));
+    await (how === "kill -9" ? host.restart("crash") : session.abort());
+    await running;
+    await session.say("Something else", { replies: ["fine"] });
+    expect(project.requests).toHaveLength(4);
+    await until(() => /\[IN PROGRESS\][\s\S]*INTERRUPTED/.test(project.read("TODO.md")));
+    expect(project.read(PLAN_PATH)).toMatch(/Write it \[COMPLETED\][\s\S]*Wire it \[NOT STARTED\]/);
+    expect(project.git("rev-list", "--count", "HEAD")).toBe("1");
+  },
+);
+
+test("opencode run carries a workflow command through, and exits", async () => {
+  const project = await host.project({ files: planned, settings });
+  const { code } = await project.run(["--command", "implement", "1"], { children: { "idumb-builder": [returns()] } });
+  expect([code, statusIn(project)]).toEqual([0, "COMPLETED"]);
+});

@@ -1,0 +1,152 @@
+import { escapeMarkers, frame, IdumbError, Refusal } from "@idumb/core";
+import { failedOutcome } from "@idumb/delegation";
+import { TaskLedger } from "@idumb/workflow";
+import type { Context } from "../../actions/context.js";
+import { activate, boardOf } from "../../actions/tasks/board.js";
+import { abandonStep, concludeStep, LAST_ATTEMPT } from "../../actions/tasks/conclude.js";
+import { noteStatus } from "../../actions/tasks/manage.js";
+import { Review } from "../../actions/tasks/review.js";
+import { type Job, prepareJob, stepIn } from "../../actions/tasks/steps.js";
+import { checkProject } from "../../actions/tasks/verify.js";
+import { announce, Stopped } from "../../announce.js";
+import type { Feature, ToolCall } from "../../feature.js";
+import { actorOf } from "../../host/actors.js";
+import { answerWhenIdle } from "../../host/answers.js";
+import { addHiddenText } from "../../host/messages.js";
+import type { Runtime } from "../../runtime.js";
+import type { Run } from "../delegation/runs.js";
+
+interface Running {
+  job: Job;
+  context: Context;
+  review: Review;
+  isBriefed: boolean;
+}
+
+/** The bookkeeping around the delegation that `/research`, `/plan` or `/implement` makes. */
+export function workflowSteps(runtime: Runtime): Feature {
+  const { workspace, sessions } = runtime;
+  const runOf = new WeakMap<ToolCall, Run>();
+  const running = new Map<Run, Running>();
+
+  async function start(
+    call: ToolCall,
+    run: Run,
+    [step, number]: NonNullable<ReturnType<typeof stepIn>>,
+  ): Promise<void> {
+    const { role } = actorOf(call.agent, runtime.config, workspace.settings);
+    if (
+      step === "implement" &&
+      /^(reader|planner|verifier)$/.test(role) &&
+      workspace.settings.governance.level !== "observe"
+    ) {
+      throw new Refusal(
+        "ROLE_DENIED",
+        `${call.agent} is a ${role}, so nothing can be built under it.`,
+        "Switch to the build agent, and run /implement again.",
+      );
+    }
+    if ([...running.values()].some(({ job }) => job.task.number === number)) {
+      throw new Refusal(
+        "INVALID_TRANSITION",
+        `Another session is working on task ${number}.`,
+        "Wait for it, or stop it.",
+      );
+    }
+    const context = { ...(await runtime.contextOf(call.session.id, "tool")), signal: run.stopping.signal };
+    const job = await prepareJob(context, step, number);
+    const change = { by: "agent", status: "in_progress", fields: { [LAST_ATTEMPT]: undefined } } as const;
+    const { task, previous } = await boardOf(workspace).change(number, change);
+    running.set(run, { job, context, review: new Review(context, job), isBriefed: false });
+    run.needsReturn = true;
+    run.record.job = { step, task: number };
+    await Promise.all([run.registry.save(run.record), activate(context, number), noteStatus(context, task, previous)]);
+
+    const ledger = new TaskLedger(workspace, number);
+    if (step !== "implement" || (await ledger.notes()).failedBefore !== undefined) return;
+    void runtime.client.toast(`Task ${number}: seeing whether the check passes before the work begins.`, "info");
+    const { verdict } = await checkProject(workspace, context.signal);
+    if (verdict !== "aborted") await ledger.annotate({ failedBefore: verdict === "failed" || verdict === "timeout" });
+  }
+
+  return {
+    name: "the workflow",
+
+    onDelegation(run, call) {
+      runOf.set(call, run);
+    },
+
+    async beforeTool(call) {
+      const [run, step] = [runOf.get(call), call.isUsers ? stepIn(call.args.prompt) : undefined];
+      if (!run || !step) return;
+      try {
+        await start(call, run, step);
+      } catch (error) {
+        if (error instanceof Refusal) await announce(runtime, error, call.session.id, call.agent);
+        throw error instanceof IdumbError ? new Stopped(error.message) : error;
+      }
+    },
+
+    onMessage(session, message) {
+      for (const [run, one] of running) {
+        if (run.child !== session.id || one.isBriefed) continue;
+        one.isBriefed = true;
+        addHiddenText(message, frame("JOB", one.job.brief));
+      }
+    },
+
+    async onDeed({ session }, { changes }) {
+      if (changes.length === 0 || running.size === 0) return;
+      const lineage = await sessions.lineageOf(session.id);
+      for (const [run, { job }] of running) {
+        if (lineage.includes(run.child ?? ""))
+          await new TaskLedger(workspace, job.task.number).record(changes, session.id);
+      }
+    },
+
+    async reviewReturn(run, outcome) {
+      const review = running.get(run)?.review;
+      // A review that fails must not let an unchecked task through.
+      const { again, refusal } = (await review?.judge(outcome, run.work.files.size).catch(asRefusal)) ?? {};
+      if (!refusal) return again;
+      return failedOutcome(run.record, { kind: "invalid", code: refusal.code, faults: [refusal.reason] }, outcome.text);
+    },
+
+    async onReturn(run, outcome) {
+      const one = running.get(run);
+      if (!one) return undefined;
+      const { job, context, review } = one;
+      const concluding =
+        outcome.status === "success"
+          ? concludeStep(context, job, outcome)
+          : abandonStep(context, job.step, job.task.number, outcome);
+      const lines = await concluding
+        .catch((error: unknown) => [asRefusal(error).refusal.message])
+        .finally(() => running.delete(run));
+      const report = lines.toSpliced(1, 0, ...(review.verdict ? [review.verdict] : [])).join("\n");
+      void runtime.client.toast(
+        report,
+        outcome.status === "success" && !/^[A-Z_]+: /m.test(report) ? "info" : "warning",
+      );
+      if (outcome.status !== "interrupted") answerWhenIdle(sessions.get(run.record.session), report);
+      return frame("WORKFLOW", `${escapeMarkers(report)}\nTell the user this, and do no more on the task yourself.`);
+    },
+
+    async onOrphan({ job, session }, outcome) {
+      const task = job && (await boardOf(workspace).list()).find(({ number }) => number === job.task);
+      if (job && task?.status === "in_progress")
+        await abandonStep(await runtime.contextOf(session, "tool"), job.step, job.task, outcome);
+    },
+  };
+}
+
+function asRefusal(error: unknown): { refusal: Refusal; again?: string } {
+  if (error instanceof Refusal) return { refusal: error };
+  return {
+    refusal: new Refusal(
+      "STATUS_SYNC_FAILED",
+      String((error as Error)?.message ?? error),
+      "Mend that, and run `idumb validate`.",
+    ),
+  };
+}

@@ -1,0 +1,105 @@
+import { Refusal } from "@idumb/core";
+import { type Task, TaskLedger } from "@idumb/workflow";
+import { activate, boardOf } from "../../actions/tasks/board.js";
+import { noteStatus } from "../../actions/tasks/manage.js";
+import { verifyTask } from "../../actions/tasks/verify.js";
+import { announce } from "../../announce.js";
+import type { Feature, ToolCall } from "../../feature.js";
+import { appendToResult } from "../../host/results.js";
+import type { Runtime } from "../../runtime.js";
+
+interface Snapshot {
+  tasks: readonly Task[];
+  at: number;
+  /** The call names TODO.md, so a change to it is the agent's for sure. */
+  isNamed: boolean;
+}
+
+/** Holds an agent that edits TODO.md itself to the same check, and brings the other status files along. */
+export function todoGuard(runtime: Runtime): Feature {
+  const { workspace } = runtime;
+  const board = boardOf(workspace);
+  const snapshots = new WeakMap<ToolCall, Snapshot>();
+  const read = (): Promise<readonly Task[] | undefined> => board.list().catch(() => undefined);
+  let queue: Promise<unknown> = Promise.resolve();
+
+  async function admit(call: ToolCall, task: Task, previous: string, { at }: Snapshot): Promise<string | undefined> {
+    const context = await runtime.contextOf(call.session.id, "tool");
+    const ledger = new TaskLedger(workspace, task.number);
+    let verdict: string | Refusal | undefined;
+    if (task.status === "completed") {
+      // The user, or a checked call beside this one, completed it meanwhile.
+      if (Date.parse((await ledger.notes()).completedAt ?? "") >= at) return undefined;
+      const open = (await board.openChildrenOf(task)).map(({ number }) => number).join(", ");
+      verdict = open
+        ? new Refusal("BROKEN_LINK", `Task ${task.number} has open children: ${open}.`, "Complete them first.")
+        : await verifyTask(context, task);
+    }
+    if (verdict instanceof Refusal && workspace.settings.governance.level !== "observe") {
+      await board.change(task.number, { by: "user", status: previous, keepsIndexAbsent: true });
+      await announce(runtime, verdict, call.session.id, call.agent);
+      return `Task ${task.number}'s status was put back.\n${verdict.message}`;
+    }
+    if (verdict instanceof Refusal)
+      await runtime.note(call.session.id, { type: "observed", code: verdict.code, message: verdict.reason });
+    if (task.status === "completed") await ledger.annotate({ completedAt: new Date().toISOString() });
+    if (task.status === "in_progress") await activate(context, task.number);
+    await board.change(task.number, { by: "user", keepsIndexAbsent: true });
+    await noteStatus(context, task, previous);
+    return typeof verdict === "string" ? `Task ${task.number} is completed. ${verdict}` : undefined;
+  }
+
+  async function compare(call: ToolCall, before: Snapshot): Promise<string[]> {
+    const tasks = await read();
+    if (!tasks || tasks === before.tasks) return [];
+    const wasDone = new Set(before.tasks.flatMap(({ status, title }) => (status === "completed" ? title : [])));
+    const earlier = new Map(before.tasks.map(({ number, status }) => [number, status]));
+    const notes: (string | undefined)[] = [];
+    for (const task of tasks) {
+      const previous = earlier.get(task.number);
+      const isDone = task.status === "completed";
+      // A finished task that was only renumbered is no news, and other changes by a script may be the user's.
+      if (previous === task.status || (isDone ? wasDone.has(task.title) : !before.isNamed || !previous)) continue;
+      if (tasks.some((other) => other !== task && other.number === task.number)) continue;
+      notes.push(await runtime.guard("TODO.md", () => admit(call, task, previous ?? "not_started", before)));
+    }
+    return notes.filter((note) => note !== undefined);
+  }
+
+  async function settle(call: ToolCall): Promise<string[]> {
+    const before = snapshots.get(call);
+    if (!before || (await read()) === before.tasks) return [];
+    // One at a time, so that parallel edits do not run the check twice.
+    const settling = queue.then(() => compare(call, before));
+    queue = settling.catch(() => {});
+    return settling;
+  }
+
+  return {
+    name: "TODO.md",
+
+    async beforeTool(call) {
+      // What git brings in, or the user edits during a long test run, is not the agent's claim.
+      const acts = (call.read()?.acts ?? []).filter(
+        ({ effect, kind, words }) =>
+          effect !== "reads" && kind !== "check" && (words[0] !== "git" || words.includes("apply")),
+      );
+      const isNamed = acts.some(({ writes }) =>
+        writes.some(({ name, real }) => [name, real].some((path) => /(^|\/)todo\.md$/i.test(path))),
+      );
+      const tasks =
+        (isNamed || acts.some(({ effect, hasHiddenTargets }) => effect === "unknown" || hasHiddenTargets)) &&
+        (await read());
+      if (tasks) snapshots.set(call, { tasks, at: Date.now(), isNamed });
+    },
+
+    async afterTool(call, result) {
+      const notes = await settle(call);
+      if (notes.length > 0) appendToResult(result, notes.join("\n"));
+    },
+
+    async onToolError(call) {
+      await settle(call);
+    },
+  };
+}
