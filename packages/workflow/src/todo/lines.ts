@@ -1,4 +1,5 @@
 import { Lexer } from "marked";
+import { abridge, type Block, blocksIn, closerOf } from "./blocks.js";
 
 export interface Line {
   /** Counted from 0. */
@@ -20,50 +21,56 @@ export interface Source {
   closer: string | undefined;
 }
 
-interface OpenBlock {
-  closer: string;
-  /** The indent of the list item that holds the block, which ends with it. */
-  margin: number;
-  indent: number;
-}
-
-const ITEM = /^ {0,3}(?:[-*+]|\d{1,9}[.)])\s/;
-const RAW_HTML = /^<(pre|script|style|textarea)(?:[\s>]|$)/i;
+const WINDOW = 128;
+const BULLET = /^ {0,3}\S+\s?/;
 
 export const isBlank = (line: Line): boolean => line.text.trim() === "";
 export const isRule = (line: Line): boolean => line.text.length < 200 && Lexer.rules.block.gfm.hr.test(line.text);
-/** Pasted text brings no-break spaces, which look like any other. */
-const isHeading = (line: Line): boolean =>
-  Lexer.rules.block.gfm.heading.test(line.text.slice(0, 12).replace(/[^\S\t]/g, " "));
 export const indentOf = (text: string): string => /^\s*/.exec(text)?.[0] ?? "";
 
 /**
- * Finds the top-level blocks in one pass. marked's whole lexer recurses into lists and quotes,
- * so deep nesting would overflow the stack; only its line rules are used.
+ * marked's block lexer decides the structure. It reads a window at a time, which keeps the cost linear.
+ * Each window repeats the last line of the one before, under the opening lines of the blocks that hold it.
  */
 export function scan(text: string): Source {
   const bom = text.startsWith("\uFEFF") ? "\uFEFF" : "";
   const lines = splitLines(text.slice(bom.length));
   const bodyStart = frontMatterLength(lines);
-  let open: OpenBlock | undefined;
-  let margin = 0;
-  for (const line of lines) {
-    line.isHidden = line.index < bodyStart || open !== undefined;
-    if (line.index < bodyStart || isBlank(line)) continue;
-    const indent = indentOf(line.text).replaceAll("\t", "    ").length;
-    if (open && indent >= open.margin) {
-      if (closes(open, line.text.trim(), indent)) open = undefined;
-      continue;
-    }
-    line.isNested = margin > 0 && indent >= margin;
-    const item = ITEM.exec(line.text)?.[0].length ?? 0;
-    if (!line.isNested) margin = item;
-    const closer = margin > 0 || indent < 4 ? closerOf(line.text.slice(item).trim()) : undefined;
-    open = closer ? { closer, margin, indent: margin > 0 ? Math.max(indent, item) : 0 } : undefined;
-    line.isHidden = open !== undefined;
-    if (!line.isNested && isHeading(line)) line.heading = headingOf(line.text.trim());
+  for (const line of lines.slice(0, bodyStart)) line.isHidden = true;
+  // Only a block left open can swallow a heading that follows the file.
+  const probe: Line = { index: lines.length, text: "# end", end: "", isHidden: false, isNested: false };
+  let window: Line[] = [];
+  let open: Block[] = [];
+  for (const line of [...lines.slice(bodyStart), probe]) {
+    const previous = window.at(-1);
+    if (previous && isBlank(previous) && isBlank(line)) continue;
+    window.push(line);
+    if (line !== probe && (window.length < WINDOW || isBlank(line))) continue;
+    const blocks = blocksIn(window.map((each) => abridge(each.text)));
+    for (const block of blocks) mark(block, window);
+    const last = window.length - 1;
+    open = blocks.filter((block) => block.last >= last);
+    window = window.filter((_, at) => at === last || open.some((block) => block.first === at));
   }
-  return { bom, lines, closer: open?.margin === 0 ? open.closer : undefined };
+  // The lexer saw only the first of each run of blank lines.
+  for (const line of lines)
+    if (isBlank(line) && lines[line.index - 1]?.text.trim() === "")
+      line.isHidden = lines[line.index - 1]?.isHidden ?? false;
+  return { bom, lines, closer: open[0] && closerOf(open[0].token) };
+}
+
+function mark({ token, first, last, depth }: Block, window: Line[]): void {
+  const opening = window[first];
+  if (!opening) return;
+  if (closerOf(token)) for (const line of window.slice(first, last + 1)) line.isHidden = true;
+  if (depth > 0) return;
+  if (token.type === "heading") opening.heading = headingOf(opening.text.trim());
+  if (token.type !== "list_item") return;
+  // An unindented field below a list continues the item in Markdown, but its writer means a new field.
+  const margin = BULLET.exec(token.raw)?.[0].length ?? 0;
+  for (const line of window.slice(first + 1, last + 1)) {
+    line.isNested = !isBlank(line) && indentOf(line.text).replaceAll("\t", "    ").length >= margin;
+  }
 }
 
 function splitLines(text: string): Line[] {
@@ -83,19 +90,6 @@ function frontMatterLength(lines: Line[]): number {
   if (lines[0]?.text.trimEnd() !== "---" || !/^(?:[\w-]+:|# )/.test(lines[1]?.text ?? "")) return 0;
   const last = lines.findIndex((line) => line.index > 0 && /^(?:---|\.\.\.)\s*$/.test(line.text));
   return lines.slice(0, last + 1).some((line) => /^[\w-]+:/.test(line.text)) ? last + 1 : 0;
-}
-
-function closerOf(content: string): string | undefined {
-  const fence = /^(?:`+|~+)/.exec(content)?.[0] ?? "";
-  if (fence.length >= 3) return fence[0] === "`" && content.includes("`", fence.length) ? undefined : fence;
-  const tag = RAW_HTML.exec(content)?.[1]?.toLowerCase();
-  const closer = content.startsWith("<!--") ? "-->" : tag && `</${tag}>`;
-  return closer && !content.toLowerCase().includes(closer) ? closer : undefined;
-}
-
-function closes(open: OpenBlock, content: string, indent: number): boolean {
-  if (open.closer.endsWith(">")) return content.toLowerCase().includes(open.closer);
-  return indent < open.indent + 4 && content.startsWith(open.closer) && /^(?:`+|~+)$/.test(content);
 }
 
 function headingOf(content: string): { depth: number; text: string } {

@@ -121,3 +121,17 @@ test("plans", () => {
 test("no-break spaces read as spaces", () => {
   expect(parseTodo(TASK.replaceAll(" ", "\u00A0"), ".")).toMatchObject([{ number: 1, status: "planned" }]);
 });
+
+test("a Status line above a rule is no heading", () => {
+  expect(parseTodo("### 1. A\n**Status**: DONE\n---\n", ".")).toMatchObject([{ status: "completed" }]);
+});
+
+test("blocks of any length or depth keep their meaning", () => {
+  for (let count = 115; count < 135; count++) {
+    const hidden = "### 9. X\n".repeat(count);
+    const boxes = "  - [ ] a\n".repeat(count);
+    const text = `\`\`\`\n${hidden}\`\`\`\n<!--\n${hidden}${"x".repeat(count * 2)}-->\n${"- ".repeat(9000)}x\n${TASK}- **Subtasks**:\n${boxes}  ### 8. X\n`;
+    expect(highestNumber(text)).toBe(1);
+    expect(parseTodo(text, ".")[0]?.subtasks).toHaveLength(count);
+  }
+});
