@@ -1,6 +1,10 @@
 import builder from "./prompts/builder.md";
 import coordinator from "./prompts/coordinator.md";
 import debugging from "./prompts/debugger.md";
+import diagnostics from "./prompts/error-diagnostics.md";
+import leanImplementation from "./prompts/lean-implementation.md";
+import leanResearch from "./prompts/lean-research.md";
+import leanTools from "./prompts/lean-tools.md";
 import planner from "./prompts/planner.md";
 import synthesizer from "./prompts/research-synthesizer.md";
 import verifier from "./prompts/verifier.md";
@@ -13,8 +17,26 @@ export interface AgentDefinition {
   edits: "anything" | "artifacts" | "nothing";
   /** Tools that the host withholds unless the agent names them. */
   grants: readonly ("task" | "question")[];
+  /** A command that its role would not allow. The gate lets it through because the agent's permissions name it. */
+  command?: string;
+  isHidden?: boolean;
+  needsLean?: boolean;
   style?: { format: string; sections: string[]; tone: string; length: string };
 }
+
+const IMPLEMENTATION_STYLE = {
+  format: "implementation-summary",
+  sections: ["files-changed", "code-highlights", "verification-status"],
+  tone: "technical-precise",
+  length: "moderate",
+};
+
+const RESEARCH_STYLE = {
+  format: "research-synthesis",
+  sections: ["key-findings", "source-analysis", "recommendations", "confidence-levels"],
+  tone: "academic-accessible",
+  length: "comprehensive",
+};
 
 export const AGENTS: ReadonlyMap<string, AgentDefinition> = new Map(
   Object.entries<AgentDefinition>({
@@ -35,12 +57,7 @@ export const AGENTS: ReadonlyMap<string, AgentDefinition> = new Map(
       mode: "subagent",
       description: "Implements a task or plan, with tests",
       prompt: builder,
-      style: {
-        format: "implementation-summary",
-        sections: ["files-changed", "code-highlights", "verification-status"],
-        tone: "technical-precise",
-        length: "moderate",
-      },
+      style: IMPLEMENTATION_STYLE,
       edits: "anything",
       grants: ["task"],
     },
@@ -87,14 +104,36 @@ export const AGENTS: ReadonlyMap<string, AgentDefinition> = new Map(
       mode: "subagent",
       description: "Researches a question; reports with sources",
       prompt: synthesizer,
-      style: {
-        format: "research-synthesis",
-        sections: ["key-findings", "source-analysis", "recommendations", "confidence-levels"],
-        tone: "academic-accessible",
-        length: "comprehensive",
-      },
+      style: RESEARCH_STYLE,
       edits: "artifacts",
       grants: [],
+    },
+    "idumb-error-diagnostics": {
+      mode: "subagent",
+      description: "Only for /errors",
+      prompt: diagnostics,
+      edits: "nothing",
+      grants: [],
+      isHidden: true,
+    },
+    "idumb-lean-research": {
+      mode: "subagent",
+      description: "Finds Lean lemmas and proof strategies",
+      prompt: `${leanResearch}\n${leanTools}`,
+      style: RESEARCH_STYLE,
+      edits: "artifacts",
+      grants: [],
+      command: "lake env lean",
+      needsLean: true,
+    },
+    "idumb-lean-implementation": {
+      mode: "subagent",
+      description: "Writes Lean definitions and proofs",
+      prompt: `${leanImplementation}\n${leanTools}`,
+      style: IMPLEMENTATION_STYLE,
+      edits: "anything",
+      grants: [],
+      needsLean: true,
     },
   }),
 );

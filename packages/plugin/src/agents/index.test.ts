@@ -1,15 +1,17 @@
 import { expect, test } from "vitest";
 import { isOwnAgent, registerAgents } from "./index.js";
 
-function registered(config = {}) {
-  registerAgents(config);
+function registered(config = {}, project = undefined) {
+  registerAgents(config, project);
   return config;
 }
 const plans = "*.opencode/specs/*/plans/*";
 
-test("registers six agents with short descriptions and whole prompts", () => {
-  const { agent } = registered();
-  expect(Object.keys(agent)).toHaveLength(6);
+test("registers the agents with short descriptions and whole prompts", () => {
+  const { agent } = registered({}, { isLean: true });
+  expect(Object.keys(agent)).toHaveLength(9);
+  expect(agent["idumb-error-diagnostics"].hidden).toBe(true);
+  expect(Object.keys(registered().agent).join()).not.toContain("lean");
   for (const { description, prompt } of Object.values(agent)) {
     expect(description.length).toBeLessThanOrEqual(55);
     expect(prompt).toMatch(/## Inputs.*## Method.*## When to stop.*## Working with tools/s);
@@ -35,6 +37,18 @@ test.each([
   [{ edit: { "*.env": "deny" } }, { edit: { [plans]: "allow", "*.env": "deny" } }],
 ])("does not loosen %j", (permission, want) => {
   expect(registered({ permission }).agent["idumb-planner"].permission).toMatchObject(want);
+});
+
+test.each([
+  [{}, { "lake env lean*": "allow" }],
+  [{ bash: "ask" }, { "lake env lean*": "ask" }],
+  [{ "*": "deny" }, { "lake env lean*": "deny" }],
+  [{ bash: { "lake *": "deny" } }, { "lake env lean*": "deny" }],
+  [{ bash: { "rm *": "ask", "git *": "allow" } }, { "lake env lean*": "allow" }],
+  [{ bash: { "*": "ask", "lake env lean *": "allow" } }, { "lake env lean *": "allow" }],
+  [{ bash: { "*--run*": "deny", "*.lean": "ask" } }, { "lake env lean*": "ask", "*--run*": "deny" }],
+])("names the Lean researcher's command under %j", (permission, want) => {
+  expect(registered({ permission }, { isLean: true }).agent["idumb-lean-research"].permission.bash).toEqual(want);
 });
 
 test("the user's keys win, and a second run changes nothing", () => {

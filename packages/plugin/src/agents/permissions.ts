@@ -10,6 +10,7 @@ export function permissionsFor(agent: AgentDefinition, global: Permissions): Per
   const permissions: Permissions = {};
   if (agent.edits === "nothing") permissions.edit = "deny";
   if (agent.edits === "artifacts") permissions.edit = artifactsOnly(rulesFor("edit", global));
+  if (agent.command) permissions.bash = namedCommand(agent.command, rulesFor("bash", global));
   for (const tool of agent.grants) {
     const { fallback, exceptions } = rulesFor(tool, global);
     permissions[tool] = exceptions.length === 0 ? fallback : inOrder([["*", fallback], ...exceptions]);
@@ -36,6 +37,22 @@ function artifactsOnly({ fallback, exceptions }: Rules): Permissions[string] {
   const asks = exceptions.some(([pattern, action]) => action === "ask" && /[*?]|\.opencode/i.test(pattern));
   const allowed = ARTIFACTS.map((pattern): Rule => [pattern, asks ? "ask" : fallback]);
   return inOrder([["*", "deny"], ...allowed, ...exceptions.filter(([, action]) => action === "deny")]);
+}
+
+/** Names the command with the action that the user's rules give it. An `ask` for some of its uses covers them all. */
+function namedCommand(command: string, { fallback, exceptions }: Rules): Record<string, Action> {
+  const covering = (uses: string): number =>
+    exceptions.findLastIndex(([pattern]) => pattern.endsWith("*") && matches(pattern, uses));
+  // A rule for `lake env lean *` says nothing about `lake env leanc`, so it must not be widened.
+  const name = covering(`${command} *`) > covering(`${command}*`) ? `${command} *` : `${command}*`;
+  const last = covering(name);
+  const action = exceptions[last]?.[1] ?? fallback;
+  const partial = exceptions.slice(last + 1).filter(([pattern]) => {
+    const start = (pattern.split(/[*?]/)[0] ?? "").trimEnd();
+    return start.startsWith(command) || command.startsWith(start);
+  });
+  const asks = action === "allow" && partial.some(([, chosen]) => chosen === "ask");
+  return inOrder([[name, asks ? "ask" : action], ...partial.filter(([, chosen]) => chosen === "deny")]);
 }
 
 /** A repeated pattern takes its last place, which is the one that counts. */
