@@ -4,7 +4,7 @@ import { join } from "node:path";
 import fc from "fast-check";
 import { afterAll, expect, test } from "vitest";
 import { Collector } from "./collector.js";
-import { readBuildLog, runBuild } from "./index.js";
+import { detectBuild, readBuildLog, runBuild } from "./index.js";
 
 const root = mkdtempSync(join(tmpdir(), "build-"));
 afterAll(() => rmSync(root, { recursive: true }));
@@ -82,4 +82,14 @@ test.each([
   ["echo a.c:1:1: error: x", "failed"],
 ])("running %s ends as %s", async (command, ending) => {
   expect((await runBuild(root, { command, timeoutMs: 20_000 })).ending).toBe(ending);
+});
+
+test.each([
+  ["{}", "--noEmit"],
+  ['{ "files": [], "references": [{ "path": "a" }] }', "-b"],
+  ['{ "include": ["src"], "references": [{ "path": "a" }] }', "--noEmit"],
+])("checks %s with %s", (config, flag) => {
+  const project = mkdtempSync(join(root, "ts-"));
+  writeFileSync(join(project, "tsconfig.json"), config);
+  expect(detectBuild(project)?.args).toEqual([flag, "--pretty", "false"]);
 });

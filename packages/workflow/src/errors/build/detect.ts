@@ -12,7 +12,8 @@ export function detectBuild(root: string): { program: string; args: string[] } |
       /"(files|include)"\s*:\s*\[\s*\]/.test(config) &&
       !/"(files|include)"\s*:\s*\[\s*"/.test(config);
     const program = findUpward(root, "node_modules/.bin/tsc") ?? "tsc";
-    return { program, args: [...(isSolution ? ["-b"] : []), "--noEmit", "--pretty", "false"] };
+    // tsc refuses `-b --noEmit` when one project references another (TS6310).
+    return { program, args: [isSolution ? "-b" : "--noEmit", "--pretty", "false"] };
   }
   if (has("Cargo.toml")) return { program: "cargo", args: ["check", "--all-targets", "--keep-going"] };
   // Without an output path, a lone main package leaves its binary in the project.
