@@ -49,8 +49,8 @@ const fileSchema = z.object({
   error_groups: optional(z.array(groupSchema)).optional(),
   _tracking: z
     .looseObject({
-      next_error: z.int().min(1).default(1),
-      next_group: z.int().min(1).default(1),
+      next_error: z.coerce.number().int().min(1).default(1),
+      next_group: z.coerce.number().int().min(1).default(1),
       groups: z
         .record(z.string(), z.looseObject({ cause: z.string(), written: z.record(z.string(), z.string()).optional() }))
         .default(() => ({})),

@@ -8,6 +8,7 @@ const MAX_SHIFTS = 8;
 /** Without what changes when lines move: positions, and the numbers of Lean's metavariables. */
 export function normalise(message: string): string {
   return message
+    .normalize()
     .replace(/\?([a-z_]{1,8})\.\d+/g, "?$1")
     .replace(/:\d+:\d+|(?<=\.[a-z]{1,5})(?::\d+|\(\d+,\d+\))/g, ":_")
     .replace(/\b(line|column) \d+/gi, "$1 _")
@@ -20,8 +21,12 @@ export function headlineOf(message: string): string {
 }
 
 /** As a report names it. Other tools store `.\a\b` and `././a/b`. */
-export function fileOf({ file }: { file: string }): string {
+export function portablePath(file: string): string {
   return file.replaceAll("\\", "/").replace(/^(\.\/)+/, "");
+}
+
+function fileOf({ file }: { file: string }): string {
+  return portablePath(file).normalize();
 }
 
 function codeOf(item: BuildError | Diagnostic): string {

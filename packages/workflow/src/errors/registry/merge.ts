@@ -2,7 +2,7 @@ import type { BuildReport, Diagnostic } from "../report.js";
 import { countOf, isOpen } from "./book.js";
 import { causeFinder } from "./causes.js";
 import { regroup, type Sighting } from "./groups.js";
-import { fileOf, identify } from "./identity.js";
+import { identify, portablePath } from "./identity.js";
 import type { BuildError, Merge, Tracked } from "./types.js";
 
 const MAX_RESOLVED = 1000;
@@ -30,7 +30,7 @@ export function mergeReport(draft: Tracked, report: BuildReport, now: string): M
   const present = new Set(matches.values());
   for (const error of book.errors) {
     if (error.status === "resolved" || present.has(error)) continue;
-    if (!report.hasReached({ file: fileOf(error), code: error.error_code })) continue;
+    if (!report.hasReached({ file: portablePath(error.file), code: error.error_code })) continue;
     if (error.status !== "active") marks.set(error.id, error.status);
     error.status = "resolved";
     merge.resolved.push(error);

@@ -139,3 +139,9 @@ test.each([
   await expect(registry.update(report([at(1)]))).rejects.toThrow(/errors\.json .* left as it is/);
   expect(saved()).toBe(text);
 });
+
+test("composed and decomposed accents are the same error", () => {
+  const draft = parseFile();
+  mergeReport(draft, report([at(1, "e\u0301", { file: "e\u0301.lean" })]), "1");
+  expect(mergeReport(draft, report([at(2, "\u00e9", { file: "\u00e9.lean" })]), "2").added).toEqual([]);
+});
