@@ -6,7 +6,7 @@ const host = useHost();
 test("with no settings, iDumb adds at most 3,000 characters, and leaves no trace", async () => {
   const sizes = [];
   for (const idumb of [false, true]) {
-    const project = await host.project({ idumb });
+    const project = await host.project({ idumb, files: { "tsconfig.json": {} } });
     const session = await project.session();
     const turn = await session.say("Hello", { replies: [bash("echo hi"), "done"] });
     sizes.push(JSON.stringify(turn.first.body).replaceAll(project.root, "").length);

@@ -29,7 +29,7 @@ export {
   stampsAt,
   touchedAt,
 } from "./schemas/record.js";
-export type { FrozenBlock, SessionRecord } from "./schemas/session.js";
+export type { Checkpoint, Cut, FrozenBlock, SessionRecord } from "./schemas/session.js";
 export { type Signal, signalSchema } from "./schemas/signal.js";
 export { type State, stateSchema } from "./schemas/state.js";
 export { type Todo, todoSchema } from "./schemas/todo.js";

@@ -37,7 +37,8 @@ export class Runtime {
 
   /** What an action needs to know of a caller in this session. */
   async contextOf(session: string, door: Context["door"]): Promise<Context> {
-    return { workspace: this.workspace, door, lineage: await this.sessions.lineageOf(session) };
+    const hasAgent = (name: string): boolean => !!this.config.agent?.[name] && !this.config.agent[name].disable;
+    return { workspace: this.workspace, hasAgent, door, lineage: await this.sessions.lineageOf(session) };
   }
 
   /** Appends to a session's journal. Never rejects. */

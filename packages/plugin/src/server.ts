@@ -1,3 +1,4 @@
+import { isLeanProject } from "@idumb/workflow";
 import { registerAgents } from "./agents/index.js";
 import { GROUPS } from "./commands/index.js";
 import type { Feature } from "./feature.js";
@@ -12,6 +13,8 @@ import { styleInjection } from "./features/styles/injection.js";
 import { systemBlock } from "./features/system-block.js";
 import { userWords } from "./features/user-words.js";
 import { WorkWatch } from "./features/work.js";
+import { buildErrors } from "./features/workflow/errors.js";
+import { languages } from "./features/workflow/languages.js";
 import { workflowSteps } from "./features/workflow/steps.js";
 import { todoGuard } from "./features/workflow/todo-guard.js";
 import { todoTool } from "./features/workflow/todo-tool.js";
@@ -25,7 +28,10 @@ export async function server(input: PluginInput, { skillsFolder }: { skillsFolde
   const features: Feature[] = [];
   const work = new WorkWatch(runtime, features);
   features.push(
-    { name: "agents", configure: registerAgents },
+    {
+      name: "agents",
+      configure: (config) => registerAgents(config, { isLean: isLeanProject(runtime.workspace.root) }),
+    },
     slashCommands(runtime, GROUPS),
     systemBlock(runtime, features),
     userWords(runtime),
@@ -39,6 +45,8 @@ export async function server(input: PluginInput, { skillsFolder }: { skillsFolde
     // Last of those that see tool calls, so that it never tracks a refused one.
     work,
     anchorTool(runtime),
+    languages(runtime),
+    buildErrors(runtime),
     todoTool(runtime),
     stateTool(runtime),
   );

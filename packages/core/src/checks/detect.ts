@@ -3,7 +3,7 @@ import { join } from "node:path";
 import * as z from "zod";
 import { decodeText } from "../text.js";
 
-interface Check {
+export interface Check {
   program: string;
   args: string[];
 }

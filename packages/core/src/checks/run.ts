@@ -1,6 +1,6 @@
 import { stripVTControlCharacters } from "node:util";
 import { type RunOptions, type RunResult, runProgram, runShell } from "../process/run.js";
-import { detectCheck } from "./detect.js";
+import { type Check, detectCheck } from "./detect.js";
 
 export interface CheckResult {
   verdict: "passed" | "failed" | "timeout" | "aborted" | "missing" | "none";
@@ -13,13 +13,13 @@ const TAIL_CHARS = 3200;
 const RAW_CHARS = 64_000;
 const SHELL_NOT_FOUND = process.platform === "win32" ? 9009 : 127;
 
-/** Runs the configured `command` in a shell, or else the detected one. An empty command means none. Never rejects. */
+/** Runs `command`, a string in a shell, or else the detected one. An empty command means none. Never rejects. */
 export async function runCheck(
   root: string,
-  options: { command?: string | undefined; timeoutMs: number; signal?: AbortSignal | undefined },
+  options: { command?: string | Check | undefined; timeoutMs: number; signal?: AbortSignal | undefined },
 ): Promise<CheckResult> {
-  const detected = options.command === undefined ? detectCheck(root) : undefined;
-  const command = detected ? [detected.program, ...detected.args].join(" ") : (options.command ?? "").trim();
+  const detected = typeof options.command === "string" ? undefined : (options.command ?? detectCheck(root));
+  const command = detected ? [detected.program, ...detected.args].join(" ") : String(options.command ?? "").trim();
   if (!command) return { verdict: "none", command, output: "" };
 
   let start = "";

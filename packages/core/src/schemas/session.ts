@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { anchorSchema } from "./anchor.js";
 import { stamps } from "./record.js";
+import { signalSchema } from "./signal.js";
 import { styleChangeSchema } from "./state.js";
 
 /** What iDumb appends to the system prompt. It is stored, so that a restart or the passing of time cannot change it. */
@@ -15,11 +16,26 @@ const frozenBlockSchema = z.looseObject({
 });
 export type FrozenBlock = z.infer<typeof frozenBlockSchema>;
 
+/** A stretch of one part of the conversation, and the stub that stands in for it. */
+const cutSchema = z.looseObject({ id: z.string(), start: z.number(), end: z.number(), stub: z.string() });
+export type Cut = z.infer<typeof cutSchema>;
+
+/** A point to rewind to: the end of one message. */
+const checkpointSchema = z.looseObject({ number: z.number().int(), label: z.string(), message: z.string(), ...stamps });
+export type Checkpoint = z.infer<typeof checkpointSchema>;
+
 /** `.idumb/sessions/<id>/session.json`. */
 export const sessionSchema = z.looseObject({
   ...stamps,
   anchors: z.array(anchorSchema).default([]),
   frozen: frozenBlockSchema.optional(),
+  /** The number of user messages so far. */
+  turn: z.number().int().optional(),
+  /** The latest 100. */
+  signals: z.array(signalSchema).optional(),
+  /** What pruning has replaced. It holds no copy of the text. */
+  cuts: z.array(cutSchema).optional(),
+  checkpoints: z.array(checkpointSchema).optional(),
   /** The task that was last started in this session or under it. */
   activeTask: z.number().optional(),
   /** The style that the model chose. */

@@ -9,6 +9,8 @@ export const signalSchema = z.looseObject({
   /** The number of user messages so far. */
   turn: z.number().int().min(0),
   evidence: z.string(),
+  /** The model has been told of it. */
+  isNoted: z.boolean().optional(),
   ...stamps,
 });
 export type Signal = z.infer<typeof signalSchema>;

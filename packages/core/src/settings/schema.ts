@@ -12,6 +12,10 @@ const globs = (meaning: string): z.ZodDefault<z.ZodArray<z.ZodString>> =>
 const seconds = (fallback: number, meaning: string): z.ZodDefault<z.ZodNumber> =>
   z.number().positive().max(2_000_000).default(fallback).describe(meaning);
 
+/** Scores end at 100, so a higher threshold turns a response off. */
+const threshold = (fallback: number, meaning: string): z.ZodDefault<z.ZodNumber> =>
+  z.number().min(1).default(fallback).describe(meaning);
+
 /** `.idumb/brain/config.json`. The descriptions go into the JSON Schema and the reference. */
 export const settingsSchema = z.object({
   governance: section({
@@ -57,8 +61,20 @@ export const settingsSchema = z.object({
     autoCommit: z.boolean().default(true).describe("Commit a task's own files after a workflow command"),
   }),
   errors: section({
-    command: z.string().optional().describe("The project's build, which verifiers may run"),
+    command: z.string().optional().describe("The build whose errors are tracked. Detected unless set"),
+    timeoutSeconds: seconds(1800, "Time limit for the build"),
   }),
+  thresholds: section({
+    confusion: threshold(50, "Score at which the agent is told to pause and re-read the last requests"),
+    contradiction: threshold(60, "Score at which the agent is told to lay out the conflict and ask"),
+    drift: threshold(70, "Score at which the focus is restated"),
+    overload: threshold(80, "Percent of the usable context at which old output is pruned"),
+    loop: threshold(90, "Score at which a loop is noted, then refused"),
+  }),
+  languages: z
+    .record(z.string(), z.object({ research: z.string(), plan: z.string(), implement: z.string() }).partial())
+    .default({})
+    .describe("A task's Language to its agents for `research`, `plan` and `implement`"),
 });
 export type Settings = z.infer<typeof settingsSchema>;
 

@@ -3,6 +3,7 @@ const TOOLS: ReadonlyMap<string, string> = new Map([
   ["anchor", "idumb_anchor"],
   ["style", "idumb_style"],
   ["task", "idumb_todo"],
+  ["errors", "idumb_errors"],
 ]);
 
 /** Whether `idumb <args>` only prints. */
@@ -14,6 +15,7 @@ export function isCliRead(args: readonly string[]): boolean {
   const [group, ...rest] = args.filter((arg) => arg !== "--json");
   if (group === undefined || /^(help|--version|-V|check|status)$/.test(group)) return true;
   if (group === "style") return rest.length === 0 || (options.includes("--info") && !rest.includes("--reset"));
+  if (group === "errors") return rest.every((arg) => arg === "--status");
   if (group === "validate") return !rest.includes("--fix");
   return (group === "anchor" || group === "task") && /^(list|show|--ready|)$/.test(rest[0] ?? "");
 }

@@ -9,6 +9,10 @@ export interface Context {
   lineage: readonly string[];
   /** Stops a check or a build. */
   signal?: AbortSignal;
+  /** Told what a check or a build is doing. */
+  onProgress?: ((line: string) => void) | undefined;
+  /** Whether OpenCode has an agent of this name. */
+  hasAgent?: (name: string) => boolean;
 }
 
 export interface Outcome {

@@ -3,6 +3,7 @@ import { homedir } from "node:os";
 import { AnchorBook, inForce, type Shelves } from "@idumb/anchors";
 import { type Anchor, IdumbError } from "@idumb/core";
 import { judgeCall, type Place, readCall, type Situation } from "@idumb/enforcement";
+import { isLeanProject } from "@idumb/workflow";
 import { registerAgents } from "../agents/index.js";
 import { actorOf, promptsForStyles } from "../host/actors.js";
 import { readHostConfig } from "../host/config-files.js";
@@ -50,7 +51,7 @@ export async function checkCommand(context: Context, agent: string, command: str
   const { root, settings } = context.workspace;
   const warnings: string[] = [];
   const config = readHostConfig(root, process.cwd(), (problem) => warnings.push(`Warning: ${problem}`));
-  registerAgents(config);
+  registerAgents(config, { isLean: isLeanProject(root) });
   const known = [...BUILT_IN_AGENTS, ...Object.keys(config.agent ?? {}), ...Object.keys(settings.roles)];
   if (!known.includes(agent)) warnings.push(`Note: no config file defines an agent named ${agent}.`);
   if (command.trim() === "") throw new IdumbError("usage", "The command is empty.");

@@ -1,5 +1,6 @@
 import { anchorGroup } from "./anchor.js";
 import { checkGroup } from "./check.js";
+import { errorsGroup } from "./errors.js";
 import type { Group } from "./spec.js";
 import { statusGroup } from "./status.js";
 import { styleGroup } from "./style.js";
@@ -12,6 +13,7 @@ export const GROUPS: readonly Group[] = [
   styleGroup,
   taskGroup,
   ...stepGroups,
+  errorsGroup,
   checkGroup,
   validateGroup,
 ];

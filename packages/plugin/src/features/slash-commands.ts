@@ -1,4 +1,4 @@
-import { IdumbError, messageOf, Refusal } from "@idumb/core";
+import { excerpt, IdumbError, messageOf, Refusal } from "@idumb/core";
 import { announce } from "../announce.js";
 import { parseSlash } from "../commands/slash.js";
 import type { Group } from "../commands/spec.js";
@@ -11,6 +11,7 @@ import type { Runtime } from "../runtime.js";
  * any shell substitution in them.
  */
 const TEMPLATE = "$999999";
+const PROGRESS_MS = 4000;
 
 /** The slash door onto the commands. */
 export function slashCommands(runtime: Runtime, groups: readonly Group[]): Feature {
@@ -40,7 +41,10 @@ export function slashCommands(runtime: Runtime, groups: readonly Group[]): Featu
       let isError = false;
       try {
         const { command, input } = parseSlash(group, args);
-        const outcome = await command.run(input, await runtime.contextOf(session.id, "slash"));
+        const outcome = await command.run(input, {
+          ...(await runtime.contextOf(session.id, "slash")),
+          onProgress: toaster(runtime),
+        });
         if (outcome.delegate) {
           parts.splice(0, parts.length, { type: "subtask", ...outcome.delegate, command: `idumb:${group.name}` });
           return;
@@ -54,5 +58,15 @@ export function slashCommands(runtime: Runtime, groups: readonly Group[]): Featu
       await runtime.guard(`/${name}`, () => answer(runtime.client, session, text, isError));
       throw new Answered(text);
     },
+  };
+}
+
+/** Shows a build's progress, at most every few seconds. */
+function toaster({ client }: Runtime): (line: string) => void {
+  let shownAt = 0;
+  return (line) => {
+    if (!line.trim() || Date.now() - shownAt < PROGRESS_MS) return;
+    shownAt = Date.now();
+    void client.toast(excerpt(line, 120), "info");
   };
 }

@@ -40,8 +40,8 @@ test("doubt, absorbing, forgetting and notes", async () => {
   await ledger().absorb(["a"]);
   expect((await ledger().survey()).own).toEqual(["a"]);
   await ledger().annotate({ failedBefore: true });
-  await ledger().annotate({ baseCommit: "x" });
+  await ledger().annotate({ completedAt: "x" });
   await ledger().forget(["a"]);
   expect((await ledger().survey()).own).toEqual([]);
-  expect(await ledger().notes()).toEqual({ failedBefore: true, baseCommit: "x" });
+  expect(await ledger().notes()).toEqual({ failedBefore: true, completedAt: "x" });
 });

@@ -3,12 +3,14 @@ import * as z from "zod";
 import { dirtyPaths } from "./git.js";
 import { type Entry, entrySchema, ownershipOf, withChange, withSeen } from "./ownership.js";
 
-const notesSchema = z.object({
+const notesSchema = z.looseObject({
   failedBefore: z.boolean().optional(),
   completedAt: z.string().optional(),
-  baseCommit: z.string().optional(),
+  /** What was there before the work began: the ids of build errors, and each `sorry`. */
+  knownErrors: z.array(z.string()).optional(),
+  sorries: z.array(z.object({ file: z.string(), line: z.number(), declaration: z.string() })).optional(),
 });
-const ledgerSchema = z.object({ files: z.array(entrySchema), notes: notesSchema });
+const ledgerSchema = z.looseObject({ files: z.array(entrySchema), notes: notesSchema });
 
 export type LedgerNotes = z.infer<typeof notesSchema>;
 type Survey = Record<"own" | "mixed" | "uncertain", string[]>;

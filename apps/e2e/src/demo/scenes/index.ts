@@ -1,8 +1,9 @@
 import type { Scene } from "../scene.js";
 import { compaction } from "./compaction.js";
 import { delegation } from "./delegation.js";
+import { errors } from "./errors.js";
 import { gate } from "./gate.js";
 import { styles } from "./styles.js";
 import { workflow } from "./workflow.js";
 
-export const SCENES: readonly Scene[] = [compaction, gate, delegation, styles, workflow];
+export const SCENES: readonly Scene[] = [compaction, gate, delegation, styles, workflow, errors];

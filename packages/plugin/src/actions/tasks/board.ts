@@ -1,6 +1,7 @@
 import { escapeMarkers, excerpt, IdumbError, type Workspace } from "@idumb/core";
 import { markerOf, type Subtask, type Task, TaskBoard } from "@idumb/workflow";
 import { type Context, perWorkspace } from "../context.js";
+import { noteSorries } from "./verify.js";
 
 export const boardOf: (workspace: Workspace) => TaskBoard = perWorkspace((workspace) => new TaskBoard(workspace));
 
@@ -31,7 +32,10 @@ export async function activeTask(context: Context): Promise<Task | undefined> {
   return only && ((await startedTask(context)) ?? (other ? undefined : only));
 }
 
-export async function activate({ workspace, lineage }: Context, number: number): Promise<void> {
+/** Makes a task that has just been started the session's own. */
+export async function activate(context: Context, number: number): Promise<void> {
+  const { workspace, lineage } = context;
+  await noteSorries(context, number);
   const top = lineage.at(-1);
   if (top) await workspace.session(top).record.update((record) => ({ ...record, activeTask: number }));
 }

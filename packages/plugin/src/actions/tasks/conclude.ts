@@ -2,8 +2,9 @@ import { statSync } from "node:fs";
 import { join } from "node:path";
 import { excerpt, maskSecrets, Refusal } from "@idumb/core";
 import type { Outcome as Return } from "@idumb/delegation";
-import { type Artifact, commitPaths, TaskLedger } from "@idumb/workflow";
+import { type Artifact, commitPaths, ERRORS_PATH, TaskLedger } from "@idumb/workflow";
 import type { Context } from "../context.js";
+import { GROUP_FIELD } from "../errors/build.js";
 import { boardOf, lineOf } from "./board.js";
 import { noteStatus } from "./manage.js";
 import { type Job, STEPS } from "./steps.js";
@@ -49,6 +50,7 @@ export async function concludeStep(context: Context, job: Job, outcome: Return):
 
   // Code that an earlier attempt left unchecked must not go in with a report or a plan.
   const isOurs = (path: string): boolean => step === "implement" || path.startsWith(`${folder}/`);
+  if (GROUP_FIELD.toLowerCase() in job.task.fields) statusFiles.push(ERRORS_PATH);
   const isSource = (path: string): boolean => !path.startsWith(`${folder}/`) && !statusFiles.includes(path);
   const { own, mixed, uncertain } = await ledger.survey();
   const linked =

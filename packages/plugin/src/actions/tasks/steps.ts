@@ -1,9 +1,12 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { escapeMarkers, Refusal } from "@idumb/core";
-import { type Artifact, markerOf, type Phase, type Task } from "@idumb/workflow";
+import { type Artifact, agentFor, markerOf, type Phase, type Task } from "@idumb/workflow";
 import type { Context, Outcome } from "../context.js";
+import { groupLines } from "../errors/build.js";
+import { groupOf } from "../errors/group-task.js";
 import { boardOf, titleOf } from "./board.js";
+import { assertTools } from "./verify.js";
 
 const MAX_TASK_TEXT = 20_000;
 
@@ -45,9 +48,16 @@ export interface Job {
 /** What `/research`, `/plan` and `/implement` do. Nothing changes until the delegation starts. */
 export async function requestStep(context: Context, step: StepName, number: number): Promise<Outcome> {
   const { task } = await prepareJob(context, step, number);
+  const agent = specialistFor(context, step, task) ?? STEPS[step].agent;
   // The host expands each `@name` in a prompt, so the task's own text reaches the child another way.
   const prompt = `${step} task ${number}`;
-  return { text: "", delegate: { agent: STEPS[step].agent, description: `${step} ${titleOf(task)}`, prompt } };
+  return { text: "", delegate: { agent, description: `${step} ${titleOf(task)}`, prompt } };
+}
+
+/** The agent for the task's language, if there is one and the host has it. */
+export function specialistFor({ workspace, hasAgent }: Context, step: StepName, task: Task): string | undefined {
+  const agent = agentFor(step, task.language, workspace.settings.languages);
+  return agent && hasAgent?.(agent) ? agent : undefined;
 }
 
 /** The step that `requestStep` asked for with this prompt. */
@@ -56,7 +66,8 @@ export function stepIn(prompt: unknown): [StepName, number] | undefined {
   return step ? [step as StepName, Number(number)] : undefined;
 }
 
-export async function prepareJob({ workspace }: Context, step: StepName, number: number): Promise<Job> {
+export async function prepareJob(context: Context, step: StepName, number: number): Promise<Job> {
+  const { workspace } = context;
   const board = boardOf(workspace);
   const task = await board.get(number);
   await board.assertChange(number, { by: "agent", status: "in_progress" });
@@ -73,12 +84,20 @@ export async function prepareJob({ workspace }: Context, step: StepName, number:
     const reason = `Task ${number} has open tasks of its own: ${children.map((child) => child.number).join(", ")}.`;
     throw new Refusal("BROKEN_LINK", reason, "Run /implement on each of them first.");
   }
+  if (step === "implement") await assertTools(context, task);
   const folder = board.folderOf(task);
   const pathOf = (version: number): string => `${folder}/${STEPS[step].file}-${String(version).padStart(3, "0")}.md`;
   let version = 1;
   while (existsSync(join(workspace.root, pathOf(version)))) version++;
   const path = pathOf(version);
-  return { step, task, folder, path, brief: briefOf(step, task, path, (await board.planOf(task))?.phases ?? []) };
+  const brief = [briefOf(step, task, path, (await board.planOf(task))?.phases ?? [])];
+  const errors = await groupOf(workspace, task);
+  if (errors)
+    brief.push(
+      "The task is done when a rebuild shows these gone, and no new error:",
+      ...groupLines(errors.book, errors.group, 40),
+    );
+  return { step, task, folder, path, brief: escapeMarkers(brief.join("\n")) };
 }
 
 export function firstUnfinished(phases: readonly Phase[]): Phase | undefined {
@@ -106,5 +125,5 @@ function briefOf(step: StepName, task: Task, path: string, phases: readonly Phas
     ...(step === "implement" ? implementing : []),
     "Do not commit, and do not edit TODO.md, state.json or status markers: iDumb does that.",
   ];
-  return escapeMarkers(lines.filter((line) => typeof line === "string").join("\n"));
+  return lines.filter((line) => typeof line === "string").join("\n");
 }

@@ -106,6 +106,7 @@ export function delegation(runtime: Runtime, features: readonly Feature[], work:
       const own = runs.ofChild(session.id);
       if (own && !own.isBriefed) {
         [own.isBriefed, own.model] = [true, message.info.model];
+        if (own.brief) addHiddenText(message, frame("JOB", own.brief));
         if (own.needsReturn) addHiddenText(message, frame("RETURN", returnInstructions(own.record.id)));
       }
       for (const part of message.parts) {

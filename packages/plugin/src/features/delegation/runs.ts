@@ -12,6 +12,8 @@ export class Run {
   readonly prompts = new Set<string>();
   clock: Clock = { elapsedMs: 0, silentMs: 0 };
   hasSpoken = false;
+  /** What a feature adds to the child's first message. */
+  brief: string | undefined;
   isBriefed = false;
   isBackground = false;
   /** iDumb itself is at work on the child's answer. */

@@ -7,12 +7,11 @@ import { abandonStep, concludeStep, LAST_ATTEMPT } from "../../actions/tasks/con
 import { noteStatus } from "../../actions/tasks/manage.js";
 import { Review } from "../../actions/tasks/review.js";
 import { type Job, prepareJob, stepIn } from "../../actions/tasks/steps.js";
-import { checkProject } from "../../actions/tasks/verify.js";
+import { noteBaseline } from "../../actions/tasks/verify.js";
 import { announce, Stopped } from "../../announce.js";
 import type { Feature, ToolCall } from "../../feature.js";
 import { actorOf } from "../../host/actors.js";
 import { answerWhenIdle } from "../../host/answers.js";
-import { addHiddenText } from "../../host/messages.js";
 import type { Runtime } from "../../runtime.js";
 import type { Run } from "../delegation/runs.js";
 
@@ -20,7 +19,6 @@ interface Running {
   job: Job;
   context: Context;
   review: Review;
-  isBriefed: boolean;
 }
 
 /** The bookkeeping around the delegation that `/research`, `/plan` or `/implement` makes. */
@@ -57,16 +55,14 @@ export function workflowSteps(runtime: Runtime): Feature {
     const job = await prepareJob(context, step, number);
     const change = { by: "agent", status: "in_progress", fields: { [LAST_ATTEMPT]: undefined } } as const;
     const { task, previous } = await boardOf(workspace).change(number, change);
-    running.set(run, { job, context, review: new Review(context, job), isBriefed: false });
+    running.set(run, { job, context, review: new Review(context, job) });
     run.needsReturn = true;
+    run.brief = job.brief;
     run.record.job = { step, task: number };
     await Promise.all([run.registry.save(run.record), activate(context, number), noteStatus(context, task, previous)]);
 
-    const ledger = new TaskLedger(workspace, number);
-    if (step !== "implement" || (await ledger.notes()).failedBefore !== undefined) return;
-    void runtime.client.toast(`Task ${number}: seeing whether the check passes before the work begins.`, "info");
-    const { verdict } = await checkProject(workspace, context.signal);
-    if (verdict !== "aborted") await ledger.annotate({ failedBefore: verdict === "failed" || verdict === "timeout" });
+    const onProgress = (line: string): void => void runtime.client.toast(line, "info");
+    if (step === "implement") await noteBaseline({ ...context, onProgress }, job.task);
   }
 
   return {
@@ -84,14 +80,6 @@ export function workflowSteps(runtime: Runtime): Feature {
       } catch (error) {
         if (error instanceof Refusal) await announce(runtime, error, call.session.id, call.agent);
         throw error instanceof IdumbError ? new Stopped(error.message) : error;
-      }
-    },
-
-    onMessage(session, message) {
-      for (const [run, one] of running) {
-        if (run.child !== session.id || one.isBriefed) continue;
-        one.isBriefed = true;
-        addHiddenText(message, frame("JOB", one.job.brief));
       }
     },
 

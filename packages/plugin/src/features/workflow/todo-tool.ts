@@ -1,14 +1,12 @@
-import { escapeMarkers, frame, Refusal } from "@idumb/core";
-import { limitersOf } from "@idumb/enforcement";
+import { escapeMarkers, frame } from "@idumb/core";
 import { STATUSES, statusOf } from "@idumb/workflow";
 import * as z from "zod";
 import { activeTask, tasksInProgress, titleOf } from "../../actions/tasks/board.js";
 import { addTask, finishPhase, listTasks, setTask, showTask } from "../../actions/tasks/manage.js";
 import type { Feature } from "../../feature.js";
-import { actorOf } from "../../host/actors.js";
 import { defineTool, required } from "../../host/tool.js";
-import type { ToolContext } from "../../host/types.js";
 import type { Runtime } from "../../runtime.js";
+import { assertRole } from "../roles.js";
 
 /** Models send a number as often as a string. */
 const numeral = z.coerce.string().optional();
@@ -16,22 +14,6 @@ const numeral = z.coerce.string().optional();
 /** The model's door onto TODO.md, and the line that tells it what is in progress. */
 export function todoTool(runtime: Runtime): Feature {
   const { workspace, sessions } = runtime;
-
-  /** Changing the task list is a write. Of the restricted roles, only the coordinator's job needs it. */
-  async function assertMayChange({ sessionID, agent }: ToolContext): Promise<void> {
-    const chain = [agent, ...(await sessions.limitingAgentsOf(sessionID))].map((name) =>
-      actorOf(name, runtime.config, workspace.settings),
-    );
-    const limiter = limitersOf(chain).find(({ role }) => role !== "coordinator");
-    if (!limiter) return;
-    const refusal = new Refusal(
-      "ROLE_DENIED",
-      `${limiter.agent} is a ${limiter.role}, and may only read the task list.`,
-      "Say in your answer what should change. The user has /task.",
-    );
-    if (workspace.settings.governance.level !== "observe") throw refusal;
-    await runtime.note(sessionID, { type: "observed", code: refusal.code, agent, message: refusal.reason });
-  }
 
   const tool = defineTool(runtime, {
     description: "The project's lasting tasks, in TODO.md.",
@@ -54,7 +36,7 @@ export function todoTool(runtime: Runtime): Feature {
       const context = { ...(await runtime.contextOf(host.sessionID, "tool")), signal: host.abort };
       if (action === "list" || action === "ready") return (await listTasks(context, action === "ready")).text;
       if (action === "show") return (await showTask(context, required(number, "number"))).text;
-      await assertMayChange(host);
+      await assertRole(runtime, host, ["coordinator"], "the task list");
       if (action === "phase")
         return (await finishPhase(context, required(number, "number"), required(phase, "phase"))).text;
       if (action === "set")
