@@ -22,6 +22,9 @@ export interface Directive {
 
 /** Numbers beside other words ("line 10", "issue 12") identify things and are not settings. */
 const SETTING = /\b(?:port|timeout|limit|set|max\w*|min\w*|use|retr\w+|width|size|version|indent\w*|length|cap|ttl)\b/;
+/** "Call" also means "invoke", so only "call it X" and "call the thing X" give a name. */
+const NAMING =
+  /^(?:name|call) (?:it|them|the \S+) (?!(?:again|twice|first|last|later|now|here|there|\w+ly)$)\S+(?: instead)?$/;
 const ADDITIVE = /\b(?:also|too|as well|another|both)\b/i;
 
 const wordsOf = (text: string): string[] => text.match(/[\p{L}\p{N}_]+(?:['./-][\p{L}\p{N}_]+)*/gu) ?? [];
@@ -39,15 +42,15 @@ function analyseClause(clause: string, sentence: string): Directive[] {
   const verb = VERBS.get(stem(first));
   // An inflected opening ("added", "tests") starts a report, unless it follows "stop".
   if (!verb || (!negated && /(?:[^s]s|[^e]ed|ing)$/.test(first))) return [];
-  if (/^(?:me|sure|going)$/.test(words[0] ?? "") || /^(?:is|was|fails|failed|passed|works)$/.test(words[0] ?? "")) {
-    return [];
-  }
+  if (/^(?:me|sure|going|is|was|fails|failed|passed|works)$/.test(words[0] ?? "")) return [];
   const scopeStart = words.findIndex((word, index) => index > 0 && SCOPE_WORDS.has(word));
   const object = termsOf(scopeStart < 0 ? words : words.slice(0, scopeStart));
   const scope = termsOf(scopeStart < 0 ? [] : words.slice(scopeStart));
   const terms = [...object, ...scope];
   const choiceOf = (term: string, index: number): Choice | undefined => {
-    if (verb.action === "name" && index === terms.length - 1) return { slot: "name", value: term };
+    if (NAMING.test(asked) && index === terms.length - 1) return { slot: "name", value: term };
+    // In "use tabs in Go", Go says where and is not being chosen.
+    if (index >= object.length && object.length > 0 && /^(?:use|enable|prefer)$/.test(first)) return undefined;
     return /^\d/.test(term) && SETTING.test(asked) ? { slot: "number", value: term } : CHOICES.get(term);
   };
   return [

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { Instructions } from "./index.js";
-import { DEVELOPMENT } from "./testing/runs.js";
+import { DEVELOPMENT, HELD_OUT } from "./testing/runs.js";
 
 function play(run) {
   const instructions = new Instructions();
@@ -39,4 +39,25 @@ test("forgets the oldest instructions and passes over huge sentences", () => {
   for (let index = 0; index < 300; index++) instructions.hear([`Add widget${index}`], []);
   expect(instructions.hear(["Use spaces", "no, ".repeat(1e6)], [])).toBeUndefined();
   expect(instructions.hear(["Remove widget299"], [])).toBeDefined();
+});
+
+test.each([
+  ["Store sessions in Redis", "Drop Redis", true],
+  ["Use tabs for indentation", "Use spaces", true],
+  ["Run the linter", "Skip the linter", true],
+  ["Call the API", "Call the helper", false],
+  ["Call it again", "Call it twice", false],
+  ["Use tabs in Go", "Use tabs in Python", false],
+  ["Use tabs in Go", "Use spaces in YAML", false],
+  ["Don't run migrations", "Write a migration", false],
+  ["Hide the password", "Store the password", false],
+])("%s, then %s: %s", (earlier, now, reversal) => {
+  expect(play(`${earlier}|${now}`)[1].flagged).toBe(reversal);
+});
+
+test("keeps its precision and recall on the held-out runs", () => {
+  const messages = HELD_OUT.flatMap(play);
+  const caught = messages.filter(({ reversal, flagged }) => reversal && flagged).length;
+  expect(caught / messages.filter(({ flagged }) => flagged).length).toBeGreaterThanOrEqual(0.9);
+  expect(caught / messages.filter(({ reversal }) => reversal).length).toBeGreaterThanOrEqual(0.7);
 });

@@ -19,7 +19,7 @@ function changesChoice(earlier: Directive, now: Directive, adjacent: boolean): b
   });
   if (!changed) return false;
   if (now.subject.length > 0) return same(earlier.subject, now.subject) && sameOtherChoices(earlier, now, changed.slot);
-  if (adjacent && now.refersBack) return true;
+  if (adjacent && (now.refersBack || (now.scope.length === 0 && now.choices.length === 1))) return true;
   // An old "it" may have meant anything, and a bare number or name says nothing of its purpose.
   const vague = (earlier.refersBack && earlier.object.length === 0) || ["name", "number"].includes(changed.slot);
   return earlier.subject.length === 0 && (adjacent || !vague) && sameOtherChoices(earlier, now, changed.slot);
@@ -30,6 +30,13 @@ function sameOtherChoices(earlier: Directive, now: Directive, slot: string): boo
   const others = ({ choices }: Directive): string[] =>
     choices.filter((choice) => choice.slot !== slot && choice.slot !== "number").map(({ value }) => value);
   return within(others(now), others(earlier));
+}
+
+/** "Drop Redis" undoes every instruction that chose Redis. */
+function dropsChoice(earlier: Directive, now: Directive): boolean {
+  if (!earlier.wanted || now.wanted || now.action !== "have" || now.subject.length > 0) return false;
+  const [dropped, ...others] = now.choices;
+  return others.length === 0 && earlier.choices.some(({ value }) => value === dropped?.value);
 }
 
 function givesUp(earlier: Directive, now: Directive): boolean {
@@ -43,5 +50,10 @@ function givesUp(earlier: Directive, now: Directive): boolean {
 
 /** `adjacent` says that `earlier` came in the message just before, where a pronoun can reach it. */
 export function reverses(earlier: Directive, now: Directive, adjacent: boolean): boolean {
-  return flipsPolarity(earlier, now) || changesChoice(earlier, now, adjacent) || givesUp(earlier, now);
+  return (
+    flipsPolarity(earlier, now) ||
+    changesChoice(earlier, now, adjacent) ||
+    dropsChoice(earlier, now) ||
+    givesUp(earlier, now)
+  );
 }

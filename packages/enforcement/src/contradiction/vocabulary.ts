@@ -25,9 +25,14 @@ indent support ship sign upgrade pin catch translate minify bundle escape`;
 
 export const VERBS: ReadonlyMap<string, Verb> = new Map([
   ...stems(PLAIN_VERBS).map((word): [string, Verb] => [word, { action: word, wanted: true }]),
-  ...verbs("have", true, "use add keep include enable allow permit show display want need prefer install restore"),
-  ...verbs("have", true, "create write make put store save set build implement run retain preserve activate serve"),
-  ...verbs("have", false, "remove delete drop exclude omit disable forbid disallow ban block hide uninstall skip"),
+  ...verbs("have", true, "use add keep include enable allow permit want need prefer install restore"),
+  ...verbs("have", true, "create write make put set build implement retain preserve activate serve"),
+  ...verbs("store", true, "store save persist"),
+  ...verbs("show", true, "show display reveal"),
+  ...verbs("show", false, "hide conceal"),
+  ...verbs("run", true, "run execute"),
+  ...verbs("run", false, "skip"),
+  ...verbs("have", false, "remove delete drop exclude omit disable forbid disallow ban block uninstall"),
   ...verbs("have", false, "avoid ditch strip deactivate prohibit discard scrap"),
   ...verbs("edit", true, "edit touch modify change alter update rewrite"),
   ...verbs("name", true, "name call"),
