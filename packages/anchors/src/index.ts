@@ -3,4 +3,4 @@ export { AnchorBook } from "./book.js";
 export { compactionBrief, type Standing, withCheckpoint, withoutEchoes } from "./compaction.js";
 export { type Pin, type PinRequest, planPin } from "./pin.js";
 export { inForce, isRecord, type Listed, type Scope, type Scoped, type Shelves, withStaleness } from "./scope.js";
-export { proseOf, recallWords, sentencesOf } from "./words/index.js";
+export { pastedSpans, proseOf, recallWords, sentencesOf } from "./words/index.js";

@@ -1,3 +1,3 @@
-export { proseOf } from "./prose.js";
+export { pastedSpans, proseOf } from "./prose.js";
 export { recallWords } from "./recall.js";
 export { sentencesOf } from "./sentences.js";
