@@ -1,0 +1,48 @@
+import { digest, excerpt, maskSecrets } from "@idumb/core";
+import type { CallResult, SeenCall } from "./types.js";
+
+/** Only this much of each end of an output is searched for noise; the middle is hashed as it is. */
+const EDGE = 32_768;
+const NOISE = new RegExp(
+  [
+    /\b\d{4}-\d\d-\d\d[T _]\d\d[:_]\d\d[:_]\d\d(?:[.,_]\d{1,9})?Z?/,
+    /(?<![\w:])\d\d?:\d\d:\d\d(?:[.,]\d{1,9})?\b/,
+    /\b1\d{9}(?:\d{3})?\b/,
+    /\b(?:\d{1,4}[hm] ?){0,2}\d{1,9}(?:\.\d{1,9})? ?(?:[nµμum]?s|secs?|(?:milli)?seconds?|mins?|minutes?)\b/,
+    /\b(?:pid|duration(?:_ms)?|elapsed)["':= ]{1,4}\d[\d.]{0,20}/,
+    /\(node:\d{1,9}\)/,
+    /\b(?:sess?_\w{1,64}|tool_\w{20,64})/,
+    /\b(?:tmp|temp|var\/folders\/[^\s/]{1,9}\/[^\s/]{1,64}\/T)[\\/][\w.-]{1,128}/,
+    /\btmp[.-]\w{6,32}/,
+  ]
+    .map((pattern) => pattern.source)
+    .join("|"),
+  "gi",
+);
+
+function sortKeys(_key: string, value: unknown): unknown {
+  if (typeof value !== "object" || value === null || Array.isArray(value)) return value;
+  return Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)));
+}
+
+export function callKey({ tool, args }: SeenCall): string {
+  return digest(JSON.stringify([tool, { ...args, description: undefined, timeout: undefined }], sortKeys));
+}
+
+/** Equal for results that differ only in times, process and session ids, and temporary names. */
+export function resultKey({ output, isFailure }: CallResult): string {
+  const quiet = (text: string): string => digest(text.replace(NOISE, "#"));
+  if (output.length <= 2 * EDGE) return `${isFailure}${quiet(output)}`;
+  return `${isFailure}${quiet(output.slice(0, EDGE))}${digest(output.slice(EDGE, -EDGE))}${quiet(output.slice(-EDGE))}`;
+}
+
+/** A command is cut at its first line, quote or redirection, since file contents may follow. */
+export function labelOf({ tool, args, paths }: SeenCall): string {
+  const command = typeof args.command === "string" ? args.command.trimStart().split(/[\n"'<>]/, 1)[0] : undefined;
+  const subject = command ?? paths[0] ?? args.filePath ?? args.path ?? args.subagent_type;
+  return excerpt(maskSecrets(`${tool} ${typeof subject === "string" ? subject.slice(0, 400) : ""}`), 70);
+}
+
+export function listOf(names: Iterable<string>): string {
+  return excerpt([...new Set(names)].join(", "), 220);
+}
