@@ -31,7 +31,8 @@ export async function planChange(
   assertAllowed(before, task, tasks, index?.archived ?? new Set(), change);
 
   const writes = { [todo.path]: text };
-  if (index) writes[INDEX] = syncIndex(index, [task], 0, todo.now);
+  const isTouched = task.status === "in_progress" && (change.status ?? change.phases) !== undefined;
+  if (index) writes[INDEX] = syncIndex(index, [task], 0, todo.now, isTouched);
   else if (!change.keepsIndexAbsent) writes[INDEX] = syncIndex(emptyIndex(), tasks, nextNumber(todo, index), todo.now);
   const planPath = planPathOf(todo.root, task);
   const plan = planPath === undefined ? undefined : await todo.read(planPath, MAX_BYTES);
@@ -106,8 +107,12 @@ async function planSubtaskChange(
   }
   const index = await readIndex(todo.read);
   const statusFiles = [todo.path, index && INDEX, planPathOf(todo.root, parent)].filter((path) => path !== undefined);
+  const writes = { [todo.path]: setSubtask(todo.text, number, status === "completed") };
+  if (index && parent.status === "in_progress" && status !== subtask.status) {
+    writes[INDEX] = syncIndex(index, [parent], 0, todo.now, true);
+  }
   return {
-    writes: { [todo.path]: setSubtask(todo.text, number, status === "completed") },
+    writes,
     result: { task: { ...subtask, status }, previous: subtask.status, statusFiles },
   };
 }

@@ -26,7 +26,7 @@ function timeOf(now: Date): string {
 }
 
 /** The keys to set in an entry, `undefined` for those to remove. */
-function updatesFor(entry: Entry, task: Task, now: Date): Entry {
+function updatesFor(entry: Entry, task: Task, now: Date, isTouched = false): Entry {
   const today = timeOf(now).slice(0, 10);
   const updates: Entry = {};
   if (isAtOdds(entry, task)) {
@@ -46,7 +46,7 @@ function updatesFor(entry: Entry, task: Task, now: Date): Entry {
     updates.dependencies = task.dependencies;
   }
   const changed = Object.entries(updates).filter(([key, value]) => entry[key] !== value);
-  return changed.length === 0 ? {} : { ...Object.fromEntries(changed), last_updated: timeOf(now) };
+  return changed.length === 0 && !isTouched ? {} : { ...Object.fromEntries(changed), last_updated: timeOf(now) };
 }
 
 function newEntry(task: Task, now: Date): Entry {
@@ -60,8 +60,17 @@ function newEntry(task: Task, now: Date): Entry {
   return { ...entry, ...updatesFor(entry, task, now) };
 }
 
-/** The index's text with these tasks' entries as TODO.md has them, and a next number of at least `next`. */
-export function syncIndex(index: TaskIndex, tasks: readonly Task[], next: number, now: Date): string {
+/**
+ * The index's text with these tasks' entries as TODO.md has them, and a next number of at least `next`.
+ * `isTouched` dates the entries even if nothing else in them changes.
+ */
+export function syncIndex(
+  index: TaskIndex,
+  tasks: readonly Task[],
+  next: number,
+  now: Date,
+  isTouched = false,
+): string {
   const json = new JsonText(index.text, layoutOf(index.text), 0);
   const byNumber = new Map(tasks.map((task) => [task.number, task]));
   const missing = [...byNumber.values()].filter((task) => !index.entries.has(task.number));
@@ -75,7 +84,7 @@ export function syncIndex(index: TaskIndex, tasks: readonly Task[], next: number
         const task = byNumber.get(numberOfEntry(entry) ?? -1);
         if (!task) continue;
         list.edit(item, (object) => {
-          for (const [key, value] of Object.entries(updatesFor(entry, task, now))) object.set(key, value);
+          for (const [key, value] of Object.entries(updatesFor(entry, task, now, isTouched))) object.set(key, value);
         });
       }
       if (name === "active_projects") for (const task of missing) list.append(newEntry(task, now));

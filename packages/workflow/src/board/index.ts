@@ -1,8 +1,9 @@
-import type { Workspace } from "@idumb/core";
+import type { Stamped, Workspace } from "@idumb/core";
 import { parsePlan } from "../todo/index.js";
 import type { NewTask, Phase, Subtask, Task } from "../todo/types.js";
 import { planAddition } from "./add.js";
 import { planChange } from "./change.js";
+import { TaskDates } from "./dates.js";
 import { findDrift, planFix } from "./drift.js";
 import { MAX_BYTES, readerOf } from "./files.js";
 import { folderOf } from "./folders.js";
@@ -17,10 +18,12 @@ export type { ChangeResult, Drift, TaskChange } from "./types.js";
 /** A project's tasks. TODO.md is the truth; state.json and the plans follow it in the same transaction. */
 export class TaskBoard {
   private readonly todo: TodoFile;
+  private readonly dates: TaskDates;
   private readonly read: Read;
 
   constructor(private readonly workspace: Workspace) {
     this.todo = new TodoFile(workspace.root);
+    this.dates = new TaskDates(workspace.root);
     this.read = readerOf(workspace.root);
   }
 
@@ -37,6 +40,11 @@ export class TaskBoard {
 
   async get(number: number): Promise<Task> {
     return findTask(await this.list(), number);
+  }
+
+  /** These tasks, with when each was created and last touched. */
+  withDates(tasks: readonly Task[]): Promise<(Task & Stamped)[]> {
+    return this.dates.of(tasks, this.todoPath());
   }
 
   /** The tasks that can start now. */
