@@ -1,6 +1,9 @@
 import { defineConfig } from "vitest/config";
 
+import { fromSource } from "../../config/vitest.js";
+
 export default defineConfig({
+  ...fromSource,
   test: {
     include: ["test/**/*.test.ts"],
     globalSetup: ["src/harness/global-setup.ts"],

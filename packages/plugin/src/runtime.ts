@@ -2,6 +2,7 @@ import { findRoot, IdumbError, maskSecrets, messageOf, Workspace } from "@idumb/
 import type { Place } from "@idumb/enforcement";
 import type { Context } from "./actions/context.js";
 import { placeOf } from "./actions/gate.js";
+import { timelineOf } from "./features/correction/timeline.js";
 import { HostClient } from "./host/client.js";
 import { Sessions } from "./host/sessions.js";
 import type { Config, PluginInput } from "./host/types.js";
@@ -15,6 +16,7 @@ export class Runtime {
   readonly workspace: Workspace;
   /** The folder in which the host was started. */
   readonly directory: string;
+  readonly hasGit: boolean;
   /** The host's config, once it has been through the `config` hook. */
   config: Config = {};
   private knownPlace: Place | undefined;
@@ -26,7 +28,8 @@ export class Runtime {
     this.sessions = new Sessions(this.client);
     this.directory = directory;
     // Outside git, the host gives `/` as the worktree.
-    const root = worktree === "/" ? findRoot(directory) : worktree;
+    this.hasGit = worktree !== "/";
+    const root = this.hasGit ? worktree : findRoot(directory);
     this.workspace = new Workspace(root, { onProblem: (problem) => this.warn(problem) });
   }
 
@@ -38,7 +41,9 @@ export class Runtime {
   /** What an action needs to know of a caller in this session. */
   async contextOf(session: string, door: Context["door"]): Promise<Context> {
     const hasAgent = (name: string): boolean => !!this.config.agent?.[name] && !this.config.agent[name].disable;
-    return { workspace: this.workspace, hasAgent, door, lineage: await this.sessions.lineageOf(session) };
+    const lineage = await this.sessions.lineageOf(session);
+    const timeline = timelineOf(this, lineage.at(-1) ?? session, door === "tool");
+    return { workspace: this.workspace, hasAgent, door, lineage, timeline };
   }
 
   /** Appends to a session's journal. Never rejects. */
@@ -53,6 +58,10 @@ export class Runtime {
     this.reported.add(message);
     this.workspace.log.write("warn", maskSecrets(detail));
     void this.client.toast(message, "warning");
+  }
+
+  hasWarned(message: string): boolean {
+    return [...this.reported].some((warning) => warning.includes(message) || message.includes(warning));
   }
 
   /** Runs a step whose fault must not cost the user's turn. */

@@ -4,8 +4,13 @@ import { GROUPS } from "./commands/index.js";
 import type { Feature } from "./feature.js";
 import { anchorTool } from "./features/anchor-tool.js";
 import { compaction } from "./features/compaction.js";
+import { callSignals } from "./features/correction/calls.js";
+import { contradictions } from "./features/correction/contradictions.js";
+import { pruning } from "./features/correction/pruning.js";
+import { checkpoints } from "./features/correction/timeline.js";
 import { delegation } from "./features/delegation/index.js";
 import { gate } from "./features/gate.js";
+import { housekeeping } from "./features/housekeeping.js";
 import { slashCommands } from "./features/slash-commands.js";
 import { stateTool } from "./features/state-tool.js";
 import { styleCompliance } from "./features/styles/compliance.js";
@@ -27,6 +32,7 @@ export async function server(input: PluginInput, { skillsFolder }: { skillsFolde
   const runtime = new Runtime(input);
   const features: Feature[] = [];
   const work = new WorkWatch(runtime, features);
+  const signals = callSignals(runtime);
   features.push(
     {
       name: "agents",
@@ -38,17 +44,24 @@ export async function server(input: PluginInput, { skillsFolder }: { skillsFolde
     compaction(runtime, features),
     styleInjection(runtime, skillsFolder),
     styleCompliance(runtime),
+    contradictions(runtime),
+    signals.guard,
     gate(runtime),
     delegation(runtime, features, work),
     workflowSteps(runtime),
     todoGuard(runtime),
-    // Last of those that see tool calls, so that it never tracks a refused one.
+    // After all that can refuse a call, so that it never tracks a refused one.
     work,
     anchorTool(runtime),
     languages(runtime),
     buildErrors(runtime),
     todoTool(runtime),
     stateTool(runtime),
+    signals.notes,
+    checkpoints(runtime),
+    // After all that rewrite a part, since its cuts are offsets into the stored text.
+    pruning(runtime),
+    housekeeping(runtime),
   );
   return connect(runtime, features);
 }

@@ -43,7 +43,8 @@ export function applyCuts(text: string, cuts: readonly Cut[]): string {
   for (const cut of fitting.sort((a, b) => a.start - b.start)) {
     const start = cut.start + Number(splitsPair(text, cut.start));
     const end = cut.end - Number(splitsPair(text, cut.end));
-    if (start < from || start >= end) continue;
+    // A cut of no length adds its stub.
+    if (start < from || start > end || (start === end && cut.start !== cut.end)) continue;
     result += text.slice(from, start) + cut.stub;
     from = end;
   }

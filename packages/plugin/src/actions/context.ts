@@ -1,4 +1,4 @@
-import type { Workspace } from "@idumb/core";
+import type { Checkpoint, Workspace } from "@idumb/core";
 
 /** Who asks for an action, and from where. */
 export interface Context {
@@ -13,6 +13,15 @@ export interface Context {
   onProgress?: ((line: string) => void) | undefined;
   /** Whether OpenCode has an agent of this name. */
   hasAgent?: (name: string) => boolean;
+  timeline?: Timeline | undefined;
+}
+
+/** The session's conversation. */
+export interface Timeline {
+  /** Records a checkpoint, unless there is no message yet. */
+  mark(label: string): Promise<Checkpoint | undefined>;
+  /** Gives what to tell the user. */
+  rewind(checkpoint: Checkpoint, isConversationOnly: boolean): Promise<string>;
 }
 
 export interface Outcome {

@@ -1,6 +1,9 @@
 import { anchorGroup } from "./anchor.js";
 import { checkGroup } from "./check.js";
 import { errorsGroup } from "./errors.js";
+import { exportGroup } from "./export.js";
+import { logGroup } from "./log.js";
+import { rewindGroup } from "./rewind.js";
 import type { Group } from "./spec.js";
 import { statusGroup } from "./status.js";
 import { styleGroup } from "./style.js";
@@ -14,6 +17,9 @@ export const GROUPS: readonly Group[] = [
   taskGroup,
   ...stepGroups,
   errorsGroup,
+  rewindGroup,
   checkGroup,
   validateGroup,
+  logGroup,
+  exportGroup,
 ];

@@ -51,6 +51,10 @@ export class HostClient {
     await this.call("post", `/session/${session}/abort`);
   }
 
+  async revert(session: string, from: { messageID: string; partID?: string }): Promise<void> {
+    await this.call("post", `/session/${session}/revert`, { body: from });
+  }
+
   async updatePart(part: Part): Promise<void> {
     await this.call("patch", `/session/${part.sessionID}/message/${part.messageID}/part/${part.id}`, { body: part });
   }

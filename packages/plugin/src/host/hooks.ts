@@ -1,23 +1,26 @@
 import { messageOf } from "@idumb/core";
-import { type Call, readCall } from "@idumb/enforcement";
 import { Stopped } from "../announce.js";
-import type { Feature, ToolCall } from "../feature.js";
+import type { Feature } from "../feature.js";
 import type { Runtime } from "../runtime.js";
 import { Answered, setOpenersHidden } from "./answers.js";
 import { compactionOf, isSubtask, latestUser, markAsTemplate } from "./messages.js";
+import { closeCall, closeFailedCall, openCall } from "./open-calls.js";
 import { purposeOf } from "./prompts.js";
 import { slot } from "./sessions.js";
 import { refuseSubtask } from "./tasks.js";
+import { usableTokens } from "./tokens.js";
 import type { Hooks, Part } from "./types.js";
 
 /** `input`: the next conversation is the summariser's. `summary`: the next text is the summary. */
 const compacting = slot(() => ({ stage: "none" as "none" | "input" | "summary" }));
 
-const openCalls = slot(() => new Map<string, ToolCall>());
+/** The features' work on failed calls, which the next request waits for. */
+const failures = slot(() => ({ handled: Promise.resolve() }));
 
 /** Turns the host's hooks into calls on the features, in order. This is the one wrapper that guards them all. */
 export function connect(runtime: Runtime, features: readonly Feature[]): Hooks {
   const { sessions, client } = runtime;
+  const tools: Hooks["tool"] = Object.assign({}, ...features.map((feature) => feature.tools));
 
   async function attempt(step: string, work: () => unknown): Promise<void> {
     try {
@@ -32,11 +35,13 @@ export function connect(runtime: Runtime, features: readonly Feature[]): Hooks {
     for (const feature of features) await attempt(feature.name, () => call(feature));
   }
 
-  function takeCall(session: string, id = ""): ToolCall | undefined {
-    const calls = sessions.get(session).get(openCalls);
-    const call = calls.get(id);
-    calls.delete(id);
-    return call;
+  function noticeFailure(part: Part): void {
+    const session = sessions.get(part.sessionID);
+    const call = closeFailedCall(session, part);
+    if (!call) return;
+    const queue = session.get(failures);
+    queue.handled = queue.handled.then(() => each((feature) => feature.onToolError?.(call, part)));
+    runtime.background("a failed call", () => queue.handled);
   }
 
   const hooks: Omit<Hooks, "tool"> = {
@@ -48,9 +53,7 @@ export function connect(runtime: Runtime, features: readonly Feature[]): Hooks {
     async event({ event }) {
       sessions.observe(event);
       const part = event.properties.part as Part | undefined;
-      const failed =
-        part?.state?.status === "error" && (takeCall(part.sessionID, part.callID) ?? takeCall(part.sessionID, part.id));
-      if (failed) runtime.background("a failed call", () => each((feature) => feature.onToolError?.(failed, part)));
+      if (part?.state) noticeFailure(part);
       for (const feature of features) {
         if (feature.onEvent) runtime.background(feature.name, () => feature.onEvent?.(event));
       }
@@ -77,29 +80,22 @@ export function connect(runtime: Runtime, features: readonly Feature[]): Hooks {
       await each((feature) => feature.onProviderOptions?.(options));
     },
 
-    async "tool.execute.before"({ tool, sessionID, callID }, { args = {} }) {
-      const session = sessions.get(sessionID);
-      // No request precedes a subtask command, so the agent of the last one may be out of date.
-      if (isSubtask(callID)) session.agent = undefined;
-      let reading: [Call | undefined] | undefined;
-      const read = (): Call | undefined => {
-        reading ??= [readCall(tool, args, runtime.place, runtime.workspace.settings.gate)];
-        return reading[0];
-      };
-      const isUsers = isSubtask(callID) && String(args.command).startsWith("idumb:");
-      if (isUsers) session.usersCall = callID;
-      const call = { isUsers, session, agent: await sessions.agentOf(sessionID), tool, id: callID, args, read };
-      session.get(openCalls).set(callID, call);
+    async "tool.definition"({ toolID }, definition) {
+      if (tools[toolID]) definition.jsonSchema = tools[toolID].jsonSchema;
+    },
+
+    async "tool.execute.before"(input, { args = {} }) {
+      const call = await openCall(runtime, input, args);
       try {
         await each((feature) => feature.beforeTool?.(call));
       } catch (error) {
-        if (!isSubtask(callID)) throw error;
+        if (!isSubtask(call.id)) throw error;
         refuseSubtask(args, messageOf(error));
       }
     },
 
     async "tool.execute.after"({ sessionID, callID }, result) {
-      const call = result && takeCall(sessionID, callID);
+      const call = result && closeCall(sessions.get(sessionID), callID);
       if (call) await each((feature) => feature.afterTool?.(call, result));
     },
 
@@ -111,15 +107,18 @@ export function connect(runtime: Runtime, features: readonly Feature[]): Hooks {
       session.get(compacting).stage = "none";
       const request = { session, agent: asked.agent, messages, compaction: compactionOf(messages) };
       session.agent = request.agent;
+      for (const { parts } of messages.slice(-2)) for (const part of parts) noticeFailure(part);
+      await session.get(failures).handled;
       await setOpenersHidden(client, session, false);
       await each((feature) => feature.onRequest?.(request));
     },
 
-    async "experimental.chat.system.transform"({ sessionID }, { system }) {
+    async "experimental.chat.system.transform"({ sessionID, model }, { system }) {
       if (!sessionID || system[0] === undefined) return;
       const session = sessions.get(sessionID);
       const purpose = purposeOf(system[0], runtime.config);
       if (purpose === "title") return;
+      if (purpose === "chat" && model?.limit) session.usableTokens = usableTokens(model.limit);
       if (purpose === "compaction" || session.get(compacting).stage === "input")
         session.get(compacting).stage = "summary";
       else await each((feature) => feature.onSystem?.(session, system));
@@ -141,5 +140,5 @@ export function connect(runtime: Runtime, features: readonly Feature[]): Hooks {
     name,
     (...args: unknown[]) => attempt(name, () => (hook as (...args: unknown[]) => unknown)(...args)),
   ]);
-  return { ...Object.fromEntries(guarded), tool: Object.assign({}, ...features.map((feature) => feature.tools)) };
+  return { ...Object.fromEntries(guarded), tool: tools };
 }

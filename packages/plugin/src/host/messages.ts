@@ -49,11 +49,22 @@ export function joinText(parts: readonly Part[]): string {
   return parts.flatMap((part) => (part.type === "text" && part.text ? [part.text] : [])).join("\n");
 }
 
-/** Adds text that the model sees and the user does not. The host orders stored parts by id, so the id sorts last. */
+/** Adds text that the model sees and the user does not. */
 export function addHiddenText({ info, parts }: Message, text: string): void {
+  parts.push({
+    id: nextPartId(parts),
+    sessionID: info.sessionID,
+    messageID: info.id,
+    type: "text",
+    text,
+    synthetic: true,
+  });
+}
+
+/** The host orders a message's parts by id, so this one sorts last. */
+export function nextPartId(parts: readonly Part[]): string {
   const last = ["prt_", ...parts.map(({ id }) => id)].sort().at(-1) as string;
-  const id = `${last}${randomBytes(last.length > 4 ? 2 : 13).toString("hex")}`;
-  parts.push({ id, sessionID: info.sessionID, messageID: info.id, type: "text", text, synthetic: true });
+  return `${last}${randomBytes(last.length > 4 ? 2 : 13).toString("hex")}`;
 }
 
 /** Whether a `subtask` command made a tool call. Its hooks get the part's id in place of the call's. */

@@ -26,6 +26,8 @@ export class LiveSession {
   parentId: string | null | undefined;
   /** Who last delegated to this session. With `task_id`, that need not be its parent. */
   caller: Caller | undefined;
+  /** The context size at which the host compacts, or 0 until a request has told it. */
+  usableTokens = 0;
   /** The latest call that one of iDumb's commands made. */
   usersCall: string | undefined;
   private readonly slots = new Map<Slot<unknown>, unknown>();

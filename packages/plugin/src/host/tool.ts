@@ -14,7 +14,12 @@ export interface ToolSpec<Shape extends z.ZodRawShape> {
 /** A tool that checks its own arguments, since the host does not. */
 export function defineTool<Shape extends z.ZodRawShape>(runtime: Runtime, spec: ToolSpec<Shape>): ToolDefinition {
   const schema = z.object(spec.args);
+  let compact: object | undefined;
   return {
+    get jsonSchema() {
+      compact ??= { ...z.toJSONSchema(schema), $schema: undefined, additionalProperties: undefined };
+      return compact;
+    },
     description: spec.description,
     args: spec.args,
     async execute(given, context) {

@@ -33,6 +33,12 @@ export interface ModelRef {
   variant?: string | undefined;
 }
 
+export interface ModelLimit {
+  context: number;
+  input?: number;
+  output: number;
+}
+
 export interface MessageInfo {
   id: string;
   sessionID: string;
@@ -97,6 +103,8 @@ export interface ToolContext {
 export interface ToolDefinition {
   description: string;
   args: object;
+  /** Sent in place of the host's own, longer rendering of `args`. */
+  readonly jsonSchema: object;
   execute(args: unknown, context: ToolContext): Promise<string>;
 }
 
@@ -130,11 +138,15 @@ export interface Hooks {
     input: { command: string; sessionID: string; arguments: string },
     output: { parts: Partial<Part>[] },
   ): Promise<void>;
+  "tool.definition"(input: { toolID: string }, output: { jsonSchema?: object }): Promise<void>;
   "tool.execute.before"(input: ToolInput, output: { args: Record<string, unknown> | undefined }): Promise<void>;
   /** The output is undefined when a subtask has failed. */
   "tool.execute.after"(input: ToolInput, output: ToolResult | undefined): Promise<void>;
   "experimental.chat.messages.transform"(input: object, output: { messages: Message[] }): Promise<void>;
-  "experimental.chat.system.transform"(input: { sessionID?: string }, output: { system: string[] }): Promise<void>;
+  "experimental.chat.system.transform"(
+    input: { sessionID?: string; model?: { limit?: ModelLimit } },
+    output: { system: string[] },
+  ): Promise<void>;
   "experimental.session.compacting"(input: { sessionID: string }, output: { context: string[] }): Promise<void>;
   "experimental.text.complete"(
     input: { sessionID: string; messageID: string },

@@ -2,7 +2,7 @@
 export interface Diagnostic {
   /** With `/`, and relative to the root when it lies inside. */
   file: string;
-  /** From 1. Both are 0 when the tool names only the file. */
+  /** As the tool printed them. Both are 0 when the tool names only the file. */
   line: number;
   column: number;
   /** May have several lines. */

@@ -3,7 +3,8 @@ import { compaction } from "./compaction.js";
 import { delegation } from "./delegation.js";
 import { errors } from "./errors.js";
 import { gate } from "./gate.js";
+import { loops } from "./loops.js";
 import { styles } from "./styles.js";
 import { workflow } from "./workflow.js";
 
-export const SCENES: readonly Scene[] = [compaction, gate, delegation, styles, workflow, errors];
+export const SCENES: readonly Scene[] = [compaction, gate, delegation, styles, workflow, errors, loops];

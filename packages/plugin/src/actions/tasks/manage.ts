@@ -1,6 +1,7 @@
 import { escapeMarkers, excerpt, IdumbError, plural, Refusal } from "@idumb/core";
 import { markerOf, type NewTask, STATUSES, type Subtask, statusOf, type Task, TaskLedger } from "@idumb/workflow";
 import { authorOf, type Context, type Outcome, typed } from "../context.js";
+import { staleTasks } from "../stale-tasks.js";
 import { activate, boardOf, lineOf, numberOf, taskNumberOf } from "./board.js";
 import { verifyTask } from "./verify.js";
 
@@ -34,7 +35,7 @@ export async function listTasks(context: Context, isReadyOnly: boolean): Promise
   const shown = isShort
     ? tasks.filter(({ status }) => !/^(completed|abandoned)$/.test(status)).slice(0, MAX_LINES)
     : tasks;
-  const lines = outline(shown);
+  const lines = outline(shown, await staleTasks(context.workspace));
   if (isShort) lines.push(`${plural(tasks.length - shown.length, "more task")} in ${board.todoPath()}.`);
   const hint = context.door === "tool" ? "" : ` Add one: ${typed(context, 'task add "Title"')}`;
   return {
@@ -113,23 +114,25 @@ export async function finishPhase({ workspace }: Context, written: string, phase
   return { text: `Phase ${phase} is marked completed.` };
 }
 
-export async function noteStatus(
-  { workspace, lineage }: Context,
-  task: Task | Subtask,
-  previous: string,
-): Promise<void> {
+/** A change of status goes into the journal, and is a point to rewind to. */
+export async function noteStatus(context: Context, task: Task | Subtask, previous: string): Promise<void> {
+  if (task.status === previous) return;
   const message = `Task ${lineOf(task)}, was ${markerOf(previous)}`;
-  if (task.status !== previous) await workspace.note(lineage[0], { type: "task", task: task.number, message });
+  await context.workspace.note(context.lineage[0], { type: "task", task: task.number, message });
+  // The status is stored by now, so a missing checkpoint must not read as a failed change.
+  await context.timeline?.mark(`Task ${lineOf(task)}`).catch(() => {});
 }
 
 /** Each task, then its subtasks and, for an epic, its tasks. */
-function outline(tasks: readonly Task[]): string[] {
+function outline(tasks: readonly Task[], stale: ReadonlySet<number | string>): string[] {
   const epics = new Map(
     tasks.filter((task) => task.level === "epic" && !task.parent).map(({ number }) => [number, [] as Task[]]),
   );
   const tops = tasks.filter((task) => !epics.get(task.parent ?? Number.NaN)?.push(task));
   const linesOf = (task: Task, indent: string): string[] =>
-    [task, ...task.subtasks].map((one, at) => `${indent}${at > 0 ? "  " : ""}${lineOf(one)}`);
+    [task, ...task.subtasks].map(
+      (one, at) => `${indent}${at > 0 ? "  " : ""}${lineOf(one)}${stale.has(one.number) ? " (stale)" : ""}`,
+    );
   return tops.flatMap((task) => [
     ...linesOf(task, ""),
     ...(epics.get(task.number)?.splice(0) ?? []).flatMap((child) => linesOf(child, "  ")),

@@ -12,7 +12,7 @@ import type { Feature } from "../../feature.js";
 import { ABORTED } from "../../host/messages.js";
 import { textSince } from "../../host/tasks.js";
 import type { Runtime } from "../../runtime.js";
-import type { Run } from "./runs.js";
+import { type Run, stopCause } from "./runs.js";
 
 export const BY_THE_USER: Failure = {
   kind: "interrupted",
@@ -23,7 +23,10 @@ export const BY_THE_USER: Failure = {
 export async function failureOf(runtime: Runtime, { record }: Pick<Run, "record">, failure: Failure): Promise<Outcome> {
   const child = record.childSession;
   const said = child && (await textSince(runtime.client, child, record.createdAt).catch(() => ""));
-  return failedOutcome(record, failure, said ?? "");
+  const cause = child ? runtime.sessions.get(child).get(stopCause) : {};
+  const why = cause.failure ?? failure;
+  cause.failure = undefined;
+  return failedOutcome(record, why, said ?? "");
 }
 
 /** Checks the child's answer, and sends it back for as long as it is invalid or a feature's review asks. */

@@ -1,6 +1,10 @@
 import type { Delegation } from "@idumb/core";
 import type { Clock, Failure, Registry, Work } from "@idumb/delegation";
+import { slot } from "../../host/sessions.js";
 import type { ModelRef } from "../../host/types.js";
+
+/** Why another feature stopped a child, which its parent should hear in place of "interrupted". */
+export const stopCause = slot((): { failure?: Failure | undefined } => ({}));
 
 /** A delegation that this process is watching. */
 export class Run {

@@ -59,7 +59,9 @@ export function workflowSteps(runtime: Runtime): Feature {
     run.needsReturn = true;
     run.brief = job.brief;
     run.record.job = { step, task: number };
-    await Promise.all([run.registry.save(run.record), activate(context, number), noteStatus(context, task, previous)]);
+    // A checkpoint marks the end of a message, and this one ends only when the step has.
+    await noteStatus({ ...context, timeline: undefined }, task, previous);
+    await Promise.all([run.registry.save(run.record), activate(context, number)]);
 
     const onProgress = (line: string): void => void runtime.client.toast(line, "info");
     if (step === "implement") await noteBaseline({ ...context, onProgress }, job.task);

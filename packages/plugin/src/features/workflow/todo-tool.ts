@@ -1,6 +1,7 @@
 import { escapeMarkers, frame } from "@idumb/core";
 import { STATUSES, statusOf } from "@idumb/workflow";
 import * as z from "zod";
+import { staleTasks } from "../../actions/stale-tasks.js";
 import { activeTask, tasksInProgress, titleOf } from "../../actions/tasks/board.js";
 import { addTask, finishPhase, listTasks, setTask, showTask } from "../../actions/tasks/manage.js";
 import type { Feature } from "../../feature.js";
@@ -57,7 +58,10 @@ export function todoTool(runtime: Runtime): Feature {
         const tasks = await tasksInProgress(workspace).catch(() => []);
         if (tasks.length === 0 || (await sessions.parentOf(session.id))) return "";
         const own = await activeTask(await runtime.contextOf(session.id, "tool"));
-        const named = (own ? [own] : tasks.slice(0, 3)).map((task) => `task ${titleOf(task)}`).join("; ");
+        const stale = await staleTasks(workspace);
+        const named = (own ? [own] : tasks.slice(0, 3))
+          .map((task) => `task ${titleOf(task)}${stale.has(task.number) ? " (stale)" : ""}`)
+          .join("; ");
         const more = tasks.length - (own ? 1 : 3);
         return frame(
           "TASK",

@@ -23,8 +23,6 @@ export const parseLean: Parser = (line, progress) => {
   const groups = line.includes(".lean") ? (LAKE.exec(line) ?? LEAN.exec(line))?.groups : undefined;
   if (!groups) return undefined;
   const diagnostic = diagnosticOf(groups);
-  // Lean counts columns from 0.
-  if (groups.column) diagnostic.column += 1;
   diagnostic.unknownName = UNKNOWN.exec(diagnostic.message)?.[1];
   diagnostic.missingImport = IMPORT.exec(diagnostic.message)?.[1];
   if (diagnostic.missingImport) diagnostic.code = "import";

@@ -1,0 +1,235 @@
+import { exportSchema } from "@idumb/core";
+import { expect, test } from "vitest";
+import { bash, block, call, count, prefixBreaks, returns, task, until, useHost } from "../src/harness/index.js";
+
+const host = useHost();
+
+const write = (filePath, content = "x") => call("write", { filePath, content });
+const times = (length, make) => Array.from({ length }, (_, index) => make(index)).flat();
+const marks = (results) =>
+  results
+    .map((result) => (result.startsWith("LOOP_DETECTED") ? "R" : result.includes("LOOP_DETECTED") ? "N" : "."))
+    .join("");
+const signalsOf = (project, { id }) => JSON.parse(project.read(`.idumb/sessions/${id}/session.json`)).signals ?? [];
+
+test("a repeated failure and a cycle are noted, then refused, and the next turn works", async () => {
+  const project = await host.project();
+  const [session, sibling] = [await project.session(), await project.session()];
+  const missing = call("read", { filePath: "missing.txt" });
+  const repeated = await session.say("Go", {
+    replies: [...times(5, () => missing), bash("echo other"), call("idumb_state", { action: "score" }), "ok"],
+  });
+  expect(marks(repeated.results.slice(0, 6))).toBe("..N.R.");
+  expect(repeated.results[6]).toMatch(/loop.*missing\.txt/s);
+  expect(marks((await sibling.say("Go", { replies: [missing, "ok"] })).results)).toBe(".");
+
+  const cycle = await session.say("Again", {
+    replies: [missing, ...times(5, () => [bash("sh -c 'exit 1'"), bash("cat README.md")]), "ok"],
+  });
+  expect(marks(cycle.results)).toMatch(/^\.{5}(N\.|\.N)\.\.RR$/);
+  await project.close();
+  await session.say("And on");
+  expect(prefixBreaks(session.requests)).toEqual([]);
+});
+
+test("an agent that keeps at it has its turn ended, and a parent hears why", async () => {
+  const project = await host.project();
+  const session = await project.session();
+  const stuck = await session.say("Go", { replies: () => bash("cat nothing") });
+  expect(stuck.requests.length).toBeLessThanOrEqual(8);
+  await until(async () =>
+    (await session.notices()).some((notice) => /LOOP_DETECTED[\s\S]*\/idumb:rewind/.test(notice)),
+  );
+  const next = await session.say("Delegate", {
+    replies: [task("general", "Try"), "ok"],
+    children: { general: () => bash("cat nothing") },
+  });
+  expect(next.results[0]).toContain('"code":"LOOP_DETECTED"');
+});
+
+test("30 honest edit and test rounds, and polling, raise nothing", async () => {
+  const project = await host.project({ files: { "test.sh": "echo 1 failed; exit 1", "step.sh": "echo x >> log.txt" } });
+  const session = await project.session();
+  const rounds = times(30, (n) => [write("a.txt", `attempt ${n}`), bash("sh test.sh")]);
+  const polling = times(6, () => bash("sleep 0.01; cat README.md"));
+  const turn = await session.say("Go", { replies: [...rounds, ...polling, "ok"] });
+  expect(turn.last.text).not.toMatch(/LOOP_DETECTED|IDUMB:NOTE/);
+  expect(signalsOf(project, session)).toEqual([]);
+});
+
+test("contradictions earn a note by the fourth message, and ordinary follow-ups never", async () => {
+  const project = await host.project();
+  const pairs = [
+    [
+      "Use tabs for indentation.",
+      "Use spaces for indentation.",
+      "Actually, indent with tabs.",
+      "Indent with spaces.",
+      "No, go back to tabs.",
+    ],
+    [
+      "Store sessions in Redis.",
+      "Wait, store sessions in Postgres instead.",
+      "Keep the sessions in Redis.",
+      "Actually, put sessions in Postgres.",
+      "Store sessions in Redis.",
+    ],
+    [
+      "Enable caching.",
+      "Turn caching off.",
+      "Actually, enable caching.",
+      "Disable caching.",
+      "On second thought, turn caching on.",
+    ],
+    [
+      "Listen on port 3000.",
+      "Actually, use port 8080.",
+      "Listen on port 3000.",
+      "No, make it port 9000.",
+      "Use port 3000.",
+    ],
+  ];
+  const session = await project.session();
+  const notes = [];
+  for (const text of pairs.flat()) notes.push(block((await session.say(text)).first.user, "NOTE"));
+  const first = notes.findIndex(Boolean);
+  expect(first).toBeGreaterThan(0);
+  expect(first).toBeLessThan(4);
+  for (const side of pairs[0].slice(first - 1, first + 1)) expect(notes[first]).toContain(side);
+  expect((await project.cli("log")).stdout).toMatch(/contradiction/);
+
+  const calm = await project.session();
+  const ordinary = [
+    "Add a retry to the uploader.",
+    "Actually, also add a test for it.",
+    "Use tabs in the Makefile.",
+    "Wait, what does this function do?",
+    "Use spaces in the YAML files.",
+    "No worries, carry on.",
+    "Remove the unused import.",
+    "Actually that looks great.",
+    "Add logging to the parser.",
+    "Hold on, let me check the docs.",
+    "Rename the helper to parseDate.",
+    "Instead of guessing, run the tests.",
+    "Don't touch the migrations.",
+    "Actually, I forgot to mention the README.",
+    "Update the changelog.",
+    "Wait for the build to finish.",
+    "Make the timeout 30 seconds.",
+    "No, I have not seen that error before.",
+    "Commit the work.",
+    "Never mind the warning, it is old.",
+  ];
+  for (const text of ordinary) await calm.say(text);
+  expect(calm.requests.at(-1).text).not.toContain("IDUMB:NOTE");
+});
+
+test("drift and confusion fire, and their near misses do not", async () => {
+  const project = await host.project();
+  const session = await project.session();
+  await session.command("idumb:anchor", "src/upload/retry.ts --type focus");
+  const notesIn = async (replies) =>
+    (await session.say("Go", { replies: [...replies, "ok"] })).results
+      .map((result) => block(result, "NOTE"))
+      .filter(Boolean);
+  expect(
+    await notesIn(times(3, (n) => [write(`docs/${n}.md`), write(`lib/${n}.ts`), write("src/upload/retry.ts", `${n}`)])),
+  ).toEqual([]);
+  expect(await notesIn(times(8, (n) => write(`billing/${n}.ts`)))).toEqual([
+    expect.stringContaining("src/upload/retry.ts"),
+  ]);
+  expect(await notesIn(times(3, (n) => [bash(`cat a${n}`), bash(`cat b${n}`), bash(`echo ${n}`)]))).toEqual([]);
+  expect(await notesIn(times(7, (n) => bash(`cat gone${n}`)))).toEqual([expect.stringMatching(/re-read/i)]);
+  expect(signalsOf(project, session).map(({ type }) => type)).toEqual(["drift", "confusion"]);
+});
+
+test("ten 50 KB dumps are pruned in one batch, and one is recalled whole", async () => {
+  const dump = (n) => times(500, (line) => `dump ${n} line ${line} `.padEnd(99, "x")).join("\n");
+  const project = await host.project({
+    files: Object.fromEntries(times(10, (n) => n).map((n) => [`${n}.log`, dump(n)])),
+  });
+  await project.cli("anchor", "add", "Never push to main");
+  const session = await project.session();
+  const sized = (reply) => (request) => ({ ...reply, tokens: Math.round(request.text.length / 3.2) });
+  const size = (request) => JSON.stringify(request.body).length;
+  for (let n = 0; n < 10; n++)
+    await session.say(`Read log ${n}`, { replies: [sized(bash(`cat ${n}.log`)), sized({ text: "ok" })] });
+  const { first } = await session.say("What now?", { replies: [sized({ text: "ok" })] });
+  expect(size(first)).toBeLessThan(0.4 * Math.max(...session.requests.map(size)));
+  expect(first.system).toContain("Never push to main");
+  expect([first.results.length, first.results[9], count(first.conversation, "IDUMB:NOTE -->")]).toEqual([
+    10,
+    dump(9),
+    2,
+  ]);
+
+  await project.close();
+  const [id] = /prt_\w+/.exec(first.results[0]);
+  const recalled = await session.say("Recall", { replies: [call("idumb_state", { action: "recall", id }), "ok"] });
+  expect(recalled.results[0]).toBe(dump(0));
+  expect(prefixBreaks(session.requests)).toHaveLength(1);
+  expect(JSON.stringify(await session.messages())).toContain("dump 1 line 499");
+  expect(project.read(`.idumb/sessions/${session.id}/session.json`)).not.toContain("line 499");
+});
+
+test("a rewind restores the files, keeps the anchors and leaves a note", async () => {
+  const command = { job: { template: "Do it", agent: "idumb-builder", subtask: true } };
+  const files = { "a.txt": "start", "package.json": { scripts: { test: "grep -q good a.txt" } } };
+  const project = await host.project({ files, config: { snapshot: true, command } });
+  await project.cli("anchor", "add", "Old rule");
+  const session = await project.session();
+  const pinMeanwhile = async () => {
+    await project.cli("anchor", "add", "Pinned since");
+    return write("b.txt");
+  };
+  await session.say("Work", {
+    replies: [
+      write("a.txt", "good"),
+      bash("npm test"),
+      write("a.txt", "broken"),
+      pinMeanwhile,
+      bash("npm test"),
+      "Oh no",
+    ],
+  });
+  await session.command("job", "", { children: { "idumb-builder": [write("c.txt"), returns()] } });
+  await session.command("idumb:rewind");
+  expect((await session.notices()).at(-1)).toMatch(/^1 .*npm test passed/);
+  await session.command("idumb:rewind", "1");
+  expect([project.read("a.txt"), project.exists("b.txt"), project.exists("c.txt")]).toEqual(["good", false, false]);
+  const { first } = await session.say("Try another way");
+  expect(first.system).toMatch(/Old rule\n- Pinned since/);
+  expect([first.results.length, first.conversation.includes("Oh no")]).toEqual([2, false]);
+  expect(block(first.conversation, "REWIND")).toMatch(/a\.txt[\s\S]*Failed then:\n- npm test/);
+});
+
+test("where files cannot be restored, the user is told before anything changes", async () => {
+  const project = await host.project();
+  const session = await project.session();
+  await session.say("One");
+  await session.command("idumb:rewind", "save before the mess");
+  await session.say("Two", { replies: [write("a.txt"), "ok"] });
+  await session.command("idumb:rewind", "1");
+  expect((await session.notices()).at(-1)).toMatch(/cannot restore the files.*Nothing was changed/);
+  expect((await session.say("Three")).first.conversation).toContain("Two");
+  await session.command("idumb:rewind", "1 --conversation-only");
+  expect([(await session.say("Four")).first.results, project.exists("a.txt")]).toEqual([[], true]);
+});
+
+test("a new session reports a planted fault once, and opencode run leaves a valid export", async () => {
+  const project = await host.project({
+    files: { "TODO.md": "### 1. Orphan\n- **Status**: [NOT STARTED]\n- **Parent**: 9\n" },
+  });
+  await project.session();
+  await project.toast(/idumb validate/);
+  expect(await project.cli("validate")).toMatchObject({ code: 1, stdout: expect.stringContaining("BROKEN_LINK") });
+  await (await project.session()).say("Hello");
+  expect(project.toasts).toHaveLength(1);
+
+  const secret = "ghp_abcdefghijklmnopqrstuvwxyz0123456789";
+  const { turn } = await project.run(["--agent", "plan", "Go"], { replies: [bash(`touch ${secret}`), "ok"] });
+  const text = project.read(`.idumb/sessions/${turn.first.session}/export.json`);
+  expect(exportSchema.parse(JSON.parse(text)).refusals).toMatchObject([{ code: "ROLE_DENIED" }]);
+  expect(text).not.toContain(secret);
+});
