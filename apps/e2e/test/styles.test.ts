@@ -112,3 +112,15 @@ test("a report without its sections earns one reminder, and a compliant one none
   ]);
   expect(session.requests.at(-1).text).not.toContain("uses the style");
 });
+
+test("a base prompt that is not recognised is kept, and the log says so", async () => {
+  const rewriter = `export default async () => ({
+    "experimental.chat.system.transform": async (_, { system }) => { system[0] = system[0].replace("You are powered", "Run"); },
+  });`;
+  const files = { ".idumb/brain/styles/bare.md": "---\nkeep-coding-instructions: false\n---\nBe bare." };
+  const project = await host.project({ files, plugins: [rewriter], pluginsFirst: true });
+  await project.cli("style", "bare");
+  expect((await (await project.session()).say("Hello")).first.system).toMatch(/^You are opencode[\s\S]*Be bare/i);
+  await project.close();
+  expect(project.read(".idumb/logs/idumb.log")).toContain("base prompt was not recognised");
+});

@@ -25,11 +25,11 @@ export interface Caller {
   place: Place;
 }
 
-/** All that the gate needs to judge a call. An anchors file that cannot be read costs only its own rules. */
+/** All that the gate needs to judge a call. A file that cannot be read costs only its own rules. */
 export async function situationOf(
   { workspace, lineage }: Context,
   { agents, config, place }: Caller,
-  onUnreadable?: (error: unknown) => void,
+  onUnreadable?: (error: unknown) => undefined,
 ): Promise<Situation> {
   const { settings } = workspace;
   const shelves = await new AnchorBook(workspace, lineage).shelves(onUnreadable);
@@ -39,7 +39,7 @@ export async function situationOf(
     place,
     settings,
     chain,
-    lacksTask: needsTask && (await tasksInProgress(workspace)).length === 0,
+    lacksTask: needsTask && (await tasksInProgress(workspace).catch(onUnreadable))?.length === 0,
     rules: rulesIn(shelves),
     hasAnchors: shelves.project.length + shelves.local.length > 0,
     promptsForStyles: promptsForStyles(agents[0] ?? "", config),

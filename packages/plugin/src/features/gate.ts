@@ -17,7 +17,7 @@ export function gate(runtime: Runtime): Feature {
     if (!call) return undefined;
     const context = await runtime.contextOf(session.id, "tool");
     const caller = { agents, config: runtime.config, place: runtime.place };
-    return judgeCall(call, await situationOf(context, caller, (error) => runtime.fault("anchors", error)));
+    return judgeCall(call, await situationOf(context, caller, (error) => void runtime.fault("the gate", error)));
   }
 
   /** A fault must not free a restricted role, nor stop a builder. */

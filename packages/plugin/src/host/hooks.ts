@@ -52,6 +52,9 @@ export function connect(runtime: Runtime, features: readonly Feature[]): Hooks {
 
     async event({ event }) {
       sessions.observe(event);
+      // A compaction that was stopped early must not pass the next request off as its own.
+      const idle = event.type === "session.idle" && event.properties.sessionID;
+      if (idle) sessions.get(idle).get(compacting).stage = "none";
       const part = event.properties.part as Part | undefined;
       if (part?.state) noticeFailure(part);
       for (const feature of features) {
