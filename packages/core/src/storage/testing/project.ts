@@ -35,7 +35,15 @@ export function project(files: Record<string, string | Buffer> = {}) {
 export function workers() {
   const outfile = join(scratch(), "worker.mjs");
   const entry = fileURLToPath(new URL("worker.ts", import.meta.url));
-  buildSync({ entryPoints: [entry], outfile, bundle: true, minify: true, platform: "node", format: "esm" });
+  buildSync({
+    entryPoints: [entry],
+    outfile,
+    bundle: true,
+    mainFields: ["module", "main"],
+    minify: true,
+    platform: "node",
+    format: "esm",
+  });
   return (job: string, root: string, argument: string | number = "") => {
     const child = spawn(process.execPath, [outfile, job, root, String(argument)], {
       stdio: ["ignore", "pipe", "inherit"],
