@@ -84,6 +84,7 @@ test("a success that fails the check is sent back three times, and the next run 
   expect(project.read("TODO.md")).toMatch(/\[BLOCKED\][\s\S]*CHECK_FAILED/);
   expect(project.git("rev-list", "--count", "HEAD")).toBe("1");
 
+  await until(async () => (await session.notices()).length > 0);
   await project.close();
   const resumed = await session.command("implement", "1", {
     children: { "idumb-builder": [returns({ status: "partial" }), write("code.txt", "good"), returns()] },
@@ -221,6 +222,8 @@ test.each(["Escape", "Escape in the check", "kill -9"])(
 
 test("opencode run carries a workflow command through, and exits", async () => {
   const project = await host.project({ files: planned, settings });
-  const { code } = await project.run(["--command", "implement", "1"], { children: { "idumb-builder": [returns()] } });
+  const { code } = await project.run(["--command", "implement", "1"], {
+    children: { "implement task 1": [returns()] },
+  });
   expect([code, statusIn(project)]).toEqual([0, "COMPLETED"]);
 });

@@ -117,7 +117,9 @@ export function delegation(runtime: Runtime, features: readonly Feature[], work:
           ? lifecycle.failed(run, failureIn(output.text))
           : lifecycle.answered(run, output.text));
       }
-      if (!own) await closeInterrupted(runtime, features, await registryOf(session.id));
+      if (own) return;
+      await lifecycle.stopped(session.id);
+      await closeInterrupted(runtime, features, await registryOf(session.id));
     },
 
     async afterTool({ session, id, tool }, result) {

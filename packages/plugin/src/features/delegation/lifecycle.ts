@@ -12,6 +12,8 @@ import type { Run, Runs } from "./runs.js";
 
 /** The ways in which a run ends. Each gives the text for the parent, and only the first counts. */
 export class Lifecycle {
+  private readonly stops = new Map<Promise<unknown>, string>();
+
   constructor(
     private readonly runtime: Runtime,
     private readonly features: readonly Feature[],
@@ -38,7 +40,7 @@ export class Lifecycle {
       one.stopped ??= one === run ? why : { kind: "interrupted", cause: "The agent above it was stopped." };
       one.stopping.abort();
     }
-    this.runtime.background("delegation", async () => {
+    const stopping = this.runtime.guard("delegation", async () => {
       const wasEnding = run.ending !== undefined;
       await Promise.all([run, ...descendants].map(({ child }) => child && client.abort(child)));
       const [text = ""] = await Promise.all([run, ...descendants].map((one) => this.failed(one, why)));
@@ -46,6 +48,13 @@ export class Lifecycle {
       if (why.kind === "interrupted" && isSubtask(callId) && partId) await defuseSubtask(client, session, partId, text);
       if (why.kind === "timeout" && run.isBackground && !wasEnding) void this.wake(session, text);
     });
+    this.stops.set(stopping, run.record.session);
+    this.runtime.background("delegation", () => stopping.finally(() => this.stops.delete(stopping)));
+  }
+
+  /** A message that follows Escape at once must wait, or the host would run the stopped subtask again. */
+  async stopped(session: string): Promise<void> {
+    await Promise.all([...this.stops].map(([stopping, caller]) => caller === session && stopping));
   }
 
   private async wake(session: string, text: string): Promise<void> {
