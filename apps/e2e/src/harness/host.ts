@@ -125,7 +125,8 @@ export class Host {
     removeFolder(this.folder);
   }
 
-  private async kill(): Promise<void> {
+  /** Ends the process at once. The next request starts another. */
+  async kill(): Promise<void> {
     const server = await this.running?.catch(() => undefined);
     this.running = undefined;
     for (const project of this.projects) project.opened = false;

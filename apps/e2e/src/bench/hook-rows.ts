@@ -1,0 +1,58 @@
+import type { Host } from "../harness/index.js";
+import { type Engine, simulate } from "./simulate.js";
+import type { CallTime } from "./simulation/job.js";
+import { median, quantile } from "./stats.js";
+import { figure, type Row, table } from "./table.js";
+
+const CALLS_PER_ROUND = 150;
+const SIZES = [
+  { name: "small session", maxMs: 1, history: 0, anchors: 5, tasks: 10, calls: 30 },
+  {
+    name: "2,000 messages, 1,000 anchors, 5,000 tasks",
+    maxMs: 5,
+    history: 2000,
+    anchors: 1000,
+    tasks: 5000,
+    calls: 75,
+  },
+];
+
+export async function hookRows(host: Host, engine: Engine, rounds: number, isProfiled: boolean): Promise<Row[]> {
+  const rows: Row[] = [];
+  for (const { name, maxMs, ...size } of SIZES) {
+    console.error(`Hooks: ${name}`);
+    const sessions = (rounds * CALLS_PER_ROUND) / size.calls;
+    const times = await simulate<CallTime[]>(host, engine, { kind: "hooks", sessions, ...size });
+    const totals = times.map(total);
+    const p99 = quantile(totals, 0.99);
+    rows.push({
+      measure: `Hook time per call, ${name}`,
+      target: `p99 ≤ ${maxMs} ms`,
+      result: `p50 ${figure(median(totals), 2)} ms, p99 ${figure(p99, 2)} ms`,
+      isMet: p99 <= maxMs,
+      detail: `${figure(times.length)} calls, each session's first left out${isProfiled ? `\n\n${profile(times)}\n` : ""}`,
+    });
+  }
+  return rows;
+}
+
+function total({ hooks }: CallTime): number {
+  return Object.values(hooks).reduce((sum, ms) => sum + ms, 0);
+}
+
+function profile(times: readonly CallTime[]): string {
+  const line = (name: string, samples: number[]): string[] => [
+    name,
+    ...[0.5, 0.99, 1].map((share) => figure(quantile(samples, share), 3)),
+  ];
+  const timesIn = (hook: string): number[] => times.map(({ hooks }) => hooks[hook] ?? 0);
+  const hooks = [...new Set(times.flatMap((time) => Object.keys(time.hooks)))];
+  const tools = [...new Set(times.map(({ tool }) => tool))];
+  return table(
+    ["Milliseconds per call", "p50", "p99", "Most"],
+    [
+      ...hooks.map((hook) => line(hook, timesIn(hook))),
+      ...tools.map((tool) => line(`all hooks, ${tool}`, times.filter((time) => time.tool === tool).map(total))),
+    ],
+  );
+}
