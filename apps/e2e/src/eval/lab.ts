@@ -1,0 +1,76 @@
+import { mkdirSync } from "node:fs";
+import { basename, join } from "node:path";
+import { markInstalled } from "../harness/home.js";
+import { removeFolder, tempFolder } from "../harness/processes.js";
+import { Server } from "../harness/server.js";
+
+export const PLUGIN = new URL("./placement-plugin.ts", import.meta.url).href;
+/** Variables that would bring in the user's other settings, or lock the server. */
+const LEFT_OUT = /^OPENCODE_(CONFIG|PERMISSION|PURE|SERVER_|AUTO_SHARE|EXPERIMENTAL|ENABLE_)/;
+
+/** An OpenCode with the user's providers and credentials, and none of their plugins, instructions or history. */
+export interface Lab {
+  server: Server;
+  model: { providerID: string; modelID: string };
+  /** The only folder in which the model may write. */
+  projects: string;
+  close(): Promise<void>;
+}
+
+export async function openLab(model: string, userEnv: NodeJS.ProcessEnv): Promise<Lab> {
+  const folder = tempFolder();
+  const projects = join(folder, "projects");
+  mkdirSync(projects);
+  markInstalled(join(folder, "config/opencode"));
+  const apart = {
+    OPENCODE_DB: join(folder, "sessions.db"),
+    OPENCODE_DISABLE_PROJECT_CONFIG: "1",
+    OPENCODE_DISABLE_AUTOUPDATE: "1",
+  };
+  const config = {
+    provider: await providersOf(folder, { ...userEnv, ...apart }),
+    model,
+    plugin: [PLUGIN],
+    share: "disabled",
+    snapshot: false,
+    lsp: false,
+    formatter: false,
+    // With no turns kept verbatim, a bare model has the rule only if the summary does.
+    compaction: { auto: false, tail_turns: 0 },
+    permission: {
+      "*": "deny",
+      read: "allow",
+      edit: { "*": "deny", [`*${basename(folder)}/projects/*`]: "allow" },
+      external_directory: "deny",
+    },
+  };
+  const env = {
+    ...Object.fromEntries(Object.entries(userEnv).filter(([name]) => !LEFT_OUT.test(name))),
+    ...apart,
+    // Credentials are in the data folder, which stays. These two hide `~/.config/opencode` and `~/.opencode`.
+    XDG_CONFIG_HOME: join(folder, "config"),
+    OPENCODE_TEST_HOME: folder,
+    OPENCODE_DISABLE_CLAUDE_CODE: "1",
+    OPENCODE_DISABLE_EXTERNAL_SKILLS: "1",
+    // Provider settings may hold keys, so they are not written to disk.
+    OPENCODE_CONFIG_CONTENT: JSON.stringify(config),
+  };
+  const server = await Server.start(folder, env, () => {});
+  const [providerID = "", ...name] = model.split("/");
+  const close = (): Promise<void> => server.kill().then(() => removeFolder(folder));
+  return { server, model: { providerID, modelID: name.join("/") }, projects, close };
+}
+
+/** Asks a server, since `opencode debug config` prints stars for keys and headers. */
+async function providersOf(folder: string, env: NodeJS.ProcessEnv): Promise<unknown> {
+  const server = await Server.start(
+    folder,
+    { ...env, OPENCODE_PURE: "1", OPENCODE_SERVER_PASSWORD: undefined },
+    () => {},
+  );
+  try {
+    return (await server.api<{ provider?: unknown }>(folder, "GET", "/config")).provider;
+  } finally {
+    await server.kill();
+  }
+}

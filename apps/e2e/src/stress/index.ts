@@ -1,0 +1,73 @@
+import { parseArgs } from "node:util";
+import { Director } from "../harness/director.js";
+import { PROVIDER } from "../harness/home.js";
+import { type Host, type Project, startHost } from "../harness/index.js";
+import { audit } from "./audit.js";
+import { type Check, holds, linesOf } from "./check.js";
+import { converse, DUMP_FILES, PINNED_RULE } from "./conversation.js";
+import { killMidWrite, planKills } from "./kills.js";
+import { type Ledger, writeBoth } from "./writers.js";
+
+const KILLS = 4;
+
+function readSeed(): number {
+  try {
+    const { seed = "1" } = parseArgs({ options: { seed: { type: "string" } } }).values;
+    if (!/^\d{1,9}$/.test(seed)) throw new Error("--seed needs a whole number of at most nine digits.");
+    return Number(seed);
+  } catch (error) {
+    console.error(`${(error as Error).message}\nUsage: pnpm stress [--seed <n>]`);
+    process.exit(2);
+  }
+}
+
+async function createProject(host: Host): Promise<Project> {
+  // One host does not know the other's sessions, so subagents are told apart by their prompts alone.
+  const director = new Director(async () => undefined);
+  const nesting = { mode: "subagent", permission: { task: "allow" } };
+  const config = {
+    provider: { [PROVIDER]: { options: { baseURL: host.model.mount(director.answer) } } },
+    agent: { first: nesting, second: nesting, third: nesting },
+  };
+  const { root, cwd } = await host.project({ files: DUMP_FILES, config });
+  return host.attach(director, root, cwd);
+}
+
+async function stress(steady: Project, victim: Project, seed: number): Promise<Check[]> {
+  const ledger: Ledger = { anchors: [PINNED_RULE], tasks: new Map(), statusChanges: 0, refusals: [] };
+  await steady.cli("anchor", "add", PINNED_RULE);
+  const main = await steady.session();
+  const killAll = async (): Promise<Check> => {
+    let struck = 0;
+    for (const [index, kill] of planKills(seed, KILLS).entries()) {
+      if (await killMidWrite(victim, `killed-${index}`, kill, ledger)) struck++;
+      console.error(`Kill ${index + 1} of ${KILLS}`);
+    }
+    await writeBoth(victim, "revived", ledger);
+    return holds(`${KILLS} kills struck a host that held a write lock`, struck === KILLS, `Only ${struck} did.`);
+  };
+  const writes: Promise<void>[] = [];
+  const afterRound = async (round: number): Promise<void> => {
+    // Each round's writes overlap the next round.
+    await writes.at(-1);
+    const writing = writeBoth(steady, `steady-${round}`, ledger);
+    writing.catch(() => {});
+    writes.push(writing);
+    if (round % 5 === 0) console.error(`Compaction ${round}`);
+  };
+  const [conversation, kills] = await Promise.all([converse(main, afterRound), killAll()]);
+  await Promise.all(writes);
+  return [...conversation, kills, ...(await audit(main, victim, ledger))];
+}
+
+const seed = readSeed();
+// Exiting, unlike dying of the signal, stops the hosts and removes their folders.
+for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => process.exit(1));
+console.log(`Two hosts, one project, seed ${seed}. This takes a few minutes.`);
+const [first, second] = await Promise.all([startHost(), startHost()]);
+const project = await createProject(first);
+const checks = await stress(project, project.on(second), seed).catch((error: Error) => [
+  holds("The run reached its end", false, error.stack ?? error.message),
+]);
+for (const check of checks) console.log(linesOf(check));
+process.exit(checks.some(({ failures }) => failures.length > 0) ? 1 : 0);
