@@ -253,3 +253,13 @@ test("after kill -9, what was running is interrupted, and a subtask does not run
     expect(turn.first.results).toEqual([expect.stringMatching(/INTERRUPTED[\s\S]*Begun/)]);
   }
 });
+
+test("a huge answer stays cut, and a piped check is not reported as passing", async () => {
+  const project = await host.project({ files: { "package.json": { scripts: { test: "exit 1" } } } });
+  const turn = await (await project.session()).say("Go", {
+    replies: [task("general", "Report"), "ok"],
+    children: { general: [bash("npm test 2>&1 | tail -1"), "A long line of findings.\n".repeat(8000)] },
+  });
+  expect(turn.results[0].length).toBeLessThan(60_000);
+  expect(block(turn.results[0], "RECEIPT")).toContain("exit code hidden");
+});

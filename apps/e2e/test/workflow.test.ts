@@ -128,6 +128,11 @@ test("no door completes a task while the check fails", async () => {
   expect(turn.first.system).toContain("Left in progress in TODO.md: task 1. Retry");
   expect(turn.results.filter((result) => /CHECK_FAILED[\s\S]*still bad/.test(result))).toHaveLength(3);
   expect(project.read("TODO.md")).toBe(files["TODO.md"]);
+  const blocked = "### 1. Retry\n- **Status**: [BLOCKED]\n- **Blocked**: 2026-01-01\n- **Blocking Reason**: No key\n";
+  project.write("TODO.md", blocked);
+  await session.say("Finish", { replies: [bash("sed -i s/BLOCKED/DONE/ TODO.md"), "ok"] });
+  expect(project.read("TODO.md")).toBe(blocked);
+  project.write("TODO.md", files["TODO.md"]);
   const planner = await session.say("Add", { agent: "plan", replies: [todo({ action: "add", title: "More" }), "ok"] });
   expect(planner.results[0]).toContain("ROLE_DENIED");
   await session.say("Fix", { agent: "build", replies: [write("code.txt", "good"), edit, "ok"] });
@@ -226,4 +231,14 @@ test("opencode run carries a workflow command through, and exits", async () => {
     children: { "implement task 1": [returns()] },
   });
   expect([code, statusIn(project)]).toEqual([0, "COMPLETED"]);
+});
+
+test("under /implement neither the builder nor the observe level can complete a task unchecked", async () => {
+  const project = await host.project({ files: planned, settings: { ...settings, governance: { level: "observe" } } });
+  const early = todo({ action: "set", number: 1, status: "completed" });
+  const turn = await (await project.session()).command("implement", "1", {
+    children: { "idumb-builder": [early, write("code.txt", "bad"), "I could not do it", "Really"] },
+  });
+  expect(turn.child("idumb-builder").results[0]).toMatch(/^INVALID_TRANSITION/);
+  expect([statusIn(project), project.git("rev-list", "--count", "HEAD")]).toEqual(["BLOCKED", "1"]);
 });

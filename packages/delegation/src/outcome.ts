@@ -3,6 +3,7 @@ import type { Expiry } from "./clock.js";
 import type { SubagentReturn } from "./returns/index.js";
 
 const MAX_OWN_TEXT = 12_000;
+const MAX_PROSE = 40_000;
 
 /** How a delegation ended. */
 export interface Outcome {
@@ -27,7 +28,7 @@ export function proseOutcome(text: string): Outcome {
 }
 
 export function returnOutcome(value: SubagentReturn, prose: string): Outcome {
-  const text = escapeMarkers([prose.trim(), fenced(value)].filter(Boolean).join("\n\n"));
+  const text = inert([excerptOf(prose.trim(), MAX_PROSE), fenced(value)].filter(Boolean).join("\n\n"));
   return { status: value.status, code: value.error?.code, summary: excerpt(value.summary, 600), text, value };
 }
 
@@ -43,10 +44,9 @@ export function failedOutcome(delegation: Delegation, failure: Failure, ownText:
     error: { code, message },
     next_steps: [advice, ...(delegation.childSession ? [resume] : [])],
   };
-  const own =
-    ownText.length > MAX_OWN_TEXT ? `[…]${ownText.slice(-MAX_OWN_TEXT).replace(/^[\uDC00-\uDFFF]/, "")}` : ownText;
+  const own = excerptOf(ownText, MAX_OWN_TEXT);
   const said = own.trim() ? `\n\nThe subagent's own text, unchecked:\n${own.trim()}` : "";
-  return { status, code, summary: excerpt(message, 600), text: escapeMarkers(fenced(value) + said) };
+  return { status, code, summary: excerpt(message, 600), text: inert(fenced(value) + said) };
 }
 
 function describe(failure: Failure): [status: Outcome["status"], code: Code, message: string, advice: string] {
@@ -70,6 +70,16 @@ function describe(failure: Failure): [status: Outcome["status"], code: Code, mes
     case "invalid":
       return ["failure", failure.code, failure.faults.join(" "), "Do not rely on its claims. Check the work yourself."];
   }
+}
+
+/** The end of a long text, where the conclusion is. */
+function excerptOf(text: string, max: number): string {
+  return text.length > max ? `[…]${text.slice(-max).replace(/^[\uDC00-\uDFFF]/, "")}` : text;
+}
+
+/** A child's text must close neither iDumb's frames nor the host's. */
+function inert(text: string): string {
+  return escapeMarkers(text).replace(/<(?=\/?task(_result|_error)?[\s>])/g, "&lt;");
 }
 
 function fenced(value: object): string {

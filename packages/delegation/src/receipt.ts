@@ -8,7 +8,7 @@ export interface Work {
   /** Each changed file, and whether the change was certainly theirs. */
   files: Map<string, boolean>;
   /** The last test or build. `exit` is null when it was stopped. */
-  check?: { command: string; exit: number | null; isOutdated: boolean } | undefined;
+  check?: { command: string; exit: number | null; isOutdated: boolean; isMasked?: boolean } | undefined;
 }
 
 /** The lines to append to a result, or "" for a child that only read. `untouched` are artifacts that it only claims. */
@@ -19,7 +19,7 @@ export function receiptOf({ files, check }: Work, status: Outcome["status"], unt
     listed("Changed", having(true)),
     listed("Uncertain, since other work ran at the same time", having(false)),
     check &&
-      `Last check: \`${excerpt(check.command, 160)}\` ${check.exit === null ? "was stopped" : `exited ${check.exit}`}${check.isOutdated ? ", before the last change" : ""}`,
+      `Last check: \`${excerpt(check.command, 160)}\` ${check.exit === null ? "was stopped" : check.isMasked && check.exit === 0 ? "ran, with its exit code hidden by the next command" : `exited ${check.exit}`}${check.isOutdated ? ", before the last change" : ""}`,
     check && check.exit !== 0 && status === "success" && "Warning: it finished although its last check failed.",
     listed("Warning: claimed, but never touched", untouched),
   ].filter(Boolean);

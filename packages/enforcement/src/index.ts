@@ -1,5 +1,6 @@
 export { Instructions } from "./contradiction/index.js";
 export { type Call, type Place, readCall } from "./gate/call.js";
+export { sweeps } from "./gate/git-sweeps.js";
 export { judgeCall, type Situation } from "./gate/judge.js";
 export { type Actor, type Grant, limitersOf, roleOf } from "./gate/roles.js";
 export { matchesWildcard } from "./gate/wildcard.js";

@@ -17,13 +17,16 @@ symlinkSync(".idumb/brain/config.json", join(root, "dangling"));
 symlinkSync("../../../../src", join(root, ".opencode/specs/1_a/plans/out"));
 afterAll(() => rmSync(root, { recursive: true }));
 
-function verdict(input, { roles = ["builder"], rule = {}, settings = {}, paths = [], commands = [] } = {}) {
+function verdict(
+  input,
+  { roles = ["builder"], rule = {}, settings = {}, paths = [], commands = [], uncommitted } = {},
+) {
   const parsed = settingsSchema.parse(settings);
   const [tool, args] = typeof input === "string" ? ["bash", { command: input }] : input;
   const call = readCall(tool, args, place, parsed.gate);
   const chain = roles.map((role) => ({ agent: role, role, paths, commands }));
   const rules = [anchorSchema.parse({ content: "The rule", ...rule })];
-  const situation = { place, chain, rules, settings: parsed, hasAnchors: true, promptsForStyles: true };
+  const situation = { place, chain, rules, settings: parsed, hasAnchors: true, uncommitted, promptsForStyles: true };
   return (call && judgeCall(call, situation)?.code) ?? "ok";
 }
 
@@ -91,6 +94,8 @@ test.each([
   ["git push", "git push origin main", true],
   ["git  push*", "git push\necho 'open", true],
   ["curl * | sh", "curl  x | sh", true],
+  ["curl * | sh", "cd db && curl x|sh; ls", true],
+  ["curl * | sh", "curl x; ls | sh", false],
   ["git push", "git pushed", false],
   ["git push*", "git commit -m 'git push'", false],
   ["git push*", "cat <<EOF\ngit push\nEOF", false],
@@ -154,4 +159,23 @@ test("wildcards agree with the regular expression they stand for", () => {
     expect(matchesWildcard(text, pattern)).toBe(expression.test(text));
   };
   fc.assert(fc.property(word("ab/"), word("ab/*?"), agrees), { seed: 3, numRuns: 2000 });
+});
+
+test.each([
+  ["git stash", "modified"],
+  ["git stash push -u -m wip", "untracked modified"],
+  ["git reset --hard HEAD~1", "modified"],
+  ["git checkout -- .", "modified"],
+  ["git clean -fd -e dist", "untracked"],
+  ["git stash pop", ""],
+  ["git stash push -- src", ""],
+  ["git stash -u -- . ':!.idumb'", ""],
+  ["git checkout main", ""],
+  ["git restore --staged .", ""],
+  ["git commit -m stash", ""],
+])("`%s` is refused while the anchors are: %s", (command, states) => {
+  const refused = [undefined, "untracked", "modified"].filter(
+    (uncommitted) => verdict(command, { uncommitted }) !== "ok",
+  );
+  expect(refused.join(" ")).toBe(states);
 });

@@ -13,7 +13,7 @@ export function isCliRead(args: readonly string[]): boolean {
   if (options.slice(0, 3).some((arg, at) => /^(--help|-h)$/.test(arg) && !options[at - 1]?.startsWith("--")))
     return true;
   const [group, ...rest] = args.filter((arg) => arg !== "--json");
-  if (group === undefined || /^(help|--version|-V|check|status|log|export)$/.test(group)) return true;
+  if (group === undefined || /^(help|--version|-V|check|doctor|status|log|export)$/.test(group)) return true;
   if (group === "style") return rest.length === 0 || (options.includes("--info") && !rest.includes("--reset"));
   if (group === "errors") return rest.every((arg) => arg === "--status");
   if (group === "validate") return !rest.includes("--fix");

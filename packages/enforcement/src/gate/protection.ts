@@ -1,22 +1,28 @@
 import { excerpt, Refusal } from "@idumb/core";
 import { type Act, nameOf, type Place, type Written } from "./call.js";
+import { sweeps, type Uncommitted } from "./git-sweeps.js";
 import { cliAlternative, isCliRead } from "./own-cli.js";
 
 const STYLE_FILE = /^\.idumb\/brain\/styles\/[^/]+\.md$/;
 const FOLDER_IN_CODE = /(^|[^\w.-])\.idumb(?![\w.-])/i;
 const FOLDER_IN_PATH = /(^|\/)\.idumb(\/|$)/i;
 const NEXT =
-  "Leave it as it is; reading it is fine. Pin with the idumb_anchor tool, and ask the user to change settings.";
+  "Leave it as it is, and read it with the read tool or cat. Pin with the idumb_anchor tool, and ask the user to change settings.";
 
 export interface Protection {
   place: Place;
   /** The host will ask the user before this agent edits a style file. */
   promptsForStyles: boolean;
   hasAnchors: boolean;
+  /** Needed only for a git command that `sweeps`. */
+  uncommitted?: Uncommitted | undefined;
 }
 
 /** Keeps agents from switching iDumb off through its files or its CLI. */
-export function judgeProtection(act: Act, { place, promptsForStyles, hasAnchors }: Protection): Refusal | undefined {
+export function judgeProtection(
+  act: Act,
+  { place, promptsForStyles, hasAnchors, uncommitted }: Protection,
+): Refusal | undefined {
   const [program, ...args] = act.words;
   if (program === "idumb" && !isCliRead(args)) {
     const reason = `\`${excerpt(act.words.join(" "), 120)}\` changes iDumb's state, and the CLI speaks for the user.`;
@@ -46,11 +52,12 @@ export function judgeProtection(act: Act, { place, promptsForStyles, hasAnchors 
   ) {
     return refuse(`${program} is given a path in .idumb, and could change iDumb's own files`, NEXT);
   }
-  if (hasAnchors && act.cwd === place.root && cleansEverything(act)) {
-    return refuse(
-      "git clean would delete what is not committed in .idumb",
-      "Add `-e .idumb`, or name the paths to clean.",
-    );
+  // Local anchors are ignored by git, so only `-x` and `--all` reach them.
+  const reachesLocal =
+    hasAnchors && sweeps(act, "untracked") && args.some((arg) => /^(-[a-z]*[xXa][a-z]*|--all)$/.test(arg));
+  if (reachesLocal || (uncommitted && sweeps(act, uncommitted))) {
+    const next = "Name the paths, or leave .idumb out: `-- . ':!.idumb'`. Or commit .idumb/brain/anchors.json first.";
+    return refuse("This git command would take away the user's uncommitted anchors", next);
   }
   return undefined;
 }
@@ -61,13 +68,6 @@ function isProtected({ name, real, contents }: Written, place: Place): boolean {
     folders.some((folder) => `${path.toLowerCase()}/`.startsWith(`${folder}/`));
   const holdsRoot = real === "." || `${place.root}/`.startsWith(`${real.replace(/\/$/, "")}/`);
   return isInside(name) || isInside(real) || (contents !== undefined && holdsRoot);
-}
-
-function cleansEverything({ spellings, words }: Act): boolean {
-  if (!spellings.some((spelling) => spelling.startsWith("git clean "))) return false;
-  const args = words.slice(words.indexOf("clean") + 1);
-  const isWhole = args.every((arg) => arg.startsWith("-") || arg === ".");
-  return isWhole && args.some((arg) => /^-[a-zA-Z]*[dxX]/.test(arg)) && !args.some((arg) => arg.includes(".idumb"));
 }
 
 function refuse(what: string, next: string): Refusal {

@@ -17,8 +17,11 @@ export function judgeRules({ command = "", acts }: Call, rules: readonly Anchor[
   const paths = acts.flatMap(({ writes }) => writes.flatMap((path) => namesOf(path, rules)));
   for (const rule of rules) {
     for (const glob of rule.denyCommands ?? []) {
-      const whole = /[|>&;]/.test(glob) ? [command.trim().replace(/\s+/g, " ")] : [];
-      if ([spellings, pieces, whole].some((texts) => matchesCommand(texts, glob))) {
+      const isCompound = /[|>&;]/.test(glob);
+      const pipelines = isCompound
+        ? (/[&;]/.test(glob) ? [command] : command.split(/&&|\|\||[;\n()]/)).map(spaced)
+        : [];
+      if ([spellings, pieces, pipelines].some((texts) => matchesCommand(texts, isCompound ? spaced(glob) : glob))) {
         return refuse(rule, `This command matches "${glob}"`);
       }
     }
@@ -28,6 +31,10 @@ export function judgeRules({ command = "", acts }: Call, rules: readonly Anchor[
     }
   }
   return undefined;
+}
+
+function spaced(command: string): string {
+  return command.replace(/[|>]+/g, " $& ").replace(/\s+/g, " ").trim();
 }
 
 function namesOf({ name, real, contents }: Written, rules: readonly Anchor[]): string[] {

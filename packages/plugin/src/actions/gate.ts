@@ -1,8 +1,8 @@
 import { realpathSync } from "node:fs";
 import { homedir } from "node:os";
 import { AnchorBook, inForce, type Shelves } from "@idumb/anchors";
-import { type Anchor, IdumbError } from "@idumb/core";
-import { judgeCall, type Place, readCall, type Situation } from "@idumb/enforcement";
+import { type Anchor, IdumbError, runProgram } from "@idumb/core";
+import { type Call, judgeCall, type Place, readCall, type Situation, sweeps } from "@idumb/enforcement";
 import { isLeanProject } from "@idumb/workflow";
 import { registerAgents } from "../agents/index.js";
 import { actorOf, promptsForStyles } from "../host/actors.js";
@@ -23,12 +23,13 @@ export interface Caller {
   agents: readonly string[];
   config: Config;
   place: Place;
+  call: Call;
 }
 
 /** All that the gate needs to judge a call. A file that cannot be read costs only its own rules. */
 export async function situationOf(
   { workspace, lineage }: Context,
-  { agents, config, place }: Caller,
+  { agents, config, place, call }: Caller,
   onUnreadable?: (error: unknown) => undefined,
 ): Promise<Situation> {
   const { settings } = workspace;
@@ -42,6 +43,7 @@ export async function situationOf(
     lacksTask: needsTask && (await tasksInProgress(workspace).catch(onUnreadable))?.length === 0,
     rules: rulesIn(shelves),
     hasAnchors: shelves.project.length + shelves.local.length > 0,
+    uncommitted: shelves.project.length > 0 ? await anchorsAtRisk(workspace.root, call) : undefined,
     promptsForStyles: promptsForStyles(agents[0] ?? "", config),
   };
 }
@@ -57,8 +59,8 @@ export async function checkCommand(context: Context, agent: string, command: str
   if (command.trim() === "") throw new IdumbError("usage", "The command is empty.");
 
   const place = placeOf(root, process.cwd());
-  const situation = await situationOf(context, { agents: [agent], config, place });
   const call = readCall("bash", { command }, place, settings.gate) ?? { tool: "bash", acts: [] };
+  const situation = await situationOf(context, { agents: [agent], config, place, call });
   const refusal = judgeCall(call, situation);
   const { level } = settings.governance;
   const role = situation.chain[0]?.role;
@@ -73,6 +75,14 @@ export async function checkCommand(context: Context, agent: string, command: str
   ];
   const why = refusal && { code: refusal.code, reason: refusal.reason, next: refusal.next };
   return { text: lines.join("\n"), data: { allowed, agent, role, level, ...why, steps }, isFinding: !allowed };
+}
+
+/** Git is asked only when the call could sweep the anchors away. */
+async function anchorsAtRisk(root: string, { acts }: Call): Promise<Situation["uncommitted"]> {
+  if (!acts.some((act) => sweeps(act, "modified") || sweeps(act, "untracked"))) return undefined;
+  const args = ["--no-optional-locks", "status", "--porcelain", "-uall", "--", ".idumb/brain/anchors.json"];
+  const { stdout } = await runProgram("git", args, { cwd: root, timeoutMs: 5000 });
+  return stdout === "" ? undefined : stdout.startsWith("??") ? "untracked" : "modified";
 }
 
 const lastRules = { shelves: [] as (readonly Anchor[])[], rules: [] as Anchor[] };

@@ -19,7 +19,10 @@ export function parseSlash(group: Group, line: string): Invocation {
   const words = wordsOf(line);
   const [first] = words;
   const { commands } = group;
-  const named = commands.find(({ name }) => !first?.isQuoted && name === `${group.name} ${first?.value.toLowerCase()}`);
+  // "Add tests for every change" is a sentence, so a subcommand that takes free text needs its exact spelling.
+  const isNamed = ({ name, fallback }: Command): boolean =>
+    name === `${group.name} ${fallback === "text" ? first?.value : first?.value.toLowerCase()}`;
+  const named = first?.isQuoted ? undefined : commands.find(isNamed);
   if (asksForHelp(words, named)) throw new IdumbError("usage", usageOf(group));
   const own = commands.filter(({ name, fallback }) => name === group.name || fallback === "empty");
   const subcommands = commands.flatMap(({ name }) => name.split(" ").slice(1));
@@ -51,7 +54,9 @@ function fit(command: Command, words: Word[], line: string, subcommands: string[
   const widthAt = (index: number): number => (optionAt(index)?.value && !words[index]?.value.includes("=") ? 2 : 1);
   const onlyOptionsFrom = new Set([words.length]);
   for (let at = words.length - 1; at >= 0; at--) {
-    if (optionAt(at) && onlyOptionsFrom.has(at + widthAt(at))) onlyOptionsFrom.add(at);
+    // A rule may well end in "--json", and nobody reads a pin's answer as JSON.
+    const isText = optionAt(at) === JSON_OPTION && command.fallback === "text" && at > 1;
+    if (optionAt(at) && !isText && onlyOptionsFrom.has(at + widthAt(at))) onlyOptionsFrom.add(at);
   }
 
   const given: [Option, string | undefined][] = [];

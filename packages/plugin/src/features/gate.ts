@@ -16,7 +16,7 @@ export function gate(runtime: Runtime): Feature {
     const call = read();
     if (!call) return undefined;
     const context = await runtime.contextOf(session.id, "tool");
-    const caller = { agents, config: runtime.config, place: runtime.place };
+    const caller = { agents, config: runtime.config, place: runtime.place, call };
     return judgeCall(call, await situationOf(context, caller, (error) => void runtime.fault("the gate", error)));
   }
 

@@ -6,7 +6,7 @@ import type { Runtime } from "../runtime.js";
 export interface Deed {
   changes: FileChange[];
   /** Set for a test or a build. `exit` is null when it was stopped. */
-  check?: { command: string; exit: number | null } | undefined;
+  check?: { command: string; isMasked: boolean; exit: number | null } | undefined;
 }
 
 /** Finds out which files a call changed. That costs a `git status`, so it is done only when a feature asks. */
@@ -37,7 +37,7 @@ export class WorkWatch implements Feature {
   }
 
   onToolError(call: ToolCall): Promise<void> | undefined {
-    return this.close(call, null);
+    return this.close(call, undefined);
   }
 
   /** Accounts for the calls that these sessions left open. */
@@ -52,28 +52,37 @@ export class WorkWatch implements Feature {
     return false;
   }
 
-  private close(call: ToolCall, exit: number | null): Promise<void> | undefined {
+  /** `exit` is undefined for a call that never ran. */
+  private close(call: ToolCall, exit: number | null | undefined): Promise<void> | undefined {
     if (!this.open.has(call)) return undefined;
     const closing = this.open.get(call) ?? this.report(call, exit).finally(() => this.open.delete(call));
     this.open.set(call, closing);
     return closing;
   }
 
-  private async report(call: ToolCall, exit: number | null): Promise<void> {
-    const command = checkIn(call, this.runtime);
-    const deed = { changes: await this.tracker.end(keyOf(call)), check: command ? { command, exit } : undefined };
+  private async report(call: ToolCall, exit: number | null | undefined): Promise<void> {
+    const check = exit === undefined ? undefined : checkIn(call, this.runtime);
+    const deed = { changes: await this.tracker.end(keyOf(call)), check: check && { ...check, exit: exit ?? null } };
     for (const feature of this.features) await this.runtime.guard(feature.name, () => feature.onDeed?.(call, deed));
   }
 }
 
-/** The call's command, if it runs a test or a build. */
-export function checkIn(call: ToolCall, { workspace }: Runtime): string | undefined {
+/** The call's command, if it runs a test or a build, and whether a later step hides that one's exit code. */
+export function checkIn(call: ToolCall, { workspace }: Runtime): { command: string; isMasked: boolean } | undefined {
   const { command, acts = [] } = call.read() ?? {};
-  const { workflow, errors } = workspace.settings;
-  const isConfigured = [workflow.checkCommand, errors.command].some(
-    (check) => check && command?.includes(check.trim()),
+  const configured = [workspace.settings.workflow.checkCommand, workspace.settings.errors.command].flatMap(
+    (check) => check?.trim() || [],
   );
-  return isConfigured || acts.some(({ kind }) => kind === "check") ? command : undefined;
+  if (!command) return undefined;
+  if (configured.includes(command.trim())) return { command, isMasked: false };
+  const at = acts.findLastIndex(
+    ({ kind, spellings }) =>
+      kind === "check" || spellings.some((one) => configured.some((check) => `${one} `.startsWith(`${check} `))),
+  );
+  const isFollowed = acts.slice(at + 1).some(({ words }) => words.length > 0);
+  return at < 0
+    ? undefined
+    : { command, isMasked: isFollowed && /[|;\n]/.test(command) && !command.includes("pipefail") };
 }
 
 function keyOf({ session, id }: ToolCall): string {

@@ -9,7 +9,12 @@ const STYLE_FILES = "*.idumb/brain/styles/*";
 /** An agent's role, and what its own permissions name. */
 export function actorOf(agent: string, config: Config, settings: Settings): Actor {
   const own = config.agent?.[agent]?.permission;
-  const paths = [...(agent === "plan" ? planFiles() : []), ...grantsOf(own, "edit")];
+  const named = grantsOf(own, "edit");
+  // A blanket rule that is no denial leaves the plan files as writable as they were.
+  const paths =
+    agent === "plan"
+      ? [...planFiles(), ...named.filter(({ pattern, action }) => pattern !== "*" || action === "deny")]
+      : named;
   return { agent, role: roleOf(agent, paths, settings.roles), paths, commands: grantsOf(own, "bash") };
 }
 

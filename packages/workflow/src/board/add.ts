@@ -41,10 +41,10 @@ function parentOf(tasks: readonly Task[], number: number): Task {
 }
 
 function planSubtask(todo: Snapshot, parent: Task, task: NewTask): Outcome<Subtask> {
-  if (task.isEpic || task.dependencies?.length) {
+  if (task.isEpic || task.dependencies?.length || task.priority || task.language) {
     throw new Refusal(
       "BROKEN_LINK",
-      `Under task ${parent.number} this would be a subtask, which cannot be an epic or have dependencies.`,
+      `Under task ${parent.number} this would be a subtask, which cannot be an epic or have dependencies, a priority or a language.`,
       "Add it under an epic, or without a parent.",
     );
   }

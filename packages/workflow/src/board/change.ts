@@ -98,6 +98,9 @@ async function planSubtaskChange(
       `Choose COMPLETED or NOT STARTED, or change task ${parent.number}.`,
     );
   }
+  if (status === "not_started" && parent.status === "completed" && subtask.status !== status) {
+    throw new Refusal("BROKEN_LINK", `Task ${parent.number} is COMPLETED.`, "Reopen it first.");
+  }
   if (
     change.dependencies?.length ||
     change.artifacts?.length ||

@@ -66,8 +66,12 @@ export function blockersOf(task: Task, tasks: readonly Task[], archived: Readonl
 export function readyTasks(tasks: readonly Task[], archived: ReadonlySet<number>): Task[] {
   const byNumber = groupBy(tasks, "number");
   const busy = new Set(tasks.filter(isOpen).map((task) => task.parent));
+  const isHeld = (epic: Task): boolean =>
+    /^(blocked|abandoned)$/.test(epic.status) || blockersAmong(epic, byNumber, archived).length > 0;
+  const held = new Set(tasks.filter((task) => busy.has(task.number) && isHeld(task)).map(({ number }) => number));
   return tasks.filter(
     (task) =>
+      !held.has(task.parent ?? Number.NaN) &&
       WAITING.includes(task.status) &&
       !(task.level === "epic" && (busy.has(task.number) || task.subtasks.some(isOpen))) &&
       blockersAmong(task, byNumber, archived).length === 0,

@@ -14,7 +14,7 @@ export async function showErrors(context: Context): Promise<Outcome> {
   const book = await new ErrorRegistry(context.workspace).read();
   const update = context.door === "tool" ? 'the action "update"' : typed(context, "errors --update");
   return {
-    text: book.last_updated ? describe(context, book) : `No build has been read yet. Use ${update}.`,
+    text: book.last_updated ? describe(context, book) : `No errors are on record. To read the build, use ${update}.`,
     data: book,
   };
 }

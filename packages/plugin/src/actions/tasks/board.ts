@@ -1,9 +1,21 @@
-import { escapeMarkers, excerpt, IdumbError, type Workspace } from "@idumb/core";
+import { escapeMarkers, excerpt, IdumbError, Refusal, type Workspace } from "@idumb/core";
 import { markerOf, type Subtask, type Task, TaskBoard } from "@idumb/workflow";
 import { type Context, perWorkspace } from "../context.js";
 import { noteSorries } from "./verify.js";
 
 export const boardOf: (workspace: Workspace) => TaskBoard = perWorkspace((workspace) => new TaskBoard(workspace));
+
+/** The tasks whose status a running workflow command will set. */
+export const claimedTasks: (workspace: Workspace) => Set<number> = perWorkspace(() => new Set());
+
+export function claimedRefusal(number: number): Refusal {
+  const reason = `A workflow command is running for task ${number}, and will set its status.`;
+  return new Refusal(
+    "INVALID_TRANSITION",
+    reason,
+    "If it is your task, finish it and give your return. Otherwise wait.",
+  );
+}
 
 const inProgress = new WeakMap<readonly Task[], Task[]>();
 

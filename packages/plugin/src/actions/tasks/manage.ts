@@ -2,7 +2,7 @@ import { escapeMarkers, excerpt, IdumbError, plural, Refusal } from "@idumb/core
 import { markerOf, type NewTask, STATUSES, type Subtask, statusOf, type Task, TaskLedger } from "@idumb/workflow";
 import { authorOf, type Context, type Outcome, typed } from "../context.js";
 import { staleTasks } from "../stale-tasks.js";
-import { activate, boardOf, lineOf, numberOf, taskNumberOf } from "./board.js";
+import { activate, boardOf, claimedRefusal, claimedTasks, lineOf, numberOf, taskNumberOf } from "./board.js";
 import { verifyTask } from "./verify.js";
 
 /** A model pays for each line, and a chat message has no pager. */
@@ -86,6 +86,8 @@ export async function setTask(
   }
   const dependencies = details.depends?.length ? numbersIn(details.depends) : undefined;
   const change = { status, by, reason: details.reason, dependencies };
+  if (by === "agent" && status !== "in_progress" && claimedTasks(workspace).has(number as number))
+    throw claimedRefusal(Number(number));
   await board.assertChange(number, change);
 
   let checked = "";

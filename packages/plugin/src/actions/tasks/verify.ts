@@ -47,6 +47,9 @@ export async function noteSorries({ workspace }: Context, number: number): Promi
 export async function noteBaseline(context: Context, task: Task): Promise<void> {
   const ledger = new TaskLedger(context.workspace, task.number);
   if ((await ledger.notes()).failedBefore !== undefined) return;
+  // The user may have added a `sorry` of their own since the task was researched or planned.
+  if (isLeanProject(context.workspace.root))
+    await ledger.annotate({ sorries: await findSorries(context.workspace.root) });
   context.onProgress?.(`Task ${task.number}: running the check before the work begins.`);
   if (await groupOf(context.workspace, task)) return noteKnownErrors({ ...context, onProgress: undefined }, task);
   const { verdict } = await checkFor(context, task);

@@ -3,6 +3,7 @@ import { join, relative } from "node:path";
 import { type Checkpoint, escapeMarkers, excerpt, frame, IdumbError, maskSecrets, plural } from "@idumb/core";
 import { addCheckpoint } from "../../actions/checkpoints.js";
 import type { Timeline } from "../../actions/context.js";
+import { boardOf } from "../../actions/tasks/board.js";
 import type { Feature } from "../../feature.js";
 import { typedText } from "../../host/messages.js";
 import { revertAfter } from "../../host/revert.js";
@@ -65,6 +66,9 @@ export function timelineOf(runtime: Runtime, session: string, isInTurn: boolean)
       const restored = (await keepingUsersFiles(() => revertAfter(client, kept, dropped)))
         .map((path) => relative(workspace.root, path))
         .filter((path) => !KEPT_FILES.includes(path));
+      // What a workflow command wrote to TODO.md is in no snapshot, while its agent's part of the status is.
+      if (restored.includes(".opencode/specs/state.json"))
+        await runtime.guard("the rewind", () => boardOf(workspace).fix());
       forgetInstructions(runtime.sessions.get(session));
       const text = frame("REWIND", escapeMarkers(noteOf(checkpoint, dropped, restored, canRestore)));
       await client.prompt(session, {
@@ -73,16 +77,18 @@ export function timelineOf(runtime: Runtime, session: string, isInTurn: boolean)
         parts: [{ type: "text", text, synthetic: true }],
       });
       const files = canRestore ? `${plural(restored.length, "file")} restored` : "Files were left as they are";
-      return `Returned to checkpoint ${checkpoint.number}: ${checkpoint.label}\n${files}. Anchors and commits stay.`;
+      return `Returned to checkpoint ${checkpoint.number}: ${checkpoint.label}\n${files}. Anchors, commits and the statuses that your commands set stay.`;
     },
   };
 }
 
 /** Records a checkpoint when a test or a build passes. */
 export function checkpoints(runtime: Runtime): Feature {
-  async function passed(session: string, command: string): Promise<void> {
-    // After a pipe or a semicolon, the exit code is another program's.
-    if (/[|;\n]/.test(command.trim()) || (await runtime.sessions.parentOf(session))) return;
+  async function passed(
+    session: string,
+    { command, isMasked }: { command: string; isMasked?: boolean },
+  ): Promise<void> {
+    if (isMasked || (await runtime.sessions.parentOf(session))) return;
     await timelineOf(runtime, session, true).mark(`${command} passed`);
   }
 
@@ -90,12 +96,12 @@ export function checkpoints(runtime: Runtime): Feature {
     name: "checkpoints",
 
     async afterTool(call, { metadata }) {
-      const command = metadata?.exit === 0 && checkIn(call, runtime);
-      if (command) await passed(call.session.id, command);
+      const check = metadata?.exit === 0 && checkIn(call, runtime);
+      if (check) await passed(call.session.id, check);
     },
 
     async onReturn({ work: { check }, record, isBackground }) {
-      if (check?.exit === 0 && !check.isOutdated && !isBackground) await passed(record.session, check.command);
+      if (check?.exit === 0 && !check.isOutdated && !isBackground) await passed(record.session, check);
       return undefined;
     },
   };

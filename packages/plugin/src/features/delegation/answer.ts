@@ -44,7 +44,8 @@ export async function outcomeOf(
     const verdict = checkReturn(answer, { id: record.id, isRequired: run.needsReturn, root });
     if (verdict.kind === "empty") return failureOf(runtime, run, verdict);
     if (verdict.kind === "invalid") {
-      if (settings.governance.level === "observe") {
+      // A workflow command acts on the return, so it needs a valid one at every level.
+      if (settings.governance.level === "observe" && !run.brief) {
         await runtime.note(record.session, { type: "observed", code: verdict.code, message: verdict.faults.join(" ") });
         return proseOutcome(answer);
       }

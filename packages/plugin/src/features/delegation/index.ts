@@ -128,7 +128,16 @@ export function delegation(runtime: Runtime, features: readonly Feature[], work:
       if (!run) return;
       run.record.childSession ??= output?.child;
       if (output?.state === "running") run.isBackground = true;
-      else result.output = await lifecycle.answered(run, output?.text ?? (await wholeAnswer(runtime, run)));
+      else if (output) result.output = await lifecycle.answered(run, output.text);
+      else {
+        // All of a long answer is checked, but prose stays as the host cut it.
+        const whole = await wholeAnswer(runtime, run);
+        const text = await lifecycle.answered(run, whole);
+        result.output =
+          whole && text.includes(whole)
+            ? `${result.output}${text.slice(text.lastIndexOf("</task>") + "</task>".length)}`
+            : text;
+      }
     },
 
     async onRequest(request) {

@@ -74,7 +74,7 @@ export class Lifecycle {
       const outcome = await decide();
       await runtime.guard("delegation", () => this.work.flush([...run.workers]));
       const { status, code, summary } = outcome;
-      const notes = [receiptOf(run.work, status, this.untouched(run, outcome))];
+      const notes = [receiptOf(run.work, status, await this.untouched(run, outcome))];
       for (const feature of this.features) {
         notes.push((await runtime.guard(feature.name, () => feature.onReturn?.(run, outcome))) ?? "");
       }
@@ -99,8 +99,11 @@ export class Lifecycle {
   }
 
   /** Git does not show ignored files, so a claimed one also passes by its time. */
-  private untouched({ work, record }: Run, { value }: Outcome): string[] {
-    const changed = [...work.files.keys()];
+  private async untouched({ work, record, registry }: Run, { value }: Outcome): Promise<string[]> {
+    // A resumed child may report what it wrote in an earlier run.
+    const earlier = value?.artifacts.length ? await registry.list().catch(() => []) : [];
+    const resumed = earlier.filter(({ childSession }) => childSession === record.childSession);
+    const changed = [...work.files.keys(), ...resumed.flatMap(({ files = [] }) => files)];
     const isFresh = (path: string): boolean =>
       (statSync(join(this.runtime.workspace.root, path), { throwIfNoEntry: false })?.ctimeMs ?? 0) >=
       Date.parse(record.createdAt);

@@ -17,7 +17,12 @@ export function styleCompliance(runtime: Runtime): Feature {
   async function check(session: LiveSession, reply: string, usedTools: boolean): Promise<void> {
     const { style } = session.get(inUse);
     const deviation = style && checkCompliance(reply, style, { usedTools });
-    if (!deviation) return;
+    if (!deviation) {
+      // A queued message can overtake a reminder, and the reply to it has now made good.
+      const { record } = workspace.session(session.id);
+      if ((await record.read()).styleReminder) await record.update((old) => ({ ...old, styleReminder: undefined }));
+      return;
+    }
     const settings = workspace.settings.style;
     await workspace.session(session.id).record.update((record) => {
       const count = (record.styleDeviations ?? 0) + 1;

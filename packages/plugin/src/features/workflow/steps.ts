@@ -2,7 +2,7 @@ import { escapeMarkers, frame, IdumbError, Refusal } from "@idumb/core";
 import { failedOutcome } from "@idumb/delegation";
 import { TaskLedger } from "@idumb/workflow";
 import type { Context } from "../../actions/context.js";
-import { activate, boardOf } from "../../actions/tasks/board.js";
+import { activate, boardOf, claimedRefusal, claimedTasks } from "../../actions/tasks/board.js";
 import { abandonStep, concludeStep, LAST_ATTEMPT } from "../../actions/tasks/conclude.js";
 import { noteStatus } from "../../actions/tasks/manage.js";
 import { Review } from "../../actions/tasks/review.js";
@@ -44,18 +44,13 @@ export function workflowSteps(runtime: Runtime): Feature {
         "Switch to the build agent, and run /implement again.",
       );
     }
-    if ([...running.values()].some(({ job }) => job.task.number === number)) {
-      throw new Refusal(
-        "INVALID_TRANSITION",
-        `Another session is working on task ${number}.`,
-        "Wait for it, or stop it.",
-      );
-    }
+    if (claimedTasks(workspace).has(number)) throw claimedRefusal(number);
     const context = { ...(await runtime.contextOf(call.session.id, "tool")), signal: run.stopping.signal };
     const job = await prepareJob(context, step, number);
     const change = { by: "agent", status: "in_progress", fields: { [LAST_ATTEMPT]: undefined } } as const;
     const { task, previous } = await boardOf(workspace).change(number, change);
     running.set(run, { job, context, review: new Review(context, job) });
+    claimedTasks(workspace).add(number);
     run.needsReturn = true;
     run.brief = job.brief;
     run.record.job = { step, task: number };
@@ -112,7 +107,7 @@ export function workflowSteps(runtime: Runtime): Feature {
           : abandonStep(context, job.step, job.task.number, outcome);
       const lines = await concluding
         .catch((error: unknown) => [asRefusal(error).refusal.message])
-        .finally(() => running.delete(run));
+        .finally(() => running.delete(run) && claimedTasks(workspace).delete(job.task.number));
       const report = lines.toSpliced(1, 0, ...(review.verdict ? [review.verdict] : [])).join("\n");
       void runtime.client.toast(
         report,

@@ -1,6 +1,6 @@
 import { Refusal } from "@idumb/core";
 import { type Task, TaskLedger } from "@idumb/workflow";
-import { activate, boardOf } from "../../actions/tasks/board.js";
+import { activate, boardOf, claimedRefusal, claimedTasks } from "../../actions/tasks/board.js";
 import { noteStatus } from "../../actions/tasks/manage.js";
 import { verifyTask } from "../../actions/tasks/verify.js";
 import { announce } from "../../announce.js";
@@ -23,11 +23,19 @@ export function todoGuard(runtime: Runtime): Feature {
   const read = (): Promise<readonly Task[] | undefined> => board.list().catch(() => undefined);
   let queue: Promise<unknown> = Promise.resolve();
 
-  async function admit(call: ToolCall, task: Task, previous: string, { at }: Snapshot): Promise<string | undefined> {
+  async function admit(
+    call: ToolCall,
+    task: Task,
+    earlier: Task | undefined,
+    { at }: Snapshot,
+  ): Promise<string | undefined> {
+    const previous = earlier?.status ?? "not_started";
     const context = await runtime.contextOf(call.session.id, "tool");
     const ledger = new TaskLedger(workspace, task.number);
     let verdict: string | Refusal | undefined;
-    if (task.status === "completed") {
+    if (task.status !== "in_progress" && claimedTasks(workspace).has(task.number))
+      verdict = claimedRefusal(task.number);
+    else if (task.status === "completed") {
       // The user, or a checked call beside this one, completed it meanwhile.
       if (Date.parse((await ledger.notes()).completedAt ?? "") >= at) return undefined;
       const open = (await board.openChildrenOf(task)).map(({ number }) => number).join(", ");
@@ -36,7 +44,9 @@ export function todoGuard(runtime: Runtime): Feature {
         : await verifyTask(context, task);
     }
     if (verdict instanceof Refusal && workspace.settings.governance.level !== "observe") {
-      await board.change(task.number, { by: "user", status: previous, keepsIndexAbsent: true });
+      // A task that was blocked or abandoned keeps its date and reason.
+      const fields = Object.fromEntries(Object.entries(task.fields).filter(([key]) => /^(block|abandon)/.test(key)));
+      await board.change(task.number, { by: "user", status: previous, fields, keepsIndexAbsent: true });
       await announce(runtime, verdict, call.session.id, call.agent);
       return `Task ${task.number}'s status was put back.\n${verdict.message}`;
     }
@@ -52,16 +62,22 @@ export function todoGuard(runtime: Runtime): Feature {
   async function compare(call: ToolCall, before: Snapshot): Promise<string[]> {
     const tasks = await read();
     if (!tasks || tasks === before.tasks) return [];
-    const wasDone = new Set(before.tasks.flatMap(({ status, title }) => (status === "completed" ? title : [])));
-    const earlier = new Map(before.tasks.map(({ number, status }) => [number, status]));
+    const earlier = new Map(before.tasks.map((task) => [task.number, task]));
+    const titles = new Map(tasks.map(({ number, title }) => [number, title]));
+    const renumbered = new Set(
+      before.tasks.flatMap(({ number, status, title }) =>
+        status === "completed" && titles.get(number) !== title ? title : [],
+      ),
+    );
     const notes: (string | undefined)[] = [];
     for (const task of tasks) {
       const previous = earlier.get(task.number);
       const isDone = task.status === "completed";
       // A finished task that was only renumbered is no news, and other changes by a script may be the user's.
-      if (previous === task.status || (isDone ? wasDone.has(task.title) : !before.isNamed || !previous)) continue;
+      if (previous?.status === task.status || (isDone ? renumbered.has(task.title) : !before.isNamed || !previous))
+        continue;
       if (tasks.some((other) => other !== task && other.number === task.number)) continue;
-      notes.push(await runtime.guard("TODO.md", () => admit(call, task, previous ?? "not_started", before)));
+      notes.push(await runtime.guard("TODO.md", () => admit(call, task, previous, before)));
     }
     return notes.filter((note) => note !== undefined);
   }
