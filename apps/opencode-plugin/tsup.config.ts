@@ -14,7 +14,7 @@ async function writeSettingsSchema(outDir: string): Promise<void> {
 
 export default defineConfig(({ outDir = "dist" }) => ({
   ...library,
-  entry: ["src/index.ts", "src/cli.ts", "src/settings-schema.ts"],
+  entry: ["src/index.ts", "src/tui.ts", "src/cli.ts", "src/settings-schema.ts"],
   onSuccess: () => writeSettingsSchema(outDir),
   publicDir: "assets",
   noExternal: [/./],

@@ -1,5 +1,11 @@
+export { isLeanProject } from "@idumb/workflow";
 export type { Context, Outcome } from "./actions/context.js";
+export { localTime } from "./actions/log/time.js";
+export { findAll } from "./actions/validate/checks.js";
 export { GROUPS } from "./commands/index.js";
 export { checkedValue } from "./commands/slash.js";
 export { type Command, type Group, Input, type Option } from "./commands/spec.js";
+export { HEARTBEAT_PATH, heartbeatOf } from "./features/heartbeat.js";
 export { server } from "./server.js";
+export type { Solid, TuiApi } from "./tui/host.js";
+export { tui } from "./tui/index.js";

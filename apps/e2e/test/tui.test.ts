@@ -1,0 +1,85 @@
+import { cpSync } from "node:fs";
+import { join } from "node:path";
+import { expect, onTestFinished, test } from "vitest";
+import { bundleFolder } from "../src/harness/bundle.js";
+import { bash, count, task, useHost } from "../src/harness/index.js";
+import { hasTmux, Terminal } from "../src/harness/terminal.js";
+
+const host = useHost();
+
+test("the sidebar follows a session, and the pickers act on it", async ({ skip }) => {
+  skip(!hasTmux, "tmux is not installed");
+  const project = await host.project({ config: { snapshot: true } });
+  // Git and tarball installs are cached under a path with a colon.
+  const installed = join(project.host.folder, "git+file:", "idumb");
+  cpSync(bundleFolder(), installed, { recursive: true });
+  project.write("tui.json", { plugin: [installed] });
+  await project.cli("anchor", "add", "Never push to main");
+  project.write("TODO.md", "# TODO\n\n### 1. Fix the login redirect\n- **Status**: [IN PROGRESS]\n");
+
+  const terminal = new Terminal(project, 200, 45);
+  onTestFinished(() => terminal.close());
+  const palette = async (query, title) => {
+    terminal.press("C-p");
+    await terminal.shows("Commands");
+    terminal.press(...query);
+    await terminal.hides("Switch model");
+    expect(count(await terminal.shows(title), title)).toBe(1);
+    terminal.press("Enter");
+  };
+  let finish;
+  const finished = new Promise((resolve) => {
+    finish = resolve;
+  });
+  terminal.script({
+    replies: [task("explore", "Look", { description: "Find the redirect" }), "All done.", "Second answer."],
+    children: { explore: [bash("rm README.md"), () => finished.then(() => "Found it.")] },
+  });
+
+  await terminal.shows("Ask anything");
+  await palette("checkpoint", "Return to checkpoint");
+  await terminal.shows("Checkpoints belong to a session");
+
+  await terminal.enter("Why does login loop?");
+  const screen = await terminal.shows("Refused: ROLE_DENIED");
+  expect(screen).toMatch(/Style: default.*\n.*Anchors: 1.*\n.*Task 1: Fix the login redirect/);
+  expect(screen).toMatch(/└ explore +\d+ min left.*\n.*Find the redirect/);
+  terminal.resize(80, 30);
+  // tmux crops the old picture at once. The hint is back only when the host has laid out anew.
+  expect(await terminal.shows("ctrl+p commands")).not.toContain("Anchors: 1");
+  terminal.press("C-x", "b");
+  await terminal.shows(/└ explore +\d+ min left/);
+  terminal.resize(200, 45);
+  await terminal.shows(/.{120}Anchors: 1/);
+  finish();
+  await terminal.shows("All done.");
+  await terminal.hides("min left");
+
+  await palette("outputstyle", "Choose output style");
+  await terminal.shows("Output style");
+  terminal.press("Down", "Enter");
+  await terminal.shows(/Style: (?!default)\w/);
+
+  await palette("anchors", "Review anchors");
+  await terminal.shows("Never push to main");
+  terminal.press("Enter");
+  await terminal.shows("It still holds");
+  terminal.press("Down", "Enter");
+  await terminal.shows("Remove this project anchor?");
+  expect(project.read(".idumb/brain/anchors.json")).toContain("Never push");
+  terminal.press("Enter");
+  await terminal.shows("Removed ");
+  expect(project.read(".idumb/brain/anchors.json")).not.toContain("Never push");
+
+  await terminal.enter("/idumb:rewind save Before the fix");
+  await terminal.shows("Saved checkpoint");
+  await terminal.enter("Now fix it");
+  await terminal.shows("Second answer.");
+  await terminal.hides("interrupt");
+  await palette("checkpoint", "Return to checkpoint");
+  await terminal.shows(/\d\. Before the fix/);
+  terminal.press("Enter");
+  await terminal.shows(/Return to checkpoint \d\?/);
+  terminal.press("Enter");
+  expect(await terminal.hides("Second answer.")).toContain("All done.");
+});

@@ -1,0 +1,7 @@
+import { stripVTControlCharacters } from "node:util";
+import { excerpt } from "@idumb/core";
+
+/** One short line that can neither steer the terminal nor reorder what stands beside it. */
+export function plain(text: string, max: number): string {
+  return excerpt(stripVTControlCharacters(text.slice(0, 4000)).replace(/\p{Bidi_Control}/gu, ""), max);
+}
