@@ -1,0 +1,32 @@
+name: CI
+
+on:
+  pull_request:
+  # The release workflow calls this one for every push to main.
+  workflow_call:
+
+permissions:
+  contents: read
+
+jobs:
+  test:
+    runs-on: ubuntu-latest
+    timeout-minutes: 30
+    strategy:
+      fail-fast: false
+      matrix:
+        node: [20, 24]
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          persist-credentials: false
+      - uses: actions/setup-node@v4
+        with:
+          node-version: ${{ matrix.node }}
+      # .ci/run uses micromamba to install Lean from conda-forge.
+      - uses: mamba-org/setup-micromamba@v2
+        with:
+          init-shell: none
+      - name: Install ripgrep for OpenCode's search tools
+        run: sudo apt-get update -qq && sudo apt-get install -y -qq ripgrep
+      - run: .ci/run
