@@ -27,7 +27,7 @@ test("the sidebar follows a session, and the pickers act on it", async ({ skip }
     expect(count(await terminal.shows(title), title)).toBe(1);
     terminal.press("Enter");
   };
-  let finish;
+  let finish = (_?: unknown) => {};
   const finished = new Promise((resolve) => {
     finish = resolve;
   });
