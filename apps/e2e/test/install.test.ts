@@ -2,7 +2,7 @@ import { execFileSync } from "node:child_process";
 import { cpSync, symlinkSync } from "node:fs";
 import { expect, test } from "vitest";
 import { bundleFolder } from "../src/harness/bundle.js";
-import { useHost } from "../src/harness/index.js";
+import { until, useHost } from "../src/harness/index.js";
 import type { Project } from "../src/harness/project.js";
 
 const host = useHost();
@@ -12,12 +12,28 @@ async function toolsIn(project: Project): Promise<string[]> {
   return (await session.say("Hello")).first.tools;
 }
 
-test("init makes OpenCode load iDumb", async () => {
+async function loadedCheck(project: Project) {
+  const { checks } = JSON.parse((await project.cli("doctor", "--json")).stdout);
+  return checks.find(({ name }: { name: string }) => name === "Loaded");
+}
+
+test("init makes OpenCode load iDumb, doctor sees it, and uninstall undoes it", async () => {
   const project = await host.project({ idumb: false });
   expect(await toolsIn(project)).not.toContain("idumb_anchor");
   await project.close();
+  const before = project.read("opencode.json");
   expect(await project.cli("init")).toMatchObject({ code: 0 });
+  expect(await loadedCheck(project)).toMatchObject({ ok: false });
   expect(await toolsIn(project)).toContain("idumb_anchor");
+  await until(() => project.exists(".idumb/loaded.json"));
+  expect(await loadedCheck(project)).toMatchObject({ ok: true });
+
+  await project.close();
+  expect(await project.cli("uninstall")).toMatchObject({ code: 0 });
+  expect(project.read("opencode.json")).toBe(before);
+  expect(project.git("status", "--porcelain")).toBe("");
+  expect(await toolsIn(project)).not.toContain("idumb_anchor");
+  expect(await loadedCheck(project)).toMatchObject({ ok: false });
 });
 
 test("a pnpm install is registered by a relative path, which loads from a subfolder", async () => {

@@ -1,4 +1,5 @@
-import { execFileSync, spawnSync } from "node:child_process";
+import { execFileSync, spawn, spawnSync } from "node:child_process";
+import { once } from "node:events";
 import * as fs from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -18,7 +19,11 @@ beforeEach(() => {
 
 /** Runs the built CLI from a subfolder of the project. */
 function idumb(...args: string[]) {
-  const options = { cwd: join(root, "src/deep"), encoding: "utf8" } as const;
+  const options = {
+    cwd: join(root, "src/deep"),
+    encoding: "utf8",
+    env: { ...process.env, XDG_CONFIG_HOME: join(root, "home") },
+  } as const;
   const { status, stdout, stderr } = spawnSync(process.execPath, [join(DIST, "cli.js"), ...args], options);
   expect(stderr).not.toMatch(/^\s+at /m);
   return { status, stdout, stderr };
@@ -102,3 +107,53 @@ test("check judges a command for an agent of the project's config, and runs noth
   idumb("anchor", "add", "Never push", "--deny-command", "git push*");
   expect(idumb("check", "git -C . push")).toMatchObject({ status: 1, stdout: expect.stringContaining("Never push") });
 });
+
+test("status shows the last refusal and open build errors", () => {
+  expect(idumb("status").stdout).not.toMatch(/refusal|errors/);
+  fs.writeFileSync(join(root, "build.log"), "src/a.ts(1,1): error TS2304: Cannot find name 'x'.\n");
+  idumb("errors", "--update", "--from", join(root, "build.log"));
+  const entry = { at: "2026-01-01T00:00:00Z", type: "refusal", code: "ROLE_DENIED", agent: "plan", message: "No." };
+  fs.mkdirSync(join(root, ".idumb/sessions/s"), { recursive: true });
+  fs.writeFileSync(join(root, ".idumb/sessions/s/journal.jsonl"), `${JSON.stringify(entry)}\n`);
+  expect(idumb("status").stdout).toMatch(
+    /^Build errors: {2}1 open\nLast refusal: {2}ROLE_DENIED for plan.*\n {15}No\./m,
+  );
+});
+
+test("Ctrl-C stops a build, whose progress is on stderr", async () => {
+  writeBrain("config.json", JSON.stringify({ errors: { command: "echo $$ > draft; mv draft pid; exec sleep 100" } }));
+  const child = spawn(process.execPath, [join(DIST, "cli.js"), "errors", "--update"], { cwd: root });
+  expect(String(await once(child.stderr, "data"))).toBe("Building…\n");
+  await expect.poll(() => fs.existsSync(join(root, "pid")), { timeout: 20_000 }).toBe(true);
+  child.kill("SIGINT");
+  expect((await once(child, "exit"))[0]).toBe(130);
+  expect(() => process.kill(Number(fs.readFileSync(join(root, "pid"), "utf8")), 0)).toThrow("ESRCH");
+});
+
+test("doctor names each fault with a fix, and looks at Lean only in a Lean project", () => {
+  const checks = (): { name: string; message: string; fix?: string }[] =>
+    JSON.parse(idumb("doctor", "--json").stdout).checks;
+  const plugin = () => checks().find(({ name }) => name === "Plugin");
+  expect(idumb("doctor")).toMatchObject({ status: 1, stdout: expect.not.stringContaining("Lean") });
+  expect(fs.existsSync(join(root, ".idumb"))).toBe(false);
+  expect(plugin()?.fix).toContain("idumb init");
+  idumb("init");
+  expect(plugin()).toMatchObject({ ok: true });
+  expect(idumb("init", "--global")).toEqual(success("also registered"));
+  expect(plugin()?.message).toContain("2 times");
+  idumb("uninstall", "--global");
+  fs.writeFileSync(join(root, "opencode.json"), '{"plugin": ["./node_modules/@idumb/opencode-plugin"]}');
+  fs.writeFileSync(join(root, "lakefile.toml"), "");
+  writeBrain("config.json", '{ "staleness": { "hours": "soon" } }');
+  writeBrain("anchors.json", '{"version":99}');
+  expect(checks()).toEqual(
+    expect.arrayContaining(
+      [
+        ["Plugin", "does not exist"],
+        ["Settings", "staleness.hours"],
+        ["State", "anchors.json"],
+        ["Lean", "ake"],
+      ].map(([name, text]) => expect.objectContaining({ name, message: expect.stringContaining(text) })),
+    ),
+  );
+}, 120_000);

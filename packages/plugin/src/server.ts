@@ -10,6 +10,7 @@ import { pruning } from "./features/correction/pruning.js";
 import { checkpoints } from "./features/correction/timeline.js";
 import { delegation } from "./features/delegation/index.js";
 import { gate } from "./features/gate.js";
+import { heartbeat } from "./features/heartbeat.js";
 import { housekeeping } from "./features/housekeeping.js";
 import { slashCommands } from "./features/slash-commands.js";
 import { stateTool } from "./features/state-tool.js";
@@ -62,6 +63,7 @@ export async function server(input: PluginInput, { skillsFolder }: { skillsFolde
     // After all that rewrite a part, since its cuts are offsets into the stored text.
     pruning(runtime),
     housekeeping(runtime),
+    heartbeat(runtime),
   );
   return connect(runtime, features);
 }

@@ -1,7 +1,9 @@
 import { findRoot, IdumbError, messageOf, Workspace } from "@idumb/core";
 import { type Command, checkedValue, type Group, Input } from "@idumb/plugin";
 import { CommanderError, Option, Command as Program } from "commander";
+import { INTERRUPTED, interruption } from "./interrupt.js";
 import { print } from "./print.js";
+import { progressOn } from "./progress.js";
 
 const [SUCCESS, FINDING, USAGE] = [0, 1, 2];
 
@@ -74,10 +76,24 @@ function define(target: Program, command: Command, run: (input: Input) => Promis
 }
 
 async function execute(command: Command, input: Input): Promise<number> {
-  const onProblem = (problem: string): void => print(process.stderr, `idumb: warning: ${problem}`);
+  const progress = progressOn(process.stderr);
+  const onProblem = (problem: string): void => {
+    progress.clear();
+    print(process.stderr, `idumb: warning: ${problem}`);
+  };
   const workspace = new Workspace(findRoot(process.cwd()), { onProblem });
-  const { text, data, isFinding } = await command.run(input, { workspace, door: "cli", lineage: [] });
-  if (input.has("json")) process.stdout.write(`${JSON.stringify(data ?? null, null, 2)}\n`);
-  else print(process.stdout, text);
-  return isFinding ? FINDING : SUCCESS;
+  const signal = interruption();
+  try {
+    const { text, data, isFinding } = await command
+      .run(input, { workspace, door: "cli", lineage: [], signal, onProgress: progress.show })
+      .finally(progress.clear);
+    if (input.has("json")) process.stdout.write(`${JSON.stringify(data ?? null, null, 2)}\n`);
+    else print(process.stdout, text, command.name);
+    if (signal.aborted) return INTERRUPTED;
+    return isFinding ? FINDING : SUCCESS;
+  } catch (error) {
+    if (!signal.aborted) throw error;
+    print(process.stderr, "idumb: stopped.");
+    return INTERRUPTED;
+  }
 }

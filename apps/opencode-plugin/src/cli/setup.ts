@@ -1,23 +1,42 @@
 import { resolve } from "node:path";
-import type { Group } from "@idumb/plugin";
+import { IdumbError } from "@idumb/core";
+import type { Command, Group, Input } from "@idumb/plugin";
+import { doctor } from "../doctor/index.js";
 import { init } from "../install/index.js";
+import type { Target } from "../install/places.js";
+import { uninstall } from "../install/uninstall.js";
+
+const WHERE: Pick<Command, "args" | "options"> = {
+  args: [{ name: "dir", help: "The project's folder. Default: this one", optional: true }],
+  options: [{ name: "global", help: "Use your own OpenCode config, which applies to every project" }],
+};
 
 /** The commands that only the CLI has, since they run before or without the plugin. */
 export function setupGroups(packageFolder: string): Group[] {
-  const help = "Register iDumb in a project's OpenCode config";
-  return [
+  const commands: Command[] = [
     {
       name: "init",
-      help,
-      slash: false,
-      commands: [
-        {
-          name: "init",
-          help,
-          args: [{ name: "dir", help: "The project's folder. Default: this one", optional: true }],
-          run: (input) => init({ dir: resolve(input.text("dir") ?? "."), packageFolder }),
-        },
-      ],
+      help: "Register iDumb in OpenCode's config",
+      ...WHERE,
+      run: (input) => init(targetOf(input, packageFolder)),
+    },
+    {
+      name: "uninstall",
+      help: "Take iDumb out of OpenCode's config, and keep your data",
+      ...WHERE,
+      run: (input) => uninstall(targetOf(input, packageFolder)),
+    },
+    {
+      name: "doctor",
+      help: "Check the installation, and say how to fix it",
+      run: (_, context) => doctor(context, packageFolder),
     },
   ];
+  return commands.map((command) => ({ name: command.name, help: command.help, slash: false, commands: [command] }));
+}
+
+function targetOf(input: Input, packageFolder: string): Target {
+  const isGlobal = input.has("global");
+  if (isGlobal && input.has("dir")) throw new IdumbError("usage", "Give a folder or --global, not both.");
+  return { dir: resolve(input.text("dir") ?? "."), packageFolder, isGlobal };
 }

@@ -6,6 +6,7 @@ import {
   chown,
   constants,
   lstat,
+  mkdir,
   readFile,
   realpath,
   rename,
@@ -13,12 +14,9 @@ import {
   stat,
   writeFile,
 } from "node:fs/promises";
-import { join } from "node:path";
+import { dirname } from "node:path";
 import { errnoOf, IdumbError, messageOf } from "@idumb/core";
 import { listPlugins, MalformedConfig } from "./plugin-list.js";
-
-/** OpenCode reads all of these, and joins their `plugin` lists. */
-const NAMES = ["opencode.json", "opencode.jsonc", ".opencode/opencode.json", ".opencode/opencode.jsonc"];
 
 export type ConfigFile = {
   /** Where OpenCode finds it. Relative specs start from this folder, even when the file is a link. */
@@ -29,19 +27,14 @@ export type ConfigFile = {
   specs: string[];
 };
 
-/** The project's configs. A file linked under two names is listed once. */
-export async function readConfigs(root: string): Promise<ConfigFile[]> {
+/** Those of the files that exist. A file linked under two names is listed once. */
+export async function readConfigs(paths: readonly string[]): Promise<ConfigFile[]> {
   const configs: ConfigFile[] = [];
-  for (const name of NAMES) {
-    const config = await readConfig(join(root, name));
+  for (const path of paths) {
+    const config = await readConfig(path);
     if (config && !configs.some(({ realPath }) => realPath === config.realPath)) configs.push(config);
   }
   return configs;
-}
-
-/** In the root, because a `.opencode` folder makes OpenCode install packages at its next start. */
-export function newConfig(root: string): ConfigFile {
-  return { path: join(root, "opencode.json"), text: "", specs: [] };
 }
 
 /** Writes every file or, when one cannot be prepared, none. Links, modes and owners stay. */
@@ -58,6 +51,10 @@ export async function writeConfigs(configs: readonly ConfigFile[]): Promise<void
   }
 }
 
+export function deleteConfig(config: ConfigFile): Promise<void> {
+  return rm(config.path).catch(cannotWrite(config));
+}
+
 async function readConfig(path: string): Promise<ConfigFile | undefined> {
   try {
     const bytes = await readFile(path);
@@ -71,12 +68,15 @@ async function readConfig(path: string): Promise<ConfigFile | undefined> {
       cause instanceof MalformedConfig
         ? `${path}, line ${cause.line}: ${cause.message}`
         : `Cannot read ${path}: ${isMissing ? "it links to a missing file" : reasonOf(cause)}`;
-    throw new IdumbError("storage", `${problem}. Nothing was changed. Fix it and run idumb init again.`, { cause });
+    throw new IdumbError("storage", `${problem}. Nothing was changed. Fix it and try again.`, { cause });
   }
 }
 
 async function writeDraft({ realPath, text }: ConfigFile, draft: string): Promise<void> {
-  if (realPath === undefined) return writeFile(draft, text, { flush: true });
+  if (realPath === undefined) {
+    await mkdir(dirname(draft), { recursive: true });
+    return writeFile(draft, text, { flush: true });
+  }
   const { mode, uid, gid } = await stat(realPath);
   // A rename would replace a read-only file without complaint.
   if ((mode & 0o222) === 0) throw new Error("it is read-only");
@@ -90,7 +90,7 @@ async function writeDraft({ realPath, text }: ConfigFile, draft: string): Promis
 
 function cannotWrite({ path }: ConfigFile): (cause: unknown) => never {
   return (cause) => {
-    const message = `Cannot write ${path}: ${reasonOf(cause)}. It was not changed. Fix that and run idumb init again.`;
+    const message = `Cannot write ${path}: ${reasonOf(cause)}. It was not changed. Fix that and try again.`;
     throw new IdumbError("storage", message, { cause });
   };
 }

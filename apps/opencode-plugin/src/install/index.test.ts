@@ -3,8 +3,9 @@ import * as fs from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { beforeEach, expect, test } from "vitest";
+import { beforeEach, expect, test, vi } from "vitest";
 import { type InitResult, init } from "./index.js";
+import { uninstall } from "./uninstall.js";
 
 let top: string;
 let root: string;
@@ -14,6 +15,7 @@ beforeEach(() => {
   top = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), "idumb-init-")));
   root = join(top, "project");
   execFileSync("git", ["init", "-q", root]);
+  vi.stubEnv("XDG_CONFIG_HOME", join(top, "config"));
   clone = install("../tools/apps/opencode-plugin");
   return () => fs.rmSync(top, { recursive: true });
 });
@@ -33,13 +35,18 @@ const run = (packageFolder = clone, dir = root): Promise<InitResult> => init({ d
 
 test("creates a config in the repository's root, once", async () => {
   const first = await run(clone, dirname(write("src/a.ts", "")));
-  expect(first.data).toEqual({ config: join(root, "opencode.json"), plugin: clone, changed: true });
+  expect(first.data).toEqual({
+    config: join(root, "opencode.json"),
+    tuiConfig: join(root, "tui.json"),
+    plugin: clone,
+    changed: true,
+  });
   expect(first.text).toContain("particular to this machine");
   const text = read("opencode.json");
   expect(JSON.parse(text)).toEqual({ $schema: "https://opencode.ai/config.json", plugin: [clone] });
   expect((await run()).data.changed).toBe(false);
   expect(read("opencode.json")).toBe(text);
-  expect(fs.readdirSync(root).sort()).toEqual([".git", "opencode.json", "src"]);
+  expect(fs.readdirSync(root).sort()).toEqual([".git", "opencode.json", "src", "tui.json"]);
 });
 
 test("uses the config that lists plugins, and pnpm's stable link relative to it", async () => {
@@ -118,4 +125,46 @@ test("refuses a missing folder, a file and a broken link", async () => {
   await expect(run(clone, write("a.txt", ""))).rejects.toThrow("a.txt is a file");
   fs.symlinkSync("gone", join(root, "opencode.json"));
   await expect(run()).rejects.toThrow("it links to a missing file");
+});
+
+const SCHEMA_ONLY = '{\n  "$schema": "https://opencode.ai/config.json"\n}\n';
+
+test.each([undefined, "", "// later", "{}", SCHEMA_ONLY, '{"plugin": []}', '\uFEFF{\r\n\t"plugin": ["a"], // b\r\n}'])(
+  "uninstall gives back %j, in the project and globally",
+  async (before) => {
+    for (const [folder, isGlobal] of [
+      [".", false],
+      ["../config/opencode", true],
+    ] as const) {
+      const names = [`${folder}/opencode.json`, `${folder}/tui.json`];
+      if (before !== undefined) for (const name of names) write(name, before);
+      const target = { dir: root, packageFolder: clone, isGlobal };
+      await init(target);
+      for (const name of names) expect(read(name)).toContain(clone);
+      expect((await uninstall(target)).data.changed).toBe(true);
+      expect((await uninstall(target)).data.changed).toBe(false);
+      expect(names.map((name) => (fs.existsSync(join(root, name)) ? read(name) : undefined))).toEqual([before, before]);
+    }
+  },
+);
+
+test("uninstall keeps later edits and the user's data", async () => {
+  await run();
+  write("opencode.json", read("opencode.json").replace("{", '{"model": "m",'));
+  write(".idumb/brain/anchors.json", "{}");
+  expect((await uninstall({ dir: root, packageFolder: clone })).text).toContain(join(root, ".idumb"));
+  expect(JSON.parse(read("opencode.json"))).toMatchObject({ model: "m", plugin: [] });
+  expect(read(".idumb/brain/anchors.json")).toBe("{}");
+});
+
+test("a broken tui.json leaves the other config unwritten", async () => {
+  write("tui.json", "{");
+  await expect(run()).rejects.toThrow("tui.json, line 1");
+  expect(fs.existsSync(join(root, "opencode.json"))).toBe(false);
+});
+
+test("a git install is registered by its path in the project", async () => {
+  install("node_modules/idumb", "idumb");
+  await run(install("node_modules/idumb/apps/opencode-plugin"));
+  expect(JSON.parse(read("tui.json")).plugin).toEqual(["./node_modules/idumb/apps/opencode-plugin"]);
 });

@@ -1,49 +1,81 @@
-import { realpath, stat } from "node:fs/promises";
-import { dirname } from "node:path";
-import { errnoOf, findRoot, IdumbError, messageOf } from "@idumb/core";
-import { type ConfigFile, newConfig, readConfigs, writeConfigs } from "./config-file.js";
-import { addPlugin, removePlugin, repointPlugin } from "./plugin-list.js";
-import { type Identity, identify, pathInProject, relativeSpec } from "./specs.js";
+import { dirname, join } from "node:path";
+import { findRoot } from "@idumb/core";
+import { parse } from "jsonc-parser";
+import { type ConfigFile, writeConfigs } from "./config-file.js";
+import {
+  type Entry,
+  globalPlace,
+  type Half,
+  type Listing,
+  type Place,
+  readListing,
+  realFolder,
+  SERVER,
+  type Target,
+  TUI,
+} from "./places.js";
+import { addPlugin, freshConfig, removePlugin, repointPlugin } from "./plugin-list.js";
+import { pathInProject, relativeSpec } from "./specs.js";
 
 export type InitResult = {
   text: string;
-  /** `config` is the file's absolute path, and `plugin` the entry as it stands there. */
-  data: { config: string; plugin: string; changed: boolean };
+  /** `config` and `tuiConfig` are absolute paths, and `plugin` is the entry as it stands in `config`. */
+  data: { config: string; tuiConfig: string; plugin: string; changed: boolean };
 };
 
-type Entry = { config: ConfigFile; index: number; spec: string; identity: Identity };
+type Source = { packageFolder: string; shared: string | undefined };
+type Plan = { home: ConfigFile; plugin: string; edits: ConfigFile[]; lines: string[] };
 
-/**
- * Leaves exactly one entry for iDumb in the project's OpenCode configs. Throws IdumbError.
- * `dir` is an absolute folder in the project; `packageFolder` is that of the installed bundle.
- */
-export async function init(options: { dir: string; packageFolder: string }): Promise<InitResult> {
-  const dir = await realFolder(options.dir);
-  const packageFolder = await realFolder(options.packageFolder);
-  const root = await findRoot(dir);
-  const configs = await readConfigs(root);
-  const entries = configs.flatMap((config) =>
-    config.specs.map(
-      (spec, index): Entry => ({ config, index, spec, identity: identify(spec, dirname(config.path), packageFolder) }),
-    ),
+/** Leaves exactly one entry for each half of iDumb in the project's, or the user's, configs. Throws IdumbError. */
+export async function init(target: Target): Promise<InitResult> {
+  const dir = await realFolder(target.dir);
+  const packageFolder = await realFolder(target.packageFolder);
+  const project: Place = { folder: findRoot(dir), isGlobal: false };
+  const [place, other] = target.isGlobal ? [globalPlace(), project] : [project, globalPlace()];
+  const shared = place.isGlobal ? undefined : pathInProject(packageFolder, place.folder, dir);
+
+  const listing = await readListing(place, SERVER, packageFolder);
+  const server = plan(place, SERVER, listing, { packageFolder, shared });
+  const tui = plan(place, TUI, await readListing(place, TUI, packageFolder), { packageFolder, shared });
+  const edits = [...server.edits, ...tui.edits];
+  await writeConfigs(edits);
+
+  const lines = [...server.lines, ...tui.lines];
+  const twin = (await readListing(other, SERVER, packageFolder).catch(() => undefined))?.ours[0];
+  if (twin)
+    lines.push(`iDumb is also registered in ${twin.config.path}. Keep one: remove the other with idumb uninstall.`);
+  // OpenCode moves these settings by itself, but only while there is no tui.json.
+  const outdated = tui.home.realPath ? undefined : listing.configs.find(hasTuiSettings);
+  if (outdated) lines.push(`Move the theme, keybinds and tui settings of ${outdated.path} to ${tui.home.path}.`);
+  if (shared === undefined) {
+    lines.push("That path is particular to this machine: run idumb init again on another one, or if you move iDumb.");
+  }
+  lines.push(
+    "",
+    `Next, start opencode in ${place.isGlobal ? "any" : "this"} project (restart it if it is running) and pin a rule:`,
+    "  /idumb:anchor Never push to main",
   );
-  const ours = entries.filter(({ identity }) => identity === "this" || identity === "elsewhere");
+  const data = { config: server.home.path, tuiConfig: tui.home.path, plugin: server.plugin, changed: edits.length > 0 };
+  return { text: lines.join("\n"), data };
+}
+
+function plan(place: Place, half: Half, { configs, entries, ours }: Listing, { packageFolder, shared }: Source): Plan {
   const kept = ours.find(({ identity }) => identity === "this") ?? ours[0];
   const surplus = ours.filter((entry) => entry !== kept);
-  const home = kept?.config ?? entries[0]?.config ?? configs[0] ?? newConfig(root);
-
-  const shared = pathInProject(packageFolder, root, dir);
+  // Not in `.opencode`, because that folder makes OpenCode install packages at its next start.
+  const fresh: ConfigFile = { path: join(place.folder, `${half.stem}.json`), text: "", specs: [] };
+  const home = kept?.config ?? entries[0]?.config ?? configs[0] ?? fresh;
   const local = kept?.identity === "this" ? kept.spec : packageFolder;
   const plugin = shared === undefined ? local : relativeSpec(dirname(home.path), shared);
 
   const texts = new Map<ConfigFile, string>();
-  if (!kept) texts.set(home, addPlugin(home.text, plugin));
+  if (home === fresh) texts.set(home, freshConfig(plugin, half.schema));
+  else if (!kept) texts.set(home, addPlugin(home.text, plugin, half.schema));
   else if (kept.spec !== plugin) texts.set(home, repointPlugin(home.text, kept.index, plugin));
   // From the end, so that the indexes still to come hold.
   for (const { config, index } of surplus.toReversed()) {
-    texts.set(config, removePlugin(texts.get(config) ?? config.text, index));
+    texts.set(config, removePlugin(texts.get(config) ?? config.text, index, half.schema));
   }
-  await writeConfigs([...texts].map(([config, text]) => ({ ...config, text })));
 
   const lines = [
     headline(home, kept, plugin),
@@ -53,14 +85,8 @@ export async function init(options: { dir: string; packageFolder: string }): Pro
       .map(
         ({ spec, config }) => `${config.path} also lists ${spec}, which does not exist. If it was iDumb, remove it.`,
       ),
-    ...(shared === undefined
-      ? ["That path is particular to this machine: run idumb init again on another one, or if you move iDumb."]
-      : []),
-    "",
-    "Next, start opencode in this project (restart it if it is running) and pin a rule:",
-    "  /idumb:anchor Never push to main",
   ];
-  return { text: lines.join("\n"), data: { config: home.path, plugin, changed: texts.size > 0 } };
+  return { home, plugin, edits: [...texts].map(([config, text]) => ({ ...config, text })), lines };
 }
 
 function headline(home: ConfigFile, kept: Entry | undefined, plugin: string): string {
@@ -69,13 +95,7 @@ function headline(home: ConfigFile, kept: Entry | undefined, plugin: string): st
   return home.realPath ? `Added iDumb to ${home.path}: ${plugin}` : `Created ${home.path} with iDumb: ${plugin}`;
 }
 
-async function realFolder(path: string): Promise<string> {
-  const stats = await stat(path).catch((cause: unknown): never => {
-    if (errnoOf(cause) === "ENOENT" || errnoOf(cause) === "ENOTDIR") {
-      throw new IdumbError("usage", `The folder ${path} does not exist. Check the path, or create it first.`);
-    }
-    throw new IdumbError("storage", `Cannot open ${path}: ${messageOf(cause)}`, { cause });
-  });
-  if (!stats.isDirectory()) throw new IdumbError("usage", `${path} is a file. Name the project's folder.`);
-  return realpath(path);
+function hasTuiSettings({ text }: ConfigFile): boolean {
+  const settings: object = parse(text.replace(/^\uFEFF/, "")) ?? {};
+  return ["theme", "keybinds", "tui"].some((key) => key in settings);
 }

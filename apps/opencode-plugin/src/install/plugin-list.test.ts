@@ -14,9 +14,10 @@ test.each([
   expect(addPlugin(before, "x")).toBe(after);
 });
 
-test.each(["", " \n", "\uFEFF", "// later"])("starts a config after %j", (text) => {
+test.each(["", " \n", "\uFEFF", "// later", "// later\n", "// a\r\n// b"])("starts a config after %j", (text) => {
   const result = addPlugin(text, "x");
   expect(result.startsWith(text)).toBe(true);
+  expect(removePlugin(result, 0)).toBe(text);
   expect(read(result)).toEqual({ $schema: "https://opencode.ai/config.json", plugin: ["x"] });
 });
 
@@ -50,7 +51,6 @@ function read(text: string): { plugin?: unknown[] } {
 
 test("adding appends one entry, and removing it gives back the bytes", () => {
   const property = fc.property(config, fc.string(), (text, spec) => {
-    fc.pre(!text.includes('"plugin": []'));
     const { plugin = [], ...rest } = read(text);
     const added = addPlugin(text, spec);
     expect(read(added)).toEqual({ ...rest, plugin: [...plugin, spec] });

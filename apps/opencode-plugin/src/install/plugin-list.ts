@@ -1,6 +1,9 @@
 import { type Node, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
 import { appendItem, endOf, removeItem, splice } from "./jsonc-items.js";
 
+// Each starting point (no file, a blank one, no list, an empty list) gets a layout of its own. So the text alone says
+// what to restore, in any checkout, and no copy of a config, which may hold API keys, is kept.
+
 const SCHEMA = "https://opencode.ai/config.json";
 
 /** Thrown by every function here for a text that cannot be edited safely. */
@@ -19,22 +22,32 @@ export function listPlugins(text: string): string[] {
 }
 
 /** Creates the list when there is none, and the whole config when the text is blank or only comments. */
-export function addPlugin(text: string, spec: string): string {
+export function addPlugin(text: string, spec: string, schema: string = SCHEMA): string {
   const { root, list } = parse(text);
   const quoted = JSON.stringify(spec);
+  if (list?.length === "[]".length) return splice(text, list.offset, endOf(list), `[ ${quoted} ]`);
   if (list) return appendItem(text, list, quoted);
   if (root) return appendItem(text, root, `"plugin": [${quoted}]`);
   const eol = text.includes("\r\n") ? "\r\n" : "\n";
-  const gap = /\S[ \t]*$/.test(text) ? eol : "";
-  return text + gap + ["{", `  "$schema": "${SCHEMA}",`, `  "plugin": [${quoted}]`, "}", ""].join(eol);
+  const config = ["{", `  "plugin": [${quoted}],`, `  "$schema": "${schema}"`, "}"].join(eol);
+  return /\S[ \t]*$/.test(text) ? text + eol + config : text + config + eol;
 }
 
-/**
- * Undoes `addPlugin` byte for byte in an existing config, with one exception: a bare `"plugin": []` goes too, because
- * it cannot be told from a list that `addPlugin` created.
- */
-export function removePlugin(text: string, index: number): string {
-  const result = removeItem(text, entryAt(text, index).node);
+/** The whole text of a config that did not exist. */
+export function freshConfig(spec: string, schema: string): string {
+  return `${JSON.stringify({ $schema: schema, plugin: [spec] }, null, 2)}\n`;
+}
+
+/** Undoes `addPlugin` byte for byte, and works on any entry. */
+export function removePlugin(text: string, index: number, schema: string = SCHEMA): string {
+  const { node, spec } = entryAt(text, index);
+  const lead = text.slice(0, parse(text).root?.offset);
+  const blank = [lead, lead.replace(/\r?\n$/, "")].find((start) => addPlugin(start, spec.value, schema) === text);
+  if (blank !== undefined) return blank;
+  const [start, end] = [node.offset - "[ ".length, endOf(node) + " ]".length];
+  if (text.slice(start, end) === `[ ${JSON.stringify(spec.value)} ]`) return splice(text, start, end, "[]");
+
+  const result = removeItem(text, node);
   const { list, isShadowing } = parse(result);
   const property = list?.parent;
   const isBare = property && result.slice(property.offset, endOf(property)) === '"plugin": []';

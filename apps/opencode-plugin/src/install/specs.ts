@@ -4,6 +4,7 @@ import { fileURLToPath } from "node:url";
 
 const PACKAGE = "@idumb/opencode-plugin";
 const IN_CLONE = "apps/opencode-plugin";
+const BUILT_FILE = /[\\/]dist(?:[\\/](?:index|tui)\.js)?$/;
 
 /**
  * What an entry of the `plugin` list stands for: this installation, iDumb from elsewhere, a path with nothing at it
@@ -16,7 +17,7 @@ export function identify(spec: string, base: string, packageFolder: string): Ide
   if (spec === PACKAGE || spec.startsWith(`${PACKAGE}@`)) return "elsewhere";
   const path = pathOf(spec, base);
   if (path === undefined) return "other";
-  const folder = path.replace(/[\\/]dist(?:[\\/]index\.js)?$/, "");
+  const folder = path.replace(BUILT_FILE, "");
   if (!existsSync(folder)) return wasIdumb(slashed(folder), slashed(packageFolder)) ? "elsewhere" : "missing";
   if (realpathSync(folder) === packageFolder) return "this";
   const name = nameAt(folder);
@@ -39,6 +40,12 @@ export function pathInProject(packageFolder: string, root: string, dir: string):
 export function relativeSpec(base: string, path: string): string {
   const spec = slashed(relative(base, path));
   return spec.startsWith("../") ? spec : `./${spec}`;
+}
+
+/** Where a path's package keeps its built files. Undefined for a package name, which OpenCode installs itself. */
+export function distOf(spec: string, base: string): string | undefined {
+  const folder = pathOf(spec, base)?.replace(BUILT_FILE, "");
+  return folder && join(existsSync(join(folder, IN_CLONE)) ? join(folder, IN_CLONE) : folder, "dist");
 }
 
 function pathOf(spec: string, base: string): string | undefined {

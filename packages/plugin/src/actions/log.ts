@@ -3,6 +3,7 @@ import { scoreOf } from "@idumb/enforcement";
 import type { Context, Outcome } from "./context.js";
 import { scrub } from "./export/scrub.js";
 import { chooseSession, delegationsOf, type Entry, journalOf, PROJECT, subagentsIn } from "./log/sessions.js";
+import { localTime } from "./log/time.js";
 
 export const DEFAULT_LIMIT = 50;
 const MAX_ITEMS = 100;
@@ -50,10 +51,6 @@ function cellsOf({ at, type, agent, code, message, session }: Entry, top: string
   const who = isSubagent ? `> ${agent ?? "subagent"}` : (agent ?? "-");
   const what = code && !message.startsWith(code) ? `${code}: ${message}` : message;
   return [localTime(new Date(at)), excerpt(type, 16), excerpt(who, 32), excerpt(what, 700)];
-}
-
-function localTime(date: Date): string {
-  return new Date(date.getTime() - date.getTimezoneOffset() * 60_000).toISOString().slice(0, 19).replace("T", " ");
 }
 
 function aligned(rows: readonly string[][]): string[] {

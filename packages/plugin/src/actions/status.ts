@@ -1,11 +1,15 @@
-import { type Delegation, escapeMarkers, plural } from "@idumb/core";
+import { type Delegation, escapeMarkers, IdumbError, plural } from "@idumb/core";
 import { inTreeOrder, Registry, treeLines } from "@idumb/delegation";
+import { ErrorRegistry } from "@idumb/workflow";
 import { anchorsInForce } from "./anchors.js";
 import type { Context, Outcome } from "./context.js";
+import { lastRefusalInView, refusalLines } from "./status/last-refusal.js";
 import { currentStyleName } from "./styles.js";
 import { tasksInProgress, titleOf } from "./tasks/board.js";
 
 const MAX_SHOWN = 30;
+const MAX_TASKS = 5;
+const LABEL_WIDTH = 15;
 
 export async function showStatus(context: Context): Promise<Outcome> {
   const { level } = context.workspace.settings.governance;
@@ -14,12 +18,17 @@ export async function showStatus(context: Context): Promise<Outcome> {
   const stale = anchors.filter(({ isStale }) => isStale).length;
   const tasks = await tasksInProgress(context.workspace);
   const delegations = await delegationsInView(context);
+  const lastRefusal = await lastRefusalInView(context);
+  const buildErrors = await openBuildErrors(context);
+  const moreTasks = tasks.length > MAX_TASKS ? [`and ${tasks.length - MAX_TASKS} more`] : [];
   const lines = [
-    `Level: ${level}`,
-    `Style: ${style}`,
-    `Anchors: ${anchors.length}${stale > 0 ? ` (${stale} stale)` : ""}`,
-    `In progress: ${tasks.slice(0, 5).map(titleOf).join("; ") || "no task"}${tasks.length > 5 ? `; and ${tasks.length - 5} more` : ""}`,
-    `Delegations: ${tally(delegations)}`,
+    ...row("Level", [level]),
+    ...row("Style", [style]),
+    ...row("Anchors", [`${anchors.length}${stale > 0 ? ` (${stale} stale)` : ""}`]),
+    ...row("In progress", tasks.length > 0 ? [...tasks.slice(0, MAX_TASKS).map(titleOf), ...moreTasks] : ["no task"]),
+    ...row("Build errors", buildErrors > 0 ? [`${buildErrors} open`] : []),
+    ...row("Last refusal", lastRefusal ? refusalLines(lastRefusal) : []),
+    ...row("Delegations", [tally(delegations)]),
     ...treeLines(delegations.slice(-MAX_SHOWN), new Date()).map((line) => `  ${line}`),
   ];
   const data = {
@@ -28,8 +37,27 @@ export async function showStatus(context: Context): Promise<Outcome> {
     anchors: { count: anchors.length, stale },
     tasksInProgress: tasks.map(({ number, title }) => ({ number, title })),
     delegations: inTreeOrder(delegations).map(({ lateResult: _, owner: __, ...delegation }) => delegation),
+    buildErrors,
+    lastRefusal: lastRefusal ?? null,
   };
   return { text: escapeMarkers(lines.join("\n")), data };
+}
+
+/** One line for each value, so a row without values is left out. */
+function row(label: string, values: readonly string[]): string[] {
+  return values.map((value, at) => `${(at === 0 ? `${label}:` : "").padEnd(LABEL_WIDTH)}${value}`);
+}
+
+/** An unreadable registry is a warning, and does not hide the rest of the status. */
+async function openBuildErrors({ workspace }: Context): Promise<number> {
+  try {
+    const { errors } = await new ErrorRegistry(workspace).read();
+    return errors.filter(({ status, severity }) => status !== "resolved" && severity === "error").length;
+  } catch (error) {
+    if (!(error instanceof IdumbError)) throw error;
+    workspace.onProblem(error.message);
+    return 0;
+  }
 }
 
 /** In a session, its own tree. Outside one, every tree that is running, or else the latest. */

@@ -1,0 +1,56 @@
+import { realpath } from "node:fs/promises";
+import { messageOf, plural, Workspace } from "@idumb/core";
+import { type Context, findAll, isLeanProject, type Outcome } from "@idumb/plugin";
+import { SERVER, TUI } from "../install/places.js";
+import type { Check } from "./check.js";
+import { checkGit, checkHost, checkLean } from "./programs.js";
+import { checkLoaded, checkRegistration } from "./registration.js";
+
+type Result = Check & { name: string; ok: boolean };
+
+/** A check that fails is a finding, and hides no other. */
+export async function doctor(caller: Context, installedAt: string): Promise<Outcome> {
+  const { root } = caller.workspace;
+  // Without the CLI's warnings, which would repeat the findings.
+  const context = { ...caller, workspace: new Workspace(root) };
+  const packageFolder = await realpath(installedAt);
+  const looks: Record<string, () => Promise<Check[]>> = {
+    OpenCode: () => checkHost(context),
+    Plugin: () => checkRegistration(root, SERVER, packageFolder),
+    Sidebar: () => checkRegistration(root, TUI, packageFolder),
+    Loaded: () => checkLoaded(context.workspace),
+    Settings: async () => checkSettings(context),
+    State: () => checkState(context),
+    Git: () => checkGit(context),
+    ...(isLeanProject(root) && { Lean: () => checkLean(context) }),
+  };
+  const results = Object.entries(looks).map(async ([name, look]): Promise<Result[]> => {
+    const found = await look().catch((error: unknown): Check[] => [
+      { message: messageOf(error), fix: "Mend that file, or move it away." },
+    ]);
+    return found.map((check) => ({ name, ok: check.fix === undefined, ...check }));
+  });
+  const checks = (await Promise.all(results)).flat();
+  context.signal?.throwIfAborted();
+  const count = checks.filter(({ ok }) => !ok).length;
+  const lines = [...checks.flatMap(linesOf), "", count > 0 ? `${plural(count, "finding")}.` : "No findings."];
+  return { text: lines.join("\n"), data: { ok: count === 0, checks }, isFinding: count > 0 };
+}
+
+function checkSettings({ workspace }: Context): Check[] {
+  const found = workspace.settingsProblems.map((message) => ({ message, fix: "Correct the setting, or remove it." }));
+  return found.length > 0 ? found : [{ message: `valid; the level is ${workspace.settings.governance.level}` }];
+}
+
+async function checkState(context: Context): Promise<Check[]> {
+  const { settingsProblems } = context.workspace;
+  const found = (await findAll(context)).filter(({ message }) => !settingsProblems.includes(message));
+  return found.length > 0
+    ? found.map(({ message, fix }) => ({ message, fix }))
+    : [{ message: "anchors, styles and tasks are sound" }];
+}
+
+function linesOf({ name, ok, message, fix }: Result): string[] {
+  const head = `${ok ? "ok  " : "FAIL"}  ${name.padEnd(10)}`;
+  return [head + message, ...(fix ? [`${" ".repeat(head.length)}Fix: ${fix}`] : [])];
+}
