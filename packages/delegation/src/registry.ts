@@ -3,7 +3,8 @@ import { type Delegation, errnoOf, stampsAt, type Workspace } from "@idumb/core"
 
 const MAX_RECORDS = 500;
 /** The start time tells this process from an earlier one that had its id. */
-const THIS_PROCESS = `${process.pid}:${Math.round(performance.timeOrigin)}`;
+const STARTED = Math.round(performance.timeOrigin);
+const THIS_PROCESS = `${process.pid}:${STARTED}`;
 
 export type Request = Pick<Delegation, "session" | "callId" | "target" | "description"> & {
   /** From the top-level agent to the caller. */
@@ -55,7 +56,8 @@ export class Registry {
 
 function isAlive(owner = ""): boolean {
   const pid = Number.parseInt(owner, 10);
-  if (pid === process.pid) return owner === THIS_PROCESS;
+  // The TUI runs the server in a thread, which starts later than its own.
+  if (pid === process.pid) return Number(owner.split(":")[1]) >= STARTED;
   try {
     return pid > 0 && process.kill(pid, 0);
   } catch (error) {

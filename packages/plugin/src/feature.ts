@@ -54,7 +54,8 @@ export interface Feature {
   name: string;
   tools?: Record<string, ToolDefinition>;
   configure?(config: Config): Step;
-  onEvent?(event: HostEvent): Step;
+  /** Called for each word that a model streams, so it should return at once when the event is not for it. */
+  onEvent?(event: HostEvent): unknown;
   /** Throws `Answered` to keep the command from the model. */
   onCommand?(call: SlashCall): Step;
   /** A user message that is about to be stored. What is added to it stays for good. */

@@ -84,8 +84,14 @@ export class Runtime {
 
   /** Starts work that the turn does not wait for. The host does, before it exits. */
   background(step: string, work: () => unknown): void {
-    const running = this.guard(step, work).finally(() => this.pending.delete(running));
-    this.pending.add(running);
+    try {
+      const result = work();
+      if (!(result instanceof Promise)) return;
+      const running = this.guard(step, () => result).finally(() => this.pending.delete(running));
+      this.pending.add(running);
+    } catch (error) {
+      this.fault(step, error);
+    }
   }
 
   async settle(): Promise<void> {

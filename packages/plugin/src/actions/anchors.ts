@@ -47,7 +47,7 @@ export async function pinAnchor(context: Context, request: Omit<PinRequest, "aut
 
 export async function listAnchors(context: Context): Promise<Outcome> {
   const anchors = await bookOf(context).list();
-  const listed = anchors.filter((anchor) => context.door !== "tool" || !isRecord(anchor));
+  const listed = anchors.filter((anchor) => anchor.author === "user" || !isRecord(anchor));
   const hint = context.door === "tool" ? "" : ` Pin one: ${typed(context, 'anchor add "Never push to main"')}`;
   const lines = listed.length === 0 ? [`No anchors.${hint}`] : listed.flatMap(describe);
   if (context.door !== "tool") lines.push(...(await budgetWarning(context)));

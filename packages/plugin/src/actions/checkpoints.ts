@@ -27,7 +27,7 @@ export async function saveCheckpoint(context: Context, label = "Saved on request
   const checkpoint = await timelineOf(context).mark(label);
   if (!checkpoint) throw new IdumbError("refused", "There is nothing to save yet. Send a message first.");
   return {
-    text: `Saved checkpoint ${checkpoint.number}. The user can return with /idumb:rewind ${checkpoint.number}`,
+    text: `Saved checkpoint ${checkpoint.number}. To return: /idumb:rewind ${checkpoint.number}`,
     data: checkpoint,
   };
 }

@@ -33,10 +33,10 @@ export function housekeeping(runtime: Runtime): Feature {
       unexported.add(await sessions.topOf(session.id));
     },
 
-    async onEvent({ type, properties }) {
+    onEvent({ type, properties }) {
       const created = type === "session.created" ? (properties.info as SessionInfo) : undefined;
-      if (created && !created.parentID) await greet(created.id);
-      if (type === "session.idle" && properties.sessionID) await flush(properties.sessionID);
+      if (created && !created.parentID) return greet(created.id);
+      return type === "session.idle" && properties.sessionID && flush(properties.sessionID);
     },
 
     /** `opencode run` can exit before the idle event is delivered. */

@@ -29,9 +29,10 @@ export function slashCommands(runtime: Runtime, groups: readonly Group[]): Featu
       }
     },
 
-    async onEvent({ type, properties: { sessionID } }) {
-      if (type === "session.idle" && sessionID)
-        await postWaitingAnswers(runtime.client, runtime.sessions.get(sessionID));
+    onEvent({ type, properties: { sessionID } }) {
+      return (
+        type === "session.idle" && sessionID && postWaitingAnswers(runtime.client, runtime.sessions.get(sessionID))
+      );
     },
 
     async onCommand({ session, name, args, parts }) {

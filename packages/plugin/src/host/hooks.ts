@@ -22,17 +22,21 @@ export function connect(runtime: Runtime, features: readonly Feature[]): Hooks {
   const { sessions, client } = runtime;
   const tools: Hooks["tool"] = Object.assign({}, ...features.map((feature) => feature.tools));
 
-  async function attempt(step: string, work: () => unknown): Promise<void> {
-    try {
-      await work();
-    } catch (error) {
-      if (error instanceof Answered || error instanceof Stopped) throw error;
-      runtime.fault(step, error);
-    }
+  function passOver(step: string, error: unknown): void {
+    if (error instanceof Answered || error instanceof Stopped) throw error;
+    runtime.fault(step, error);
   }
 
   async function each(call: (feature: Feature) => unknown): Promise<void> {
-    for (const feature of features) await attempt(feature.name, () => call(feature));
+    for (const feature of features) {
+      try {
+        // Most features have nothing to do for most hooks, and must not cost a turn of the event loop.
+        const result = call(feature);
+        if (result instanceof Promise) await result;
+      } catch (error) {
+        passOver(feature.name, error);
+      }
+    }
   }
 
   function noticeFailure(part: Part): void {
@@ -141,7 +145,8 @@ export function connect(runtime: Runtime, features: readonly Feature[]): Hooks {
 
   const guarded = Object.entries(hooks).map(([name, hook]) => [
     name,
-    (...args: unknown[]) => attempt(name, () => (hook as (...args: unknown[]) => unknown)(...args)),
+    (...args: unknown[]) =>
+      (hook as (...args: unknown[]) => Promise<void>)(...args).catch((error: unknown) => passOver(name, error)),
   ]);
   return { ...Object.fromEntries(guarded), tool: tools };
 }

@@ -1,6 +1,5 @@
 import { stat } from "node:fs/promises";
 import { join } from "node:path";
-import { isRecord } from "@idumb/anchors";
 import { type Delegation, type JournalEntry, SessionCache, type Workspace } from "@idumb/core";
 import { Registry } from "@idumb/delegation";
 import { anchorsInForce } from "../actions/anchors.js";
@@ -22,14 +21,14 @@ export interface Snapshot {
 export async function readSnapshot(context: Context): Promise<Snapshot> {
   const { workspace, lineage } = context;
   const top = lineage.at(-1);
-  const delegations = (top && (await orNothing(delegationsOf(workspace, top)))) || [];
+  const delegations = (top && (await orNothing(new Registry(workspace, top).list()))) || [];
   const children = delegations.slice(-MAX_JOURNALS).flatMap(({ childSession }) => childSession ?? []);
   const refusals = await Promise.all(
     [...new Set([...lineage, ...children])].map((session) => orNothing(lastRefusal(workspace, session))),
   );
   return {
     style: await orNothing(currentStyleName(context)),
-    anchors: ((await orNothing(anchorsInForce(context))) ?? []).filter((anchor) => !isRecord(anchor)),
+    anchors: (await orNothing(anchorsInForce(context))) ?? [],
     task: await orNothing(activeTask(context)),
     delegations,
     refusal: refusals
@@ -37,15 +36,6 @@ export async function readSnapshot(context: Context): Promise<Snapshot> {
       .sort((a, b) => Date.parse(a.at) - Date.parse(b.at))
       .at(-1),
   };
-}
-
-/** The server half runs in another thread of this process, which the registry takes for a dead process with our id. */
-async function delegationsOf(workspace: Workspace, session: string): Promise<Delegation[]> {
-  const { delegations } = await workspace.session(session).delegations.read();
-  const isOurs = ({ owner, createdAt }: Delegation): boolean =>
-    !!owner?.startsWith(`${process.pid}:`) && Date.parse(createdAt) >= performance.timeOrigin;
-  const ours = new Map(delegations.filter(isOurs).map((one) => [one.id, one]));
-  return (await new Registry(workspace, session).list()).map((one) => ours.get(one.id) ?? one);
 }
 
 const seenOf = perWorkspace(() => new SessionCache((): { stamp?: string; refusal?: JournalEntry | undefined } => ({})));

@@ -2,6 +2,7 @@ import { escapeMarkers, excerpt, plural, Refusal } from "@idumb/core";
 import {
   type BuildError,
   type BuildReport,
+  detectBuild,
   type ErrorBook,
   type ErrorGroup,
   openErrorsOf,
@@ -14,7 +15,7 @@ export const GROUP_FIELD = "Error group";
 
 export function buildProject({ workspace, signal, onProgress }: Context): Promise<BuildReport> {
   const { command, timeoutSeconds } = workspace.settings.errors;
-  onProgress?.("Building…");
+  if (command?.trim() || detectBuild(workspace.root)) onProgress?.("Building…");
   return runBuild(workspace.root, { command, timeoutMs: timeoutSeconds * 1000, signal, onLine: onProgress });
 }
 

@@ -94,12 +94,12 @@ export function delegation(runtime: Runtime, features: readonly Feature[], work:
 
     beforeTool: (call) => (call.tool === "task" ? begin(call) : undefined),
 
-    async onEvent(event) {
-      if (runs.size === 0) return;
+    onEvent(event) {
+      if (runs.size === 0) return undefined;
       watch.observe(event);
       noticeAbort(event);
       const part = event.properties.part as Part | undefined;
-      if (part?.tool === "task") await follow(part);
+      return part?.tool === "task" && follow(part);
     },
 
     async onMessage(session, message) {

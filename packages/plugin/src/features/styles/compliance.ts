@@ -56,17 +56,17 @@ export function styleCompliance(runtime: Runtime): Feature {
       if (!isSummary) session.get(turns).reply += `${text}\n`;
     },
 
-    async onEvent({ type, properties }) {
+    onEvent({ type, properties }) {
       if (type === "session.idle" && properties.sessionID) return recordFlow(sessions.get(properties.sessionID));
       const info = properties.info as MessageInfo;
-      if (type !== "message.updated" || !isFinalReply(info)) return;
+      if (type !== "message.updated" || !isFinalReply(info)) return undefined;
       const session = sessions.get(info.sessionID);
       const turn = session.get(turns);
       const { reply, usedTools } = turn;
-      if (!reply) return;
+      if (!reply) return undefined;
       Object.assign(turn, { reply: "", usedTools: false });
       turn.checking = runtime.guard("style compliance", () => check(session, reply, usedTools));
-      await turn.checking;
+      return turn.checking;
     },
 
     async onMessage(session, message) {
