@@ -20,6 +20,18 @@ export default defineConfig(({ outDir = "dist" }) => ({
   noExternal: [/./],
   // Bundled CommonJS dependencies call `require` for Node's own modules.
   banner: { js: 'import { createRequire as __cr } from "node:module"; const require = __cr(import.meta.url);' },
+  // The host parses the bundle at every start. Names are kept, so that a stack in the log can be read.
+  minifyWhitespace: true,
+  minifySyntax: true,
+  esbuildPlugins: [
+    {
+      name: "zod-in-english-only",
+      setup: (build) =>
+        build.onLoad({ filter: /zod[\\/]v4[\\/]locales[\\/]index\.js$/ }, () => ({
+          contents: 'export { default as en } from "./en.js";',
+        })),
+    },
+  ],
   esbuildOptions(options) {
     options.conditions = ["idumb-source"];
     // jsonc-parser's `main` is a UMD file whose inner requires cannot be bundled.
