@@ -22,7 +22,6 @@ export { exportSchema, type SessionExport } from "./schemas/export.js";
 export { type JournalEntry, journalEntrySchema } from "./schemas/journal.js";
 export {
   describeIssue,
-  oneOf,
   type Staleness,
   type Stamped,
   stalenessOf,
@@ -36,7 +35,7 @@ export { type Todo, todoSchema } from "./schemas/todo.js";
 export { maskSecrets } from "./secrets.js";
 export { SessionCache } from "./session-cache.js";
 export { parseSettings } from "./settings/parse.js";
-export { ROLES, type Role, type Settings, settingsJsonSchema, settingsSchema } from "./settings/schema.js";
+export { type Role, type Settings, settingsJsonSchema, settingsSchema } from "./settings/schema.js";
 export * from "./storage/index.js";
 export { decodeText, digest, excerpt, plural } from "./text.js";
 export { Workspace } from "./workspace.js";

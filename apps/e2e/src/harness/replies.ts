@@ -50,7 +50,7 @@ export function overflow(reply: string | Reply = "ok"): Reply {
   return { ...toReply(reply), tokens: CONTEXT_TOKENS - 1000 };
 }
 
-export function toReply(reply: string | Reply): Reply {
+function toReply(reply: string | Reply): Reply {
   return typeof reply === "string" ? { text: reply } : reply;
 }
 
@@ -82,7 +82,7 @@ export function returns(fields: object = {}): Responder {
 }
 
 /** The artifact that a workflow command told the child to write. */
-export function artifactPathIn(request: ModelRequest): string {
+function artifactPathIn(request: ModelRequest): string {
   return /\.opencode\/specs\/\S+\.md/.exec(block(request.conversation, "JOB"))?.[0] ?? "no path was given";
 }
 

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { stamps } from "./record.js";
 
-export const SIGNAL_TYPES = ["loop", "contradiction", "drift", "overload", "confusion"] as const;
+const SIGNAL_TYPES = ["loop", "contradiction", "drift", "overload", "confusion"] as const;
 
 export const signalSchema = z.looseObject({
   type: z.enum(SIGNAL_TYPES),

@@ -1,6 +1,6 @@
 import * as z from "zod";
 
-export const ROLES = ["builder", "coordinator", "planner", "verifier", "reader", "reviewer"] as const;
+const ROLES = ["builder", "coordinator", "planner", "verifier", "reader", "reviewer"] as const;
 export type Role = (typeof ROLES)[number];
 
 const section = <Shape extends z.ZodRawShape>(shape: Shape): z.ZodPrefault<z.ZodObject<Shape>> =>

@@ -1,3 +1,4 @@
+import { matchesWildcard } from "@idumb/enforcement";
 import type { Action, Permissions } from "../host/types.js";
 import type { AgentDefinition } from "./definitions.js";
 
@@ -25,7 +26,7 @@ interface Rules {
 
 function rulesFor(permission: string, global: Permissions): Rules {
   const rules = Object.entries(global)
-    .filter(([name]) => matches(name, permission))
+    .filter(([name]) => matchesWildcard(permission, name))
     .flatMap(([, rule]): Rule[] => (typeof rule === "string" ? [["*", rule]] : Object.entries(rule ?? {})));
   const last = rules.findLastIndex(([pattern]) => /^\*+$/.test(pattern));
   return { fallback: rules[last]?.[1] ?? "allow", exceptions: rules.slice(last + 1) };
@@ -42,7 +43,7 @@ function artifactsOnly({ fallback, exceptions }: Rules): Permissions[string] {
 /** Names the command with the action that the user's rules give it. An `ask` for some of its uses covers them all. */
 function namedCommand(command: string, { fallback, exceptions }: Rules): Record<string, Action> {
   const covering = (uses: string): number =>
-    exceptions.findLastIndex(([pattern]) => pattern.endsWith("*") && matches(pattern, uses));
+    exceptions.findLastIndex(([pattern]) => pattern.endsWith("*") && matchesWildcard(uses, pattern));
   // A rule for `lake env lean *` says nothing about `lake env leanc`, so it must not be widened.
   const name = covering(`${command} *`) > covering(`${command}*`) ? `${command} *` : `${command}*`;
   const last = covering(name);
@@ -59,12 +60,4 @@ function namedCommand(command: string, { fallback, exceptions }: Rules): Record<
 function inOrder(rules: Rule[]): Record<string, Action> {
   const last = new Map(rules.map(([pattern], index) => [pattern, index]));
   return Object.fromEntries(rules.filter(([pattern], index) => last.get(pattern) === index));
-}
-
-function matches(wildcard: string, name: string): boolean {
-  const source = wildcard
-    .replace(/[.+^${}()|[\]\\]/g, "\\$&")
-    .replace(/\*+/g, ".*")
-    .replaceAll("?", ".");
-  return new RegExp(`^${source}$`).test(name);
 }

@@ -8,6 +8,8 @@ import type { Feature, ToolCall } from "../../feature.js";
 import { appendToResult } from "../../host/results.js";
 import type { Runtime } from "../../runtime.js";
 
+const STOP_FIELDS = ["Blocked", "Blocking Reason", "Abandoned", "Abandonment Reason"];
+
 interface Snapshot {
   tasks: readonly Task[];
   at: number;
@@ -45,7 +47,7 @@ export function todoGuard(runtime: Runtime): Feature {
     }
     if (verdict instanceof Refusal && workspace.settings.governance.level !== "observe") {
       // A task that was blocked or abandoned keeps its date and reason.
-      const fields = Object.fromEntries(Object.entries(task.fields).filter(([key]) => /^(block|abandon)/.test(key)));
+      const fields = Object.fromEntries(STOP_FIELDS.map((key) => [key, task.fields[key.toLowerCase()]]));
       await board.change(task.number, { by: "user", status: previous, fields, keepsIndexAbsent: true });
       await announce(runtime, verdict, call.session.id, call.agent);
       return `Task ${task.number}'s status was put back.\n${verdict.message}`;
