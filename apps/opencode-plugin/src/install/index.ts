@@ -1,13 +1,12 @@
 import { dirname, join } from "node:path";
-import { findRoot } from "@idumb/core";
 import { parse } from "jsonc-parser";
 import { type ConfigFile, writeConfigs } from "./config-file.js";
 import {
   type Entry,
-  globalPlace,
   type Half,
   type Listing,
   type Place,
+  placesOf,
   readListing,
   realFolder,
   SERVER,
@@ -30,8 +29,7 @@ type Plan = { home: ConfigFile; plugin: string; edits: ConfigFile[]; lines: stri
 export async function init(target: Target): Promise<InitResult> {
   const dir = await realFolder(target.dir);
   const packageFolder = await realFolder(target.packageFolder);
-  const project: Place = { folder: findRoot(dir), isGlobal: false };
-  const [place, other] = target.isGlobal ? [globalPlace(), project] : [project, globalPlace()];
+  const { place, other } = placesOf(target, dir);
   const shared = place.isGlobal ? undefined : pathInProject(packageFolder, place.folder, dir);
 
   const listing = await readListing(place, SERVER, packageFolder);

@@ -1,7 +1,7 @@
 import { realpath, stat } from "node:fs/promises";
 import { homedir } from "node:os";
 import { dirname, join } from "node:path";
-import { errnoOf, IdumbError, messageOf } from "@idumb/core";
+import { errnoOf, findRoot, IdumbError, messageOf } from "@idumb/core";
 import { type ConfigFile, readConfigs } from "./config-file.js";
 import { type Identity, identify } from "./specs.js";
 
@@ -45,4 +45,12 @@ export async function realFolder(path: string): Promise<string> {
   });
   if (!stats.isDirectory()) throw new IdumbError("usage", `${path} is a file. Name the project's folder.`);
   return realpath(path);
+}
+
+/** The place that a command acts on, and the other one, where a second registration may be. `dir` is a real folder. */
+export function placesOf({ isGlobal }: Target, dir: string): Record<"project" | "place" | "other", Place> {
+  const project: Place = { folder: findRoot(dir), isGlobal: false };
+  return isGlobal
+    ? { project, place: globalPlace(), other: project }
+    : { project, place: project, other: globalPlace() };
 }

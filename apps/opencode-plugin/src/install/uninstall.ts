@@ -1,20 +1,9 @@
 import { existsSync, lstatSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import { join } from "node:path";
-import { findRoot } from "@idumb/core";
 import { HEARTBEAT_PATH } from "@idumb/plugin";
 import { type ConfigFile, deleteConfig, writeConfigs } from "./config-file.js";
-import {
-  globalPlace,
-  type Half,
-  type Listing,
-  type Place,
-  readListing,
-  realFolder,
-  SERVER,
-  type Target,
-  TUI,
-} from "./places.js";
+import { type Half, type Listing, placesOf, readListing, realFolder, SERVER, type Target, TUI } from "./places.js";
 import { freshConfig, removePlugin } from "./plugin-list.js";
 
 const USER_DATA = [".idumb", "TODO.md", ".opencode/specs"];
@@ -28,8 +17,7 @@ type Removal = ConfigFile & { wasCreated: boolean };
 /** Takes every entry for iDumb out of the project's, or the user's, configs. Throws IdumbError. */
 export async function uninstall(target: Target): Promise<UninstallResult> {
   const packageFolder = await realFolder(target.packageFolder);
-  const project: Place = { folder: findRoot(await realFolder(target.dir)), isGlobal: false };
-  const [place, other] = target.isGlobal ? [globalPlace(), project] : [project, globalPlace()];
+  const { project, place, other } = placesOf(target, await realFolder(target.dir));
 
   const removals: Removal[] = [];
   for (const half of [SERVER, TUI]) removals.push(...plan(half, await readListing(place, half, packageFolder)));

@@ -45,6 +45,11 @@ export function typedText({ info, parts }: Message): string {
   return info.role === "user" ? joinText(parts.filter(isTyped)) : "";
 }
 
+/** What the host takes for a subagent's answer. */
+export function lastText(parts: readonly Part[]): string {
+  return parts.findLast(({ type }) => type === "text")?.text ?? "";
+}
+
 export function joinText(parts: readonly Part[]): string {
   return parts.flatMap((part) => (part.type === "text" && part.text ? [part.text] : [])).join("\n");
 }

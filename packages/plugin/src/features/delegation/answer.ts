@@ -9,7 +9,7 @@ import {
   returnOutcome,
 } from "@idumb/delegation";
 import type { Feature } from "../../feature.js";
-import { ABORTED } from "../../host/messages.js";
+import { ABORTED, lastText } from "../../host/messages.js";
 import { textSince } from "../../host/tasks.js";
 import type { Runtime } from "../../runtime.js";
 import { type Run, stopCause } from "./runs.js";
@@ -96,5 +96,5 @@ async function sendBack({ client }: Runtime, run: Run, text: string): Promise<st
   const { error } = reply.info;
   if (error)
     return error.name === ABORTED ? BY_THE_USER : { kind: "error", message: error.data?.message ?? error.name };
-  return reply.parts.findLast(({ type }) => type === "text")?.text ?? "";
+  return lastText(reply.parts);
 }

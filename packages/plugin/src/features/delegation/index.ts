@@ -3,7 +3,7 @@ import { type Failure, judgeChain, newDelegation, Registry, returnInstructions }
 import { isOwnAgent } from "../../agents/index.js";
 import { enforce } from "../../announce.js";
 import type { Feature, ToolCall } from "../../feature.js";
-import { ABORTED, addHiddenText, isSubtask } from "../../host/messages.js";
+import { ABORTED, addHiddenText, isSubtask, lastText } from "../../host/messages.js";
 import { forksOwnAgent, parseTaskOutput } from "../../host/tasks.js";
 import type { HostEvent, MessageInfo, Part } from "../../host/types.js";
 import type { Runtime } from "../../runtime.js";
@@ -186,5 +186,5 @@ function failureIn(error: string): Failure {
 /** The host cuts a long result, wrapper and all. */
 async function wholeAnswer({ client }: Runtime, { child = "" }: Run): Promise<string> {
   const [last] = await client.messages(child, 1);
-  return last?.parts.findLast(({ type }) => type === "text")?.text ?? "";
+  return lastText(last?.parts ?? []);
 }

@@ -25,13 +25,7 @@ export function todoGuard(runtime: Runtime): Feature {
   const read = (): Promise<readonly Task[] | undefined> => board.list().catch(() => undefined);
   let queue: Promise<unknown> = Promise.resolve();
 
-  async function admit(
-    call: ToolCall,
-    task: Task,
-    earlier: Task | undefined,
-    { at }: Snapshot,
-  ): Promise<string | undefined> {
-    const previous = earlier?.status ?? "not_started";
+  async function admit(call: ToolCall, task: Task, previous: string, { at }: Snapshot): Promise<string | undefined> {
     const context = await runtime.contextOf(call.session.id, "tool");
     const ledger = new TaskLedger(workspace, task.number);
     let verdict: string | Refusal | undefined;
@@ -64,7 +58,7 @@ export function todoGuard(runtime: Runtime): Feature {
   async function compare(call: ToolCall, before: Snapshot): Promise<string[]> {
     const tasks = await read();
     if (!tasks || tasks === before.tasks) return [];
-    const earlier = new Map(before.tasks.map((task) => [task.number, task]));
+    const earlier = new Map(before.tasks.map(({ number, status }) => [number, status]));
     const titles = new Map(tasks.map(({ number, title }) => [number, title]));
     const renumbered = new Set(
       before.tasks.flatMap(({ number, status, title }) =>
@@ -76,10 +70,10 @@ export function todoGuard(runtime: Runtime): Feature {
       const previous = earlier.get(task.number);
       const isDone = task.status === "completed";
       // A finished task that was only renumbered is no news, and other changes by a script may be the user's.
-      if (previous?.status === task.status || (isDone ? renumbered.has(task.title) : !before.isNamed || !previous))
+      if (previous === task.status || (isDone ? renumbered.has(task.title) : !before.isNamed || previous === undefined))
         continue;
       if (tasks.some((other) => other !== task && other.number === task.number)) continue;
-      notes.push(await runtime.guard("TODO.md", () => admit(call, task, previous, before)));
+      notes.push(await runtime.guard("TODO.md", () => admit(call, task, previous ?? "not_started", before)));
     }
     return notes.filter((note) => note !== undefined);
   }
