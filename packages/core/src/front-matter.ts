@@ -1,6 +1,5 @@
 import { parseDocument } from "yaml";
-
-type Data = Record<string, unknown>;
+import { isJsonObject, type JsonObject } from "./json.js";
 
 const MAX_HEADER_CHARS = 32_000;
 const ENTRY = /^( *)([^\s"'#:-][^:\n]*|"[^"\n]*"|'[^'\n]*'):(?:[ \t]+(.*))?$/;
@@ -22,21 +21,21 @@ export function splitFrontMatter(text: string): { data: Record<string, unknown>;
   return strict ? { data: strict, body } : { ...readEachEntry(header), body };
 }
 
-function readMap(yaml: string): Data | undefined {
+function readMap(yaml: string): JsonObject | undefined {
   try {
     const document = parseDocument(yaml, { uniqueKeys: false, prettyErrors: false, logLevel: "error" });
     if (document.errors.length > 0 || document.warnings.length > 0) return undefined;
     const value: unknown = document.toJS({ maxAliasCount: 100 }) ?? {};
     // Throws on an alias that contains itself, which would trap a caller that walks the data.
     JSON.stringify(value);
-    return typeof value === "object" && !Array.isArray(value) ? (value as Data) : undefined;
+    return isJsonObject(value) ? value : undefined;
   } catch {
     return undefined;
   }
 }
 
 /** One faulty entry takes no other with it. */
-function readEachEntry(header: string): { data: Data; problem?: string } {
+function readEachEntry(header: string): { data: JsonObject; problem?: string } {
   const entries: [string, unknown][] = [];
   let problem: string | undefined;
   for (const entry of header.split(/\n(?=[^\s#-])/)) {
@@ -49,7 +48,7 @@ function readEachEntry(header: string): { data: Data; problem?: string } {
 }
 
 /** Takes as text the values that YAML rejects, such as `Use when: tests fail`. */
-function readLoosely(entry: string): Data | undefined {
+function readLoosely(entry: string): JsonObject | undefined {
   const lines = entry.trimEnd().split("\n");
   const [, , key, value] = ENTRY.exec(lines[0] ?? "") ?? [];
   if (!key || !value) return readMap(lines.map(quoteIfRejected).join("\n"));

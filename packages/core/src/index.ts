@@ -4,8 +4,10 @@ export { detectCheck } from "./checks/detect.js";
 export { type CheckResult, runCheck } from "./checks/run.js";
 export { type ErrorKind, errnoOf, IdumbError, messageOf } from "./errors.js";
 export { splitFrontMatter } from "./front-matter.js";
+export { isJsonObject, type JsonObject } from "./json.js";
 export { escapeMarkers, frame, marker, stripMarkers } from "./markers.js";
 export { type RunOptions, type RunResult, runProgram, runShell } from "./process/run.js";
+export { isRunning } from "./process/status.js";
 export { CODES, type Code, Refusal } from "./refusal.js";
 export { findRoot } from "./root.js";
 export {

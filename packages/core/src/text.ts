@@ -13,16 +13,20 @@ export function excerpt(text: string, max: number): string {
   return `${line.slice(0, max - 1).replace(/[\uD800-\uDBFF]$/, "")}…`;
 }
 
-/** A short, stable name for some text. */
-export function digest(text: string, length = 16): string {
-  return createHash("sha256").update(text).digest("hex").slice(0, length);
+/** A short, stable name for some content. The whole SHA-256 has a `length` of 64. */
+export function digest(content: string | Uint8Array, length = 16): string {
+  return createHash("sha256").update(content).digest("hex").slice(0, length);
+}
+
+/** By the byte-order mark, which PowerShell and Notepad write. */
+export function isUtf16([first, second]: Uint8Array): boolean {
+  return (first === 0xff && second === 0xfe) || (first === 0xfe && second === 0xff);
 }
 
 /** A file's text as an editor shows it: UTF-8 or UTF-16, without the byte-order mark. */
 export function decodeText(bytes: Uint8Array): string {
-  const mark = ((bytes[0] ?? 0) << 8) | (bytes[1] ?? 0);
   const buffer = Buffer.from(bytes);
-  if (mark !== 0xfffe && mark !== 0xfeff) return buffer.toString("utf8").replace(/^\uFEFF/, "");
+  if (!isUtf16(bytes)) return buffer.toString("utf8").replace(/^\uFEFF/, "");
   const units = buffer.subarray(2, buffer.length & ~1);
-  return (mark === 0xfeff ? units.swap16() : units).toString("utf16le");
+  return (bytes[0] === 0xfe ? units.swap16() : units).toString("utf16le");
 }

@@ -1,5 +1,5 @@
 import { randomBytes } from "node:crypto";
-import { type Delegation, errnoOf, stampsAt, type Workspace } from "@idumb/core";
+import { type Delegation, isRunning, stampsAt, type Workspace } from "@idumb/core";
 
 const MAX_RECORDS = 500;
 /** The start time tells this process from an earlier one that had its id. */
@@ -57,10 +57,5 @@ export class Registry {
 function isAlive(owner = ""): boolean {
   const pid = Number.parseInt(owner, 10);
   // The TUI runs the server in a thread, which starts later than its own.
-  if (pid === process.pid) return Number(owner.split(":")[1]) >= STARTED;
-  try {
-    return pid > 0 && process.kill(pid, 0);
-  } catch (error) {
-    return errnoOf(error) === "EPERM";
-  }
+  return pid === process.pid ? Number(owner.split(":")[1]) >= STARTED : isRunning(pid);
 }

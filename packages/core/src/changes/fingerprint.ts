@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
-import type { Stats } from "node:fs";
 import { lstat, readFile, readlink } from "node:fs/promises";
 import { join } from "node:path";
+import { stampFrom } from "../storage/stamp.js";
 
 export const ABSENT = "absent";
 const MAX_HASHED_BYTES = 4 * 1024 * 1024;
@@ -16,21 +16,15 @@ export async function fingerprintOf(root: string, path: string): Promise<string>
   if (!stats || !(stats.isFile() || stats.isSymbolicLink())) return ABSENT;
   const outline = `${stats.size}:${stats.mtimeMs}`;
   if (stats.size > MAX_HASHED_BYTES) return outline;
-  const stamp = `${outline}:${stats.ctimeMs}:${stats.ino}`;
+  const stamp = stampFrom(stats);
   const known = cache.get(file);
-  if (known?.stamp === stamp) return known.fingerprint;
-  const isCacheable = isSettled(stats, Date.now());
+  if (known && known.stamp === stamp) return known.fingerprint;
   const content = await (stats.isFile() ? readFile(file) : readlink(file, "buffer")).catch(() => undefined);
   if (!content) return outline;
   const fingerprint = createHash("sha1").update(`blob ${content.length}\0`).update(content).digest("hex");
   if (cache.size >= MAX_CACHED) cache.clear();
-  if (isCacheable) cache.set(file, { stamp, fingerprint });
+  if (stamp) cache.set(file, { stamp, fingerprint });
   return fingerprint;
-}
-
-/** A second write within one tick of the file system's clock would leave the same stamp. */
-function isSettled({ ctimeMs }: Stats, now: number): boolean {
-  return now - ctimeMs > (ctimeMs % 1000 === 0 ? 2000 : 50);
 }
 
 export async function fingerprintAll(root: string, paths: Iterable<string>): Promise<Map<string, string>> {

@@ -1,19 +1,18 @@
+import type { JsonObject } from "../json.js";
 import { ANCHOR_TYPES, anchorSchema, PRIORITIES } from "./anchor.js";
-
-type Json = Record<string, unknown>;
 
 /**
  * Takes over the `state.json` of an earlier tool of this name. Its anchors become local ones, so that git sees no
  * change. What does not fit today's shape is kept under `earlier`.
  */
-export function fromEarlierState(raw: Json): Json {
+export function fromEarlierState(raw: JsonObject): JsonObject {
   const { version, anchors, activeStyle, styleHistory, lastValidation, phase, ...rest } = raw;
   const createdAt = dateOr(raw.initialized ?? raw.createdAt, new Date(0).toISOString());
   const oldAnchors = listOf(anchors);
-  const isAnchor = (item: unknown): item is Json =>
-    typeof (item as Json | null)?.content === "string" &&
-    anchorSchema.safeParse(fromEarlierAnchor(item as Json, createdAt)).success;
-  const isChange = (item: unknown): item is Json => typeof (item as Json | null)?.style === "string";
+  const isAnchor = (item: unknown): item is JsonObject =>
+    typeof (item as JsonObject | null)?.content === "string" &&
+    anchorSchema.safeParse(fromEarlierAnchor(item as JsonObject, createdAt)).success;
+  const isChange = (item: unknown): item is JsonObject => typeof (item as JsonObject | null)?.style === "string";
   return {
     ...rest,
     createdAt,
@@ -32,7 +31,7 @@ export function fromEarlierState(raw: Json): Json {
   };
 }
 
-function fromEarlierAnchor(anchor: Json, fallbackDate: string): Json {
+function fromEarlierAnchor(anchor: JsonObject, fallbackDate: string): JsonObject {
   const createdAt = dateOr(anchor.created ?? anchor.createdAt, fallbackDate);
   const type = ANCHOR_TYPES.find((known) => known === String(anchor.type).trim().toLowerCase());
   const priority = PRIORITIES.find((known) => known === String(anchor.priority).trim().toLowerCase());

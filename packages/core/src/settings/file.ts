@@ -1,5 +1,6 @@
 import { readFileSync, statSync } from "node:fs";
 import { messageOf } from "../errors.js";
+import { ABSENT, stampOf } from "../storage/stamp.js";
 import { decodeText } from "../text.js";
 import { type ParsedSettings, parseSettings } from "./parse.js";
 
@@ -8,6 +9,7 @@ const MAX_BYTES = 1_000_000;
 /** The settings on disk, read again only when the file has changed. Never throws. */
 export class SettingsFile {
   private stamp: string | undefined;
+  private source = "";
   private parsed: ParsedSettings = parseSettings("");
 
   constructor(
@@ -17,22 +19,28 @@ export class SettingsFile {
 
   read(): ParsedSettings {
     try {
-      const stat = statSync(this.path, { throwIfNoEntry: false });
-      this.refresh(stat ? `${stat.ino} ${stat.size} ${stat.mtimeMs} ${stat.ctimeMs}` : "absent", () => {
-        if (stat && stat.size > MAX_BYTES) throw new Error("it is over 1 MB");
-        return parseSettings(stat ? decodeText(readFileSync(this.path)) : "");
-      });
+      const stamp = stampOf(this.path);
+      if (stamp !== undefined && stamp === this.stamp) return this.parsed;
+      const text = stamp === ABSENT ? "" : readText(this.path);
+      this.adopt(text, () => parseSettings(text));
+      this.stamp = stamp;
     } catch (error) {
-      const problems = [`The file cannot be read (${messageOf(error)}); the defaults are used.`];
-      this.refresh(problems.join(), () => ({ ...parseSettings(""), problems }));
+      const problem = `The file cannot be read (${messageOf(error)}); the defaults are used.`;
+      this.adopt(problem, () => ({ ...parseSettings(""), problems: [problem] }));
+      this.stamp = undefined;
     }
     return this.parsed;
   }
 
-  private refresh(stamp: string, load: () => ParsedSettings): void {
-    if (stamp === this.stamp) return;
-    this.parsed = load();
-    this.stamp = stamp;
+  /** One content is parsed, and its problems are reported, once. */
+  private adopt(source: string, parse: () => ParsedSettings): void {
+    if (source === this.source) return;
+    [this.source, this.parsed] = [source, parse()];
     for (const problem of this.parsed.problems) this.onProblem(problem);
   }
+}
+
+function readText(path: string): string {
+  if (statSync(path).size > MAX_BYTES) throw new Error("it is over 1 MB");
+  return decodeText(readFileSync(path));
 }

@@ -1,5 +1,6 @@
 import { type ParseError, parse, printParseErrorCode } from "jsonc-parser";
 import * as z from "zod";
+import { isJsonObject, type JsonObject } from "../json.js";
 import { describeIssue } from "../schemas/record.js";
 import { excerpt } from "../text.js";
 import { type Settings, settingsSchema } from "./schema.js";
@@ -9,8 +10,6 @@ export interface ParsedSettings {
   /** One sentence for each setting that was passed over. */
   problems: string[];
 }
-
-type Json = Record<string, unknown>;
 
 /** Never throws. A bad setting falls back to its default, and takes no other setting with it. */
 export function parseSettings(text: string): ParsedSettings {
@@ -32,13 +31,13 @@ function readSettings(text: string): ParsedSettings {
     const line = text.slice(0, error.offset).split("\n").length;
     problems.push(`Line ${line} is not valid JSON (${printParseErrorCode(error.error)}); what can be read is used.`);
   }
-  if (!isObject(raw)) problems.push("The file must hold a JSON object; the defaults are used.");
-  const good = keepGood(settingsSchema, isObject(raw) ? raw : {}, [], problems);
+  if (!isJsonObject(raw)) problems.push("The file must hold a JSON object; the defaults are used.");
+  const good = keepGood(settingsSchema, isJsonObject(raw) ? raw : {}, [], problems);
   return { settings: settingsSchema.parse(good), problems };
 }
 
-function keepGood(group: z.ZodObject, raw: Json, path: string[], problems: string[]): Json {
-  const good: Json = {};
+function keepGood(group: z.ZodObject, raw: JsonObject, path: string[], problems: string[]): JsonObject {
+  const good: JsonObject = {};
   for (const [written, given] of Object.entries(raw)) {
     // The reference writes `anchors.budgetChars`, and so do people.
     const [head = "", ...tail] = written.split(".");
@@ -50,15 +49,16 @@ function keepGood(group: z.ZodObject, raw: Json, path: string[], problems: strin
       continue;
     }
     const kept = keepValue(group.shape[key], value, [...path, key], problems);
-    if (kept !== undefined) good[key] = isObject(kept) ? { ...(good[key] as Json), ...kept } : kept;
+    if (kept !== undefined) good[key] = isJsonObject(kept) ? { ...(good[key] as JsonObject), ...kept } : kept;
   }
   return good;
 }
 
 function keepValue(schema: z.ZodType, value: unknown, path: string[], problems: string[]): unknown {
   const inner = schema instanceof z.ZodPrefault || schema instanceof z.ZodDefault ? schema.unwrap() : schema;
-  if (isObject(value) && schema instanceof z.ZodPrefault) return keepGood(inner as z.ZodObject, value, path, problems);
-  if (isObject(value) && inner instanceof z.ZodRecord) {
+  if (isJsonObject(value) && schema instanceof z.ZodPrefault)
+    return keepGood(inner as z.ZodObject, value, path, problems);
+  if (isJsonObject(value) && inner instanceof z.ZodRecord) {
     const entries = Object.entries(value).map(([name, item]) => [
       name,
       keepValue(inner.valueType as z.ZodType, item, [...path, name], problems),
@@ -86,8 +86,4 @@ function unknownKeyHint(written: string, known: string[], path: string[]): strin
 
 function simplify(key: string): string {
   return key.toLowerCase().replace(/[\s_-]/g, "");
-}
-
-function isObject(value: unknown): value is Json {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
 }

@@ -1,21 +1,22 @@
 import { randomBytes } from "node:crypto";
 import { stat } from "node:fs/promises";
 import { join } from "node:path";
+import { digest } from "../text.js";
+import type { Disk, Replacement } from "./disk.js";
 import { ignore } from "./failure.js";
-import { digest, flatName, readBytes, sameBytes } from "./files.js";
-import type { Replacement, Workspace } from "./workspace.js";
+import { flatName, readBytes, sameBytes } from "./files.js";
 
 /** The copies of one stored file under `.idumb/backups/`. Write them only while holding that file's lock. */
 export class Backups {
-  readonly #workspace: Workspace;
+  readonly #disk: Disk;
   readonly #stem: string;
   readonly #latest: string;
   /** Stands in for the copy on disk while that cannot be written. */
   #seen: { bytes: Buffer; at: number; saved: boolean } | undefined;
 
-  constructor(workspace: Workspace, name: string) {
-    this.#workspace = workspace;
-    this.#stem = join(workspace.folder, "backups", flatName(name));
+  constructor(disk: Disk, name: string) {
+    this.#disk = disk;
+    this.#stem = join(disk.folder, "backups", flatName(name));
     this.#latest = `${this.#stem}.last-good`;
   }
 
@@ -44,12 +45,12 @@ export class Backups {
   async keepDamaged(bytes: Buffer): Promise<string> {
     const time = new Date().toISOString().replace(/[-:]|\.\d+/g, "");
     const path = `${this.#stem}.damaged-${time}-${randomBytes(4).toString("hex")}`;
-    await this.#workspace.replace({ path, content: bytes, flush: true });
+    await this.#disk.replace({ path, content: bytes, flush: true });
     return path;
   }
 
   keepOriginal(bytes: Buffer): Promise<void> {
-    const path = `${this.#stem}.original-${digest(bytes).slice(0, 8)}`;
-    return this.#workspace.replace({ path, content: bytes, flush: true });
+    const path = `${this.#stem}.original-${digest(bytes, 8)}`;
+    return this.#disk.replace({ path, content: bytes, flush: true });
   }
 }

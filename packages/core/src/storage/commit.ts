@@ -2,9 +2,9 @@ import { existsSync, realpathSync } from "node:fs";
 import { mkdir, rename, rm } from "node:fs/promises";
 import { join, relative, resolve } from "node:path";
 import { messageOf } from "../errors.js";
+import type { Disk } from "./disk.js";
 import { ignore, writing } from "./failure.js";
-import { digest, digestOfFile, publish, readBytes, stage } from "./files.js";
-import type { Workspace } from "./workspace.js";
+import { digestOfBytes, digestOfFile, publish, readBytes, stage } from "./files.js";
 
 export interface Change {
   path: string;
@@ -16,7 +16,7 @@ export interface Change {
 interface Step {
   name: string;
   before: string | null;
-  after: string;
+  after: string | null;
 }
 
 /**
@@ -26,12 +26,12 @@ interface Step {
  * Everything but `exists` needs the transaction lock.
  */
 export class Commit {
-  readonly #workspace: Workspace;
+  readonly #disk: Disk;
   readonly #folder: string;
 
-  constructor(workspace: Workspace) {
-    this.#workspace = workspace;
-    this.#folder = join(workspace.folder, "transaction");
+  constructor(disk: Disk) {
+    this.#disk = disk;
+    this.#folder = join(disk.folder, "transaction");
   }
 
   exists(): boolean {
@@ -40,15 +40,15 @@ export class Commit {
 
   /** False, with nothing changed, if `stillValid` says no or a file was edited meanwhile. */
   async run(changes: readonly Change[], stillValid: () => boolean): Promise<boolean> {
-    const root = realpathSync(this.#workspace.root);
+    const root = realpathSync(this.#disk.root);
     const steps = changes.map(({ path, before, after }) => ({
       name: relative(root, path),
-      before: before ? digest(before) : null,
-      after: digest(after),
+      before: digestOfBytes(before),
+      after: digestOfBytes(after),
     }));
     let begun = false;
     try {
-      await this.#workspace.prepare();
+      await this.#disk.prepare();
       await mkdir(this.#folder);
       for (const [index, { path, before, after }] of changes.entries()) {
         await writing(path, async () => {
@@ -84,7 +84,7 @@ export class Commit {
     }
     const kept = edited.length > 0 ? ` Kept as edited since, so check: ${namesOf(edited)}.` : "";
     const outcome = finished ? "finished" : "undone";
-    this.#workspace.report(`An interrupted change to ${namesOf(steps)} was ${outcome}.${kept}${reason}`);
+    this.#disk.report(`An interrupted change to ${namesOf(steps)} was ${outcome}.${kept}${reason}`);
   }
 
   async #redo(steps: Step[]): Promise<boolean> {
@@ -111,7 +111,7 @@ export class Commit {
       if (digestOfFile(path) === step.after) continue;
       // An edit on top of an applied step cannot be taken back, so then finishing leaves the least disagreement.
       if (!steps.some((other, at) => isApplied(at) && this.#isEdited(other))) return false;
-      this.#workspace.report(`${step.name} was edited during a change to ${namesOf(steps)}, and does not hold it.`);
+      this.#disk.report(`${step.name} was edited during a change to ${namesOf(steps)}, and does not hold it.`);
     }
     return true;
   }
@@ -152,7 +152,7 @@ export class Commit {
   }
 
   #pathOf(step: Step): string {
-    return resolve(realpathSync(this.#workspace.root), step.name);
+    return resolve(realpathSync(this.#disk.root), step.name);
   }
 
   #file(name: string): string {

@@ -1,6 +1,10 @@
+import { isUtf8 } from "node:buffer";
 import { type ParseError, parse } from "jsonc-parser";
 import type * as z from "zod";
 import { messageOf } from "../errors.js";
+import { isJsonObject } from "../json.js";
+import { describeIssue } from "../schemas/record.js";
+import { decodeText, isUtf16 } from "../text.js";
 
 /** How one kind of JSON file is read. On disk it is `{ version, ...T }`. */
 export interface Format<T> {
@@ -24,8 +28,8 @@ export function encode<T>(format: Format<T>, value: T): Buffer {
 }
 
 export function decode<T>(format: Format<T>, bytes: Buffer): Decoded<T> {
-  const text = textOf(bytes);
-  if (text === undefined) return damaged("it is not UTF-8 or UTF-16 text");
+  if (!isUtf8(bytes) && !isUtf16(bytes)) return damaged("it is not UTF-8 or UTF-16 text");
+  const text = decodeText(bytes);
   if (text.trim() === "") return damaged("it is empty");
   let raw: unknown;
   try {
@@ -33,7 +37,7 @@ export function decode<T>(format: Format<T>, bytes: Buffer): Decoded<T> {
   } catch (error) {
     return /^(<{7}|>{7})/m.test(text) ? { kind: "conflicted" } : damaged(`it is not valid JSON: ${messageOf(error)}`);
   }
-  if (!isRecord(raw)) return damaged("it is not a JSON object");
+  if (!isJsonObject(raw)) return damaged("it is not a JSON object");
   const { version } = raw;
   if (typeof version === "number" && version > format.version) return { kind: "newer", version };
 
@@ -44,10 +48,6 @@ export function decode<T>(format: Format<T>, bytes: Buffer): Decoded<T> {
   } catch (error) {
     return damaged(`its format is not recognised: ${messageOf(error)}`);
   }
-}
-
-export function describeIssue({ issues: [issue] }: z.ZodError): string {
-  return `${issue?.path.map(String).join(".") || "top level"}: ${issue?.message}`;
 }
 
 /** A hand edit or a merge often leaves a trailing comma. Comments are not forgiven, since a rewrite would lose them. */
@@ -66,24 +66,8 @@ function damaged(cause: string): Decoded<never> {
   return { kind: "damaged", cause };
 }
 
-/** PowerShell and Notepad write UTF-16 and byte order marks. The decoder drops the mark. */
-function textOf(bytes: Buffer): string | undefined {
-  const mark = bytes.toString("hex", 0, 2);
-  try {
-    if (mark === "fffe") return bytes.toString("utf16le", 2);
-    if (mark === "feff") return Buffer.from(bytes).swap16().toString("utf16le", 2);
-    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
-  } catch {
-    return undefined;
-  }
-}
-
-function isRecord(value: unknown): value is Record<string, unknown> {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}
-
 function withoutVersion(value: unknown): unknown {
-  if (!isRecord(value)) return value;
+  if (!isJsonObject(value)) return value;
   const { version: _, ...rest } = value;
   return rest;
 }

@@ -1,20 +1,21 @@
-import { createHash } from "node:crypto";
 import { readFileSync, renameSync } from "node:fs";
 import { mkdir, open, readFile, readlink, realpath, rm, stat } from "node:fs/promises";
 import { basename, dirname, join, resolve } from "node:path";
 import { errnoOf } from "../errors.js";
+import { digest } from "../text.js";
 import { failure, ifAbsent, ignore, isAbsent } from "./failure.js";
 import { ownedName, sweep } from "./owner.js";
 
 const NEIGHBOUR_PREFIX = ".idumb-tmp-";
 
-export function digest(content: string | Buffer): string {
-  return createHash("sha256").update(content).digest("hex");
+/** How a file's content is recorded in a commit. Null stands for no file. */
+export function digestOfBytes(bytes: Buffer | undefined): string | null {
+  return bytes ? digest(bytes, 64) : null;
 }
 
 /** One short, legal file name for any path or label. Different inputs give different names. */
 export function flatName(label: string): string {
-  return `${digest(label).slice(0, 12)}-${label.replace(/[^\w.-]+/g, "_").slice(-80)}`;
+  return `${digest(label, 12)}-${label.replace(/[^\w.-]+/g, "_").slice(-80)}`;
 }
 
 export async function readBytes(path: string): Promise<Buffer | undefined> {
@@ -30,10 +31,10 @@ export function sameBytes(a: Buffer | undefined, b: Buffer | undefined): boolean
   return a && b ? a.equals(b) : a === b;
 }
 
-/** The digest of a file's content, or null if it is absent. Synchronous, so that a rename can follow at once. */
+/** Synchronous, so that a rename can follow at once. */
 export function digestOfFile(path: string): string | null {
   try {
-    return digest(readFileSync(path));
+    return digestOfBytes(readFileSync(path));
   } catch (error) {
     if (isAbsent(error)) return null;
     throw failure("read", path, error);

@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import type * as z from "zod";
 import { IdumbError } from "../errors.js";
-import { describeIssue } from "./document.js";
+import { describeIssue } from "../schemas/record.js";
 import { appendLines, DEFAULT_MAX_BYTES, readLines } from "./lines.js";
 import type { Storage } from "./storage.js";
 

@@ -2,12 +2,12 @@ import { utimesSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { Disk } from "./disk.js";
 import { flatName } from "./files.js";
 import { withLock } from "./lock.js";
 import { ownedName } from "./owner.js";
 import { COUNTER, counter, increment } from "./testing/counter.js";
 import { project, workers } from "./testing/project.js";
-import { Workspace } from "./workspace.js";
 
 const work = async (): Promise<string> => "ran";
 
@@ -40,27 +40,27 @@ test("a living holder is never evicted, and the timeout names it", async () => {
   const p = project();
   const holder = workers()("hold", p.root);
   const pid = String(await holder.started).trim();
-  await expect(withLock(new Workspace(p.root), '"held"', work, 100)).rejects.toThrow(`held by process ${pid}`);
+  await expect(withLock(new Disk(p.root), '"held"', work, 100)).rejects.toThrow(`held by process ${pid}`);
   const waiting = p.storage.withLock("held", work);
   holder.kill();
   expect(await waiting).toBe("ran");
 });
 
 test("taking a lock inside itself fails instead of hanging", async () => {
-  const workspace = new Workspace(project().root);
-  await expect(withLock(workspace, "x", () => withLock(workspace, "x", work, 20))).rejects.toThrow("this process");
-  expect(await withLock(workspace, "x", work)).toBe("ran");
+  const disk = new Disk(project().root);
+  await expect(withLock(disk, "x", () => withLock(disk, "x", work, 20))).rejects.toThrow("this process");
+  expect(await withLock(disk, "x", work)).toBe("ran");
 });
 
 test.runIf(process.platform === "linux")("a reused pid does not keep a lock alive", async () => {
   const p = project({ [`.idumb/locks/${flatName("x")}/${ownedName().replace(/-\d+/, "-1")}`]: "" });
-  expect(await withLock(new Workspace(p.root), "x", work, 100)).toBe("ran");
+  expect(await withLock(new Disk(p.root), "x", work, 100)).toBe("ran");
 });
 
 test("a holder in another container keeps the lock until it falls silent", async () => {
   const token = `.idumb/locks/${flatName("x")}/4194305-1-1-${"0".repeat(16)}`;
   const p = project({ [token]: "" });
-  await expect(withLock(new Workspace(p.root), "x", work, 20)).rejects.toThrow("Gave up");
+  await expect(withLock(new Disk(p.root), "x", work, 20)).rejects.toThrow("Gave up");
   utimesSync(p.path(token), 1, 1);
-  expect(await withLock(new Workspace(p.root), "x", work, 20)).toBe("ran");
+  expect(await withLock(new Disk(p.root), "x", work, 20)).toBe("ran");
 });

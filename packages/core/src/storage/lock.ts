@@ -2,10 +2,10 @@ import { mkdir, readdir, rename, rm, rmdir, unlink, utimes, writeFile } from "no
 import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { errnoOf, IdumbError } from "../errors.js";
+import type { Disk } from "./disk.js";
 import { ignore, writing } from "./failure.js";
 import { flatName } from "./files.js";
 import { ownedName, pidOf, SILENCE_MS, sweep } from "./owner.js";
-import type { Workspace } from "./workspace.js";
 
 /** How long one holder may keep others waiting. A queue that moves never times out. */
 const PATIENCE_MS = 15_000;
@@ -20,12 +20,12 @@ const queues = new Map<string, Set<Waiter>>();
 
 /** Runs `work` alone among all processes that use this project. Not re-entrant. */
 export async function withLock<R>(
-  workspace: Workspace,
+  disk: Disk,
   name: string,
   work: () => Promise<R>,
   patienceMs: number = PATIENCE_MS,
 ): Promise<R> {
-  const path = join(workspace.folder, "locks", flatName(name));
+  const path = join(disk.folder, "locks", flatName(name));
   const busy = (holder: string): IdumbError =>
     new IdumbError(
       "storage",
@@ -34,7 +34,7 @@ export async function withLock<R>(
     );
   await enterQueue(path, patienceMs, busy);
   try {
-    const token = await writing(workspace.folder, () => acquire(workspace, path, patienceMs, busy));
+    const token = await writing(disk.folder, () => acquire(disk, path, patienceMs, busy));
     const heartbeat = setInterval(() => touch(token), SILENCE_MS / 5).unref();
     try {
       return await work();
@@ -82,14 +82,9 @@ function leaveQueue(path: string): void {
  * A folder can be renamed only onto an absent or empty one, so the lock is a folder holding its owner's token.
  * A waiter removes a dead owner's token by name, and so can never evict the waiter that got in before it.
  */
-async function acquire(
-  workspace: Workspace,
-  path: string,
-  patienceMs: number,
-  busy: (holder: string) => Error,
-): Promise<string> {
+async function acquire(disk: Disk, path: string, patienceMs: number, busy: (holder: string) => Error): Promise<string> {
   const token = ownedName();
-  const candidate = join(workspace.temp, token);
+  const candidate = join(disk.temp, token);
   let built = false;
   let holder: string | undefined;
   let since = performance.now();
@@ -97,7 +92,7 @@ async function acquire(
     for (;;) {
       try {
         if (!built) {
-          await workspace.prepare();
+          await disk.prepare();
           await mkdir(dirname(path), { recursive: true });
           await mkdir(candidate, { recursive: true });
           await writeFile(join(candidate, token), "");
@@ -115,7 +110,7 @@ async function acquire(
       }
       const { removed, kept } = await sweep(path);
       if (removed > 0) {
-        await sweep(workspace.temp);
+        await sweep(disk.temp);
         continue;
       }
       if (kept[0] !== holder) {

@@ -1,8 +1,8 @@
 import { randomBytes } from "node:crypto";
-import { readFileSync, readlinkSync } from "node:fs";
+import { readlinkSync } from "node:fs";
 import { lstat, readdir, rm } from "node:fs/promises";
 import { basename, join } from "node:path";
-import { errnoOf } from "../errors.js";
+import { isRunning, statusOf } from "../process/status.js";
 import { ignore } from "./failure.js";
 
 /** A process in another container cannot be probed, so its files count as abandoned once untouched this long. */
@@ -13,17 +13,6 @@ const UNKNOWN = "0";
 
 let self: { started: string; namespace: string } | undefined;
 
-function procStatus(pid: number): { state: string; started: string } | undefined {
-  try {
-    const text = readFileSync(`/proc/${pid}/stat`, "latin1");
-    // The command name before these fields may itself hold spaces and brackets.
-    const fields = text.slice(text.lastIndexOf(")") + 2).split(" ");
-    return { state: fields[0] ?? "", started: fields[19] ?? UNKNOWN };
-  } catch {
-    return undefined;
-  }
-}
-
 function pidNamespace(): string {
   try {
     return readlinkSync("/proc/self/ns/pid").replace(/\D/g, "") || UNKNOWN;
@@ -33,7 +22,7 @@ function pidNamespace(): string {
 }
 
 function identity(): NonNullable<typeof self> {
-  self ??= { started: procStatus(process.pid)?.started ?? UNKNOWN, namespace: pidNamespace() };
+  self ??= { started: statusOf(process.pid)?.started ?? UNKNOWN, namespace: pidNamespace() };
   return self;
 }
 
@@ -47,20 +36,9 @@ export function pidOf(name: string): string | undefined {
   return OWNED_NAME.exec(name)?.[1];
 }
 
-function isDead(pid: number, started: string | undefined): boolean {
-  try {
-    process.kill(pid, 0);
-  } catch (error) {
-    if (errnoOf(error) === "ESRCH") return true;
-  }
-  // A zombie answers signals, and so does a stranger that was given the same pid.
-  const status = procStatus(pid);
-  return status !== undefined && (status.state === "Z" || (started !== UNKNOWN && status.started !== started));
-}
-
 async function isAbandoned(path: string): Promise<boolean> {
   const [, pid, started, namespace] = OWNED_NAME.exec(basename(path)) ?? [];
-  if (namespace === identity().namespace) return isDead(Number(pid), started);
+  if (namespace === identity().namespace) return !isRunning(Number(pid), started === UNKNOWN ? undefined : started);
   const stats = await lstat(path).catch(ignore);
   return stats !== undefined && Date.now() - stats.mtimeMs > SILENCE_MS;
 }

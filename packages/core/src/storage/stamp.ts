@@ -1,21 +1,24 @@
-import { type BigIntStats, statSync } from "node:fs";
+import { type Stats, statSync } from "node:fs";
 import { failure, isAbsent } from "./failure.js";
 
 export const ABSENT = "absent";
 
-/**
- * A string that changes whenever the file does. It is undefined just after a change: file times move in ticks and
- * inodes are reused, so a second change within the same tick could look identical.
- */
+/** A string that changes whenever the file does, for keeping what was read from it. See `stampFrom`. */
 export function stampOf(path: string): string | undefined {
-  let stats: BigIntStats | undefined;
   try {
-    stats = statSync(path, { bigint: true, throwIfNoEntry: false });
+    const stats = statSync(path, { throwIfNoEntry: false });
+    return stats ? stampFrom(stats) : ABSENT;
   } catch (error) {
-    if (!isAbsent(error)) throw failure("read", path, error);
+    if (isAbsent(error)) return ABSENT;
+    throw failure("read", path, error);
   }
-  if (!stats) return ABSENT;
-  const tickMs = stats.ctimeNs % 1_000_000_000n === 0n ? 2000 : 20;
-  if (Math.abs(Date.now() - Number(stats.ctimeMs)) < tickMs) return undefined;
-  return `${stats.ino}:${stats.size}:${stats.mtimeNs}:${stats.ctimeNs}`;
+}
+
+/**
+ * Undefined just after a change: file times move in ticks and inodes are reused, so a second change within the same
+ * tick could look identical.
+ */
+export function stampFrom({ ino, size, mtimeMs, ctimeMs }: Stats): string | undefined {
+  const tickMs = ctimeMs % 1000 === 0 ? 2000 : 20;
+  return Math.abs(Date.now() - ctimeMs) < tickMs ? undefined : `${ino}:${size}:${mtimeMs}:${ctimeMs}`;
 }

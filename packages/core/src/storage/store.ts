@@ -3,12 +3,12 @@ import { relative, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { IdumbError, messageOf } from "../errors.js";
 import { Backups } from "./backups.js";
+import type { Disk } from "./disk.js";
 import { type Decoded, decode, encode, type Format } from "./document.js";
 import { ignore } from "./failure.js";
 import { readBytes, sameBytes } from "./files.js";
 import { withLock } from "./lock.js";
 import { ABSENT, stampOf } from "./stamp.js";
-import type { Workspace } from "./workspace.js";
 
 export interface Store<T> {
   /** Costs one stat while the file is unchanged, and then returns the same object, which must not be mutated. */
@@ -29,7 +29,7 @@ interface Snapshot<T> {
 const SAVE_PAUSE_MS = 50;
 
 export class FileStore<T> implements Store<T> {
-  readonly #workspace: Workspace;
+  readonly #disk: Disk;
   readonly #format: Format<T>;
   readonly #path: string;
   readonly #name: string;
@@ -37,12 +37,12 @@ export class FileStore<T> implements Store<T> {
   #snapshot: Snapshot<T> | undefined;
   #cached: { stamp: string; value: T } | undefined;
 
-  constructor(workspace: Workspace, path: string, format: Format<T>) {
-    this.#workspace = workspace;
+  constructor(disk: Disk, path: string, format: Format<T>) {
+    this.#disk = disk;
     this.#format = format;
-    this.#path = resolve(workspace.root, path);
-    this.#name = relative(workspace.root, this.#path);
-    this.#backups = new Backups(workspace, this.#name);
+    this.#path = resolve(disk.root, path);
+    this.#name = relative(disk.root, this.#path);
+    this.#backups = new Backups(disk, this.#name);
   }
 
   async read(): Promise<T> {
@@ -78,7 +78,7 @@ export class FileStore<T> implements Store<T> {
   }
 
   #locked<R>(work: () => Promise<R>, patienceMs?: number): Promise<R> {
-    return withLock(this.#workspace, this.#name, work, patienceMs);
+    return withLock(this.#disk, this.#name, work, patienceMs);
   }
 
   async #load(): Promise<Snapshot<T>> {
@@ -104,7 +104,7 @@ export class FileStore<T> implements Store<T> {
       const cause = decoded.kind === "damaged" ? decoded.cause : decoded.kind;
       throw new IdumbError("storage", `Refused to write invalid data to ${this.#name} (${cause}).`);
     }
-    await this.#workspace.replace({ path: this.#path, content: bytes, flush: true }, this.#backups.lastGood(bytes));
+    await this.#disk.replace({ path: this.#path, content: bytes, flush: true }, this.#backups.lastGood(bytes));
     await this.#backups.notice(bytes);
     return this.#adopt({ bytes, decoded, value: decoded.value });
   }
@@ -131,9 +131,9 @@ export class FileStore<T> implements Store<T> {
       const copy = await this.#backups.keepDamaged(bytes);
       const restored = await this.#write(good?.bytes ?? encode(this.#format, this.#format.empty()));
       const outcome = good ? "The last good state was restored" : "There was no backup, so it starts empty";
-      this.#workspace.report(
+      this.#disk.report(
         `${this.#name} was damaged (${decoded.cause}). ${outcome}. ` +
-          `The damaged copy is ${relative(this.#workspace.root, copy)}.`,
+          `The damaged copy is ${relative(this.#disk.root, copy)}.`,
       );
       return restored;
     }
@@ -155,19 +155,19 @@ export class FileStore<T> implements Store<T> {
 
   /** Needs the lock. */
   async #backUp(bytes: Buffer | undefined): Promise<void> {
-    if (bytes && (await this.#backups.notice(bytes))) await this.#workspace.replace(this.#backups.lastGood(bytes));
+    if (bytes && (await this.#backups.notice(bytes))) await this.#disk.replace(this.#backups.lastGood(bytes));
   }
 
   /** Never waits and never creates `.idumb/`. Whoever holds the lock makes the backup instead. */
   async #backUpFromRead(bytes: Buffer | undefined): Promise<void> {
-    if (!bytes || !(await this.#backups.notice(bytes)) || !existsSync(this.#workspace.folder)) return;
+    if (!bytes || !(await this.#backups.notice(bytes)) || !existsSync(this.#disk.folder)) return;
     await this.#locked(async () => {
       if (sameBytes(bytes, await readBytes(this.#path))) await this.#backUp(bytes);
     }, 0).catch(ignore);
   }
 
   #reportOnce(snapshot: Snapshot<T>, message: string): void {
-    if (!snapshot.reported) this.#workspace.report(message);
+    if (!snapshot.reported) this.#disk.report(message);
     snapshot.reported = true;
   }
 

@@ -3,10 +3,10 @@ import { stat } from "node:fs/promises";
 import { relative, resolve } from "node:path";
 import { IdumbError } from "../errors.js";
 import { type Change, Commit } from "./commit.js";
+import type { Disk } from "./disk.js";
 import { ignore, writing } from "./failure.js";
-import { digest, digestOfFile, followLinks, readBytes, sameBytes } from "./files.js";
+import { digestOfBytes, digestOfFile, followLinks, readBytes, sameBytes } from "./files.js";
 import { withLock } from "./lock.js";
-import type { Workspace } from "./workspace.js";
 
 export type Plan<R> = (
   read: (path: string, maxBytes?: number) => Promise<string | undefined>,
@@ -15,23 +15,23 @@ export type Plan<R> = (
 const LOCK = "project files";
 const ATTEMPTS = 5;
 
-export async function recover(workspace: Workspace): Promise<void> {
-  const commit = new Commit(workspace);
-  if (commit.exists()) await withLock(workspace, LOCK, () => writing(workspace.folder, () => commit.recover()));
+export async function recover(disk: Disk): Promise<void> {
+  const commit = new Commit(disk);
+  if (commit.exists()) await withLock(disk, LOCK, () => writing(disk.folder, () => commit.recover()));
 }
 
-export function transact<R>(workspace: Workspace, plan: Plan<R>): Promise<R> {
-  return withLock(workspace, LOCK, async () => {
-    const commit = new Commit(workspace);
-    await writing(workspace.folder, () => commit.recover());
+export function transact<R>(disk: Disk, plan: Plan<R>): Promise<R> {
+  return withLock(disk, LOCK, async () => {
+    const commit = new Commit(disk);
+    await writing(disk.folder, () => commit.recover());
     const edited = new Set<string>();
     for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
-      const view = new View(await followLinks(workspace.root));
+      const view = new View(await followLinks(disk.root));
       const { writes, result } = await plan((path, maxBytes) => view.read(path, maxBytes));
       const changes = await view.changes(writes);
       const stillValid = (): boolean => view.edited().length === 0;
       const done =
-        changes.length === 0 ? stillValid() : await writing(workspace.folder, () => commit.run(changes, stillValid));
+        changes.length === 0 ? stillValid() : await writing(disk.folder, () => commit.run(changes, stillValid));
       if (done) return result;
       for (const name of view.edited()) edited.add(name);
     }
@@ -76,7 +76,7 @@ class View {
 
   edited(): string[] {
     return [...this.#seen]
-      .filter(([path, bytes]) => digestOfFile(path) !== (bytes ? digest(bytes) : null))
+      .filter(([path, bytes]) => digestOfFile(path) !== digestOfBytes(bytes))
       .map(([path]) => relative(this.#root, path));
   }
 

@@ -21,8 +21,8 @@ export interface Replacement {
   flush: boolean;
 }
 
-/** The `.idumb/` folder of one project, where locks, temporary files and backups live. */
-export class Workspace {
+/** One project on disk. Locks, temporary files and backups live in its `.idumb/` folder. */
+export class Disk {
   readonly root: string;
   readonly folder: string;
   readonly temp: string;
