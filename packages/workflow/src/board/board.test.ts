@@ -68,6 +68,21 @@ test("a block is recorded and cleared, and the plan follows", async () => {
   expect(p.get(STATE)).not.toContain("block");
 });
 
+const NO_KEY = ["**Blocked**: 2026-01-01", "**Blocking Reason**: No key"];
+
+test.each([
+  ["keeps a stop's lines", task(1, "BLOCKED", ...NO_KEY), task(1, "COMPLETED", ...NO_KEY)],
+  ["restores those the edit removed", task(1, "BLOCKED", ...NO_KEY), task(1, "COMPLETED")],
+  ["removes those the edit added", task(1, "IN PROGRESS"), task(1, "BLOCKED", ...NO_KEY)],
+  ["leaves a new task not started", "", task(1, "COMPLETED")],
+])("putting a status back %s", async (_, before, edited) => {
+  const p = project({ "TODO.md": before });
+  const [earlier] = await p.board.list();
+  p.put("TODO.md", edited);
+  await p.board.putBack(1, earlier);
+  expect([p.get("TODO.md"), p.get(STATE)]).toEqual([before || task(1, "NOT STARTED"), undefined]);
+});
+
 test("a plan outside the project is not written, and an absent index can stay so", async () => {
   const outside = project({ "plan.md": "**Status**: [PLANNED]\n" });
   const p = project({ "TODO.md": task(1, "PLANNED", "**Plan**: [Plan](plan.md)") });

@@ -11,6 +11,7 @@ import { blockersOf, findTask, openChildrenOf, readyTasks } from "./links.js";
 import { planPathOf } from "./plans.js";
 import { archivedNumbers } from "./task-index.js";
 import { TodoFile } from "./todo-file.js";
+import { stopFieldsOf } from "./transitions.js";
 import type { ChangeResult, Drift, Read, TaskChange } from "./types.js";
 
 export type { ChangeResult, Drift, TaskChange } from "./types.js";
@@ -68,6 +69,12 @@ export class TaskBoard {
 
   change(number: number | string, change: TaskChange): Promise<ChangeResult> {
     return this.workspace.storage.transact(async (read) => planChange(await this.todo.snapshot(read), number, change));
+  }
+
+  /** Undoes an edit of the status, with the date and reason of a stop. `earlier` is undefined for a new task. */
+  async putBack(number: number, earlier: Task | undefined): Promise<void> {
+    const status = earlier?.status ?? "not_started";
+    await this.change(number, { by: "user", status, fields: stopFieldsOf(earlier), keepsIndexAbsent: true });
   }
 
   /** Throws what `change` would, and writes nothing. */

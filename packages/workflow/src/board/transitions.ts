@@ -60,3 +60,9 @@ export function stopFields(
   }
   return fields;
 }
+
+/** Every date and reason line as `task` has it, with `undefined` for those it lacks. */
+export function stopFieldsOf(task: Task | undefined): Record<string, string | undefined> {
+  const keys = STOPS.flatMap(({ dateField, reasonField }) => [dateField, reasonField]);
+  return Object.fromEntries(keys.map((key) => [key, task?.fields[key.toLowerCase()]]));
+}

@@ -8,8 +8,6 @@ import type { Feature, ToolCall } from "../../feature.js";
 import { appendToResult } from "../../host/results.js";
 import type { Runtime } from "../../runtime.js";
 
-const STOP_FIELDS = ["Blocked", "Blocking Reason", "Abandoned", "Abandonment Reason"];
-
 interface Snapshot {
   tasks: readonly Task[];
   at: number;
@@ -25,7 +23,7 @@ export function todoGuard(runtime: Runtime): Feature {
   const read = (): Promise<readonly Task[] | undefined> => board.list().catch(() => undefined);
   let queue: Promise<unknown> = Promise.resolve();
 
-  async function admit(call: ToolCall, task: Task, previous: string, { at }: Snapshot): Promise<string | undefined> {
+  async function admit(call: ToolCall, task: Task, earlier: Task | undefined, at: number): Promise<string | undefined> {
     const context = await runtime.contextOf(call.session.id, "tool");
     const ledger = new TaskLedger(workspace, task.number);
     let verdict: string | Refusal | undefined;
@@ -40,9 +38,7 @@ export function todoGuard(runtime: Runtime): Feature {
         : await verifyTask(context, task);
     }
     if (verdict instanceof Refusal && workspace.settings.governance.level !== "observe") {
-      // A task that was blocked or abandoned keeps its date and reason.
-      const fields = Object.fromEntries(STOP_FIELDS.map((key) => [key, task.fields[key.toLowerCase()]]));
-      await board.change(task.number, { by: "user", status: previous, fields, keepsIndexAbsent: true });
+      await board.putBack(task.number, earlier);
       await announce(runtime, verdict, call.session.id, call.agent);
       return `Task ${task.number}'s status was put back.\n${verdict.message}`;
     }
@@ -51,14 +47,14 @@ export function todoGuard(runtime: Runtime): Feature {
     if (task.status === "completed") await ledger.annotate({ completedAt: new Date().toISOString() });
     if (task.status === "in_progress") await activate(context, task.number);
     await board.change(task.number, { by: "user", keepsIndexAbsent: true });
-    await noteStatus(context, task, previous);
+    await noteStatus(context, task, earlier?.status ?? "not_started");
     return typeof verdict === "string" ? `Task ${task.number} is completed. ${verdict}` : undefined;
   }
 
   async function compare(call: ToolCall, before: Snapshot): Promise<string[]> {
     const tasks = await read();
     if (!tasks || tasks === before.tasks) return [];
-    const earlier = new Map(before.tasks.map(({ number, status }) => [number, status]));
+    const byNumber = new Map(before.tasks.map((task) => [task.number, task]));
     const titles = new Map(tasks.map(({ number, title }) => [number, title]));
     const renumbered = new Set(
       before.tasks.flatMap(({ number, status, title }) =>
@@ -67,13 +63,13 @@ export function todoGuard(runtime: Runtime): Feature {
     );
     const notes: (string | undefined)[] = [];
     for (const task of tasks) {
-      const previous = earlier.get(task.number);
+      const earlier = byNumber.get(task.number);
       const isDone = task.status === "completed";
       // A finished task that was only renumbered is no news, and other changes by a script may be the user's.
-      if (previous === task.status || (isDone ? renumbered.has(task.title) : !before.isNamed || previous === undefined))
+      if (earlier?.status === task.status || (isDone ? renumbered.has(task.title) : !before.isNamed || !earlier))
         continue;
       if (tasks.some((other) => other !== task && other.number === task.number)) continue;
-      notes.push(await runtime.guard("TODO.md", () => admit(call, task, previous ?? "not_started", before)));
+      notes.push(await runtime.guard("TODO.md", () => admit(call, task, earlier, before.at)));
     }
     return notes.filter((note) => note !== undefined);
   }
