@@ -55,7 +55,7 @@ export function withCheckpoint(summary: string, standing: Standing): string {
 
 /** Drops an outdated checkpoint that the model copied, and every other marker of iDumb's. */
 export function withoutEchoes(text: string): string {
-  return text.includes("IDUMB:") ? stripMarkers(text.replace(ECHOED_CHECKPOINT, "")) : text;
+  return stripMarkers(text.replace(ECHOED_CHECKPOINT, ""));
 }
 
 function line(text: string, max: number): string {

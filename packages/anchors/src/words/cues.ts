@@ -1,5 +1,5 @@
 /** 2: worded as an order or a permission. 1: has a word that rules often have. 0: neither. */
-export type Strength = 0 | 1 | 2;
+type Strength = 0 | 1 | 2;
 
 export interface Cues {
   rule: Strength;

@@ -1,4 +1,4 @@
-import { frame } from "@idumb/core";
+import { frame, plural } from "@idumb/core";
 import type { Unit } from "./units.js";
 
 const HEADING =
@@ -26,7 +26,7 @@ function gapOf(all: readonly Unit[], from: number, to: number): string {
 }
 
 function block(body: string, leftOut: number): string {
-  const note = leftOut === 0 ? "" : `\n\n(${leftOut} ${leftOut === 1 ? "sentence" : "sentences"} left out at …)`;
+  const note = leftOut === 0 ? "" : `\n\n(${plural(leftOut, "sentence")} left out at …)`;
   return frame("USER-WORDS", HEADING + body + note);
 }
 

@@ -1,10 +1,10 @@
 import { IdumbError, Refusal } from "@idumb/core";
-import { addSubtask, addTask, highestNumber, parseTodo } from "../todo/index.js";
+import { addSubtask, addTask, highestNumber, notFound, parseTodo } from "../todo/index.js";
 import type { NewTask, Subtask, Task } from "../todo/types.js";
 import { assertNewLinks, missingLink } from "./cycles.js";
 import { highestFolderNumber } from "./folders.js";
 import { emptyIndex, syncIndex } from "./index-sync.js";
-import { findOnlyTask, findTask, notFound } from "./links.js";
+import { findOnlyTask, findTask } from "./links.js";
 import { highestInIndex, INDEX, readIndex, type TaskIndex } from "./task-index.js";
 import type { Snapshot } from "./todo-file.js";
 import type { Outcome } from "./types.js";
@@ -22,7 +22,7 @@ export async function planAddition(todo: Snapshot, task: NewTask): Promise<Outco
   const number = nextNumber(todo, index);
   const links = { number, parent: task.parent, dependencies: task.dependencies ?? [] };
   assertNewLinks(links, undefined, [...todo.tasks, links], index?.archived ?? new Set());
-  const text = addTask(todo.text, todo.folder, number, task);
+  const text = addTask(todo.text, number, task);
   const tasks = parseTodo(text, todo.folder);
   const added = findTask(tasks, number);
   const indexText = syncIndex(index ?? emptyIndex(), index ? [added] : tasks, number + 1, todo.now);

@@ -1,15 +1,14 @@
 import { IdumbError, Refusal } from "@idumb/core";
-import { editTask, markPhases, parseTodo, setSubtask, statusOf } from "../todo/index.js";
+import { editTask, markerOf, markPhases, notFound, parseTodo, setSubtask, statusOf } from "../todo/index.js";
 import type { Task } from "../todo/types.js";
 import { nextNumber } from "./add.js";
 import { assertNewLinks } from "./cycles.js";
-import { MAX_BYTES } from "./files.js";
 import { emptyIndex, syncIndex } from "./index-sync.js";
-import { blockersOf, findOnlyTask, findTask, listed, notFound, openChildrenOf } from "./links.js";
-import { planOwners, planPathOf, syncPlan } from "./plans.js";
+import { blockersOf, findOnlyTask, findTask, listed, openChildrenOf } from "./links.js";
+import { planOwners, planPathOf, readPlan, syncPlan } from "./plans.js";
 import { INDEX, readIndex } from "./task-index.js";
 import type { Snapshot } from "./todo-file.js";
-import { assertAgentMay, nameOf, stopFields } from "./transitions.js";
+import { assertAgentMay, stopFields } from "./transitions.js";
 import type { ChangeResult, Outcome, TaskChange } from "./types.js";
 
 export async function planChange(
@@ -34,12 +33,11 @@ export async function planChange(
   const isTouched = task.status === "in_progress" && (change.status ?? change.phases) !== undefined;
   if (index) writes[INDEX] = syncIndex(index, [task], 0, todo.now, isTouched);
   else if (!change.keepsIndexAbsent) writes[INDEX] = syncIndex(emptyIndex(), tasks, nextNumber(todo, index), todo.now);
-  const planPath = planPathOf(todo.root, task);
-  const plan = planPath === undefined ? undefined : await todo.read(planPath, MAX_BYTES);
-  if (planPath !== undefined && plan !== undefined) {
+  const plan = await readPlan(todo.root, todo.read, task);
+  if (plan) {
     const phases = Object.entries(change.phases ?? {}).map(([phase, status]) => [phase, statusOf(status)]);
-    const marked = markPhases(plan, Object.fromEntries(phases));
-    writes[planPath] = planOwners(tasks).has(task) ? syncPlan(marked, task.status) : marked;
+    const marked = markPhases(plan.text, Object.fromEntries(phases));
+    writes[plan.path] = planOwners(tasks).has(task) ? syncPlan(marked, task.status) : marked;
   }
   return { writes, result: { task, previous: before.status, statusFiles: Object.keys(writes) } };
 }
@@ -94,7 +92,7 @@ async function planSubtaskChange(
   if (status !== "completed" && status !== "not_started") {
     throw new Refusal(
       "INVALID_TRANSITION",
-      `Subtask ${number} is a checkbox, so it cannot be ${nameOf(status)}.`,
+      `Subtask ${number} is a checkbox, so it cannot be ${markerOf(status)}.`,
       `Choose COMPLETED or NOT STARTED, or change task ${parent.number}.`,
     );
   }

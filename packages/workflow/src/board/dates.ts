@@ -1,9 +1,9 @@
 import { join } from "node:path";
-import { Refusal, type Stamped } from "@idumb/core";
+import type { Stamped } from "@idumb/core";
 import type { Task } from "../todo/types.js";
 import { readerOf, stampOf, statOf } from "./files.js";
 import { isAtOdds } from "./index-sync.js";
-import { type Entry, INDEX, readIndex } from "./task-index.js";
+import { type Entry, INDEX, soundIndex } from "./task-index.js";
 
 const DAY_MS = 86_400_000;
 
@@ -20,13 +20,10 @@ export class TaskDates {
     return tasks.map((task) => ({ ...task, ...stampsOf(task, entries?.get(task.number) ?? [], fallback) }));
   }
 
-  /** A damaged index dates nothing. */
   private async entries(): Promise<Map<number, Entry[]> | undefined> {
     const stamp = stampOf(join(this.root, INDEX));
     if (stamp && this.cached?.stamp === stamp) return this.cached.entries;
-    const index = await readIndex(readerOf(this.root)).catch((error: unknown) => {
-      if (!(error instanceof Refusal)) throw error;
-    });
+    const index = await soundIndex(readerOf(this.root));
     this.cached = { stamp, entries: index?.entries };
     return index?.entries;
   }

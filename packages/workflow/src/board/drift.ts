@@ -1,14 +1,13 @@
 import { IdumbError, Refusal } from "@idumb/core";
+import { markerOf } from "../todo/index.js";
 import type { Task } from "../todo/types.js";
 import { nextNumber } from "./add.js";
-import { MAX_BYTES } from "./files.js";
 import { isAtOdds, syncIndex } from "./index-sync.js";
 import { linkDrift } from "./link-drift.js";
-import { groupBy } from "./links.js";
-import { planOwners, planPathOf, syncPlan } from "./plans.js";
+import { tasksByNumber } from "./links.js";
+import { planOwners, readPlan, syncPlan } from "./plans.js";
 import { INDEX, readIndex, type TaskIndex } from "./task-index.js";
 import type { Snapshot } from "./todo-file.js";
-import { nameOf } from "./transitions.js";
 import type { Drift, Outcome } from "./types.js";
 
 const CODE = "STATUS_SYNC_FAILED";
@@ -24,7 +23,7 @@ class Survey {
 
   async run(): Promise<this> {
     // Of two tasks with one number, nobody knows which is meant.
-    const tasks = [...groupBy(this.todo.tasks, "number").values()].filter((twins) => twins.length === 1).flat();
+    const tasks = [...tasksByNumber(this.todo.tasks).values()].filter((twins) => twins.length === 1).flat();
     const index = await readIndex(this.todo.read).catch((error: unknown) => this.unreadable(error));
     if (index) this.compareIndex(index, tasks);
     const owners = planOwners(this.todo.tasks);
@@ -42,10 +41,10 @@ class Survey {
       const wrong = entries?.find((entry) => isAtOdds(entry, task));
       if (entries && !wrong) continue;
       stale.push(task);
-      const [number, status] = [task.number, nameOf(task.status)];
+      const [number, status] = [task.number, markerOf(task.status)];
       if (!wrong) this.fixable(`Task ${number} is missing from ${INDEX}.`, `Added task ${number} to ${INDEX}.`);
       else {
-        const indexed = nameOf(String(wrong.status ?? "without a status"));
+        const indexed = markerOf(String(wrong.status ?? "without a status"));
         const message = `Task ${number} is ${status} in ${this.todo.path}, but ${indexed} in ${INDEX}.`;
         this.fixable(message, `Set task ${number} to ${status} in ${INDEX}.`);
       }
@@ -59,13 +58,13 @@ class Survey {
   }
 
   private async comparePlan(task: Task): Promise<void> {
-    const path = planPathOf(this.todo.root, task);
-    const text = path === undefined ? undefined : await this.todo.read(path, MAX_BYTES);
-    if (path === undefined || text === undefined) return;
+    const plan = await readPlan(this.todo.root, this.todo.read, task);
+    if (!plan) return;
+    const { path, text } = plan;
     const synced = syncPlan(text, task.status);
     if (synced === text) return;
     this.writes[path] = synced;
-    const status = nameOf(task.status);
+    const status = markerOf(task.status);
     this.fixable(`Task ${task.number} is ${status}, but its plan ${path} says otherwise.`, `Marked ${path} ${status}.`);
   }
 

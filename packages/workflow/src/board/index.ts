@@ -5,16 +5,16 @@ import { planAddition } from "./add.js";
 import { planChange } from "./change.js";
 import { TaskDates } from "./dates.js";
 import { findDrift, planFix } from "./drift.js";
-import { MAX_BYTES, readerOf } from "./files.js";
+import { readerOf } from "./files.js";
 import { folderOf } from "./folders.js";
 import { blockersOf, findTask, openChildrenOf, readyTasks } from "./links.js";
-import { planPathOf } from "./plans.js";
+import { readPlan } from "./plans.js";
 import { archivedNumbers } from "./task-index.js";
 import { TodoFile } from "./todo-file.js";
 import { stopFieldsOf } from "./transitions.js";
 import type { ChangeResult, Drift, Read, TaskChange } from "./types.js";
 
-export type { ChangeResult, Drift, TaskChange } from "./types.js";
+export type { TaskChange } from "./types.js";
 
 /** A project's tasks. TODO.md is the truth; state.json and the plans follow it in the same transaction. */
 export class TaskBoard {
@@ -91,9 +91,8 @@ export class TaskBoard {
   /** The latest linked plan, unless it is missing or outside the project. */
   async planOf(task: Task): Promise<{ path: string; phases: Phase[] } | undefined> {
     await this.workspace.storage.recover();
-    const path = planPathOf(this.workspace.root, task);
-    const text = path === undefined ? undefined : await this.read(path, MAX_BYTES);
-    return path === undefined || text === undefined ? undefined : { path, phases: parsePlan(text) };
+    const plan = await readPlan(this.workspace.root, this.read, task);
+    return plan && { path: plan.path, phases: parsePlan(plan.text) };
   }
 
   async drift(): Promise<Drift[]> {

@@ -7,7 +7,7 @@ interface Member {
   trail: string;
 }
 
-export interface Layout {
+interface Layout {
   indent: string;
   lineEnd: string;
 }

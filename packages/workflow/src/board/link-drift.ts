@@ -1,7 +1,8 @@
 import { resolve } from "node:path";
+import { bucketsOf } from "../buckets.js";
 import { describeCycle, findCycles } from "./cycles.js";
 import { statOf } from "./files.js";
-import { groupBy, listed, openChildrenOf, usedTwice } from "./links.js";
+import { listed, openChildrenOf, tasksByNumber, usedTwice } from "./links.js";
 import type { Snapshot } from "./todo-file.js";
 import type { Drift } from "./types.js";
 
@@ -11,8 +12,8 @@ export function linkDrift({ root, tasks }: Snapshot, archived: ReadonlySet<numbe
   const report = (message: string, fix: string, code = "BROKEN_LINK"): void => {
     found.push({ code, message, fix, isFixable: false });
   };
-  const byNumber = groupBy(tasks, "number");
-  const children = groupBy(tasks, "parent");
+  const byNumber = tasksByNumber(tasks);
+  const children = bucketsOf(tasks, ({ parent }) => parent);
   const isMissing = (number: number): boolean => !byNumber.has(number) && !archived.has(number);
   for (const task of tasks) {
     const { number, parent } = task;

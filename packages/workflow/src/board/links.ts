@@ -1,16 +1,9 @@
-import { excerpt, Refusal } from "@idumb/core";
+import { Refusal } from "@idumb/core";
+import { bucketsOf } from "../buckets.js";
+import { markerOf, notFound } from "../todo/index.js";
 import type { Subtask, Task } from "../todo/types.js";
-import { nameOf } from "./transitions.js";
 
 const WAITING = ["not_started", "researched", "planned"];
-
-export function notFound(number: number | string): Refusal {
-  return new Refusal(
-    "TASK_NOT_FOUND",
-    `TODO.md has no task ${excerpt(String(number), 40)}.`,
-    "List the tasks to find its number.",
-  );
-}
 
 export function findTask(tasks: readonly Task[], number: number): Task {
   const task = tasks.find((candidate) => candidate.number === number);
@@ -33,13 +26,8 @@ export function listed(items: readonly (number | string)[], separator = ", "): s
   return (items.length > 12 ? [...items.slice(0, 12), "…"] : items).join(separator);
 }
 
-export function groupBy(tasks: readonly Task[], key: "number" | "parent"): Map<number | undefined, Task[]> {
-  const groups = new Map<number | undefined, Task[]>();
-  for (const task of tasks) {
-    if (!groups.has(task[key])) groups.set(task[key], []);
-    groups.get(task[key])?.push(task);
-  }
-  return groups;
+export function tasksByNumber(tasks: readonly Task[]): Map<number, Task[]> {
+  return bucketsOf(tasks, ({ number }) => number);
 }
 
 function isOpen({ status }: Task | Subtask): boolean {
@@ -50,21 +38,21 @@ export function openChildrenOf(task: Task, tasks: readonly Task[]): (Task | Subt
   return [...tasks.filter((child) => child.parent === task.number), ...task.subtasks].filter(isOpen);
 }
 
-function blockersAmong(task: Task, byNumber: Map<number | undefined, Task[]>, archived: ReadonlySet<number>): string[] {
+function blockersAmong(task: Task, byNumber: Map<number, Task[]>, archived: ReadonlySet<number>): string[] {
   return task.dependencies.flatMap((number) => {
     const found = byNumber.get(number);
     if (!found) return archived.has(number) ? [] : [`task ${number} does not exist`];
     const open = found.find(({ status }) => status !== "completed");
-    return open ? [`task ${number} is ${nameOf(open.status)}`] : [];
+    return open ? [`task ${number} is ${markerOf(open.status)}`] : [];
   });
 }
 
 export function blockersOf(task: Task, tasks: readonly Task[], archived: ReadonlySet<number>): string[] {
-  return blockersAmong(task, groupBy(tasks, "number"), archived);
+  return blockersAmong(task, tasksByNumber(tasks), archived);
 }
 
 export function readyTasks(tasks: readonly Task[], archived: ReadonlySet<number>): Task[] {
-  const byNumber = groupBy(tasks, "number");
+  const byNumber = tasksByNumber(tasks);
   const busy = new Set(tasks.filter(isOpen).map((task) => task.parent));
   const isHeld = (epic: Task): boolean =>
     /^(blocked|abandoned)$/.test(epic.status) || blockersAmong(epic, byNumber, archived).length > 0;

@@ -2,8 +2,9 @@ import { realpathSync } from "node:fs";
 import { isAbsolute, relative, resolve, sep } from "node:path";
 import { markPhases, markPlan, parsePlan } from "../todo/index.js";
 import type { Task } from "../todo/types.js";
-import { statOf } from "./files.js";
+import { MAX_BYTES, statOf } from "./files.js";
 import { numberOfFolder } from "./folders.js";
+import type { Read } from "./types.js";
 
 function linkOf(task: Task): string | undefined {
   return task.artifacts.filter(({ kind }) => kind === "plan").at(-1)?.path;
@@ -17,6 +18,17 @@ export function planPathOf(root: string, task: Task): string | undefined {
   const parts = path.split(sep);
   const isPlan = /\.(?:md|markdown)$/i.test(path) && parts.at(-1)?.toLowerCase() !== "todo.md";
   return isPlan && parts[0] !== ".." && !isAbsolute(path) ? parts.join("/") : undefined;
+}
+
+export async function readPlan(
+  root: string,
+  read: Read,
+  task: Task,
+): Promise<{ path: string; text: string } | undefined> {
+  const path = planPathOf(root, task);
+  if (path === undefined) return undefined;
+  const text = await read(path, MAX_BYTES);
+  return text === undefined ? undefined : { path, text };
 }
 
 /** A plan that several tasks link follows only one: the task whose folder holds it, or else the first. */

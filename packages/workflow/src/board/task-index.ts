@@ -78,14 +78,18 @@ export async function readIndex(read: Read): Promise<TaskIndex | undefined> {
   return text === undefined ? undefined : parseIndex(text);
 }
 
-/** A damaged index archives nothing: questions about TODO.md still get their answer. */
-export async function archivedNumbers(read: Read): Promise<ReadonlySet<number>> {
+/** A damaged index counts as none, so that questions about TODO.md still get their answer. */
+export async function soundIndex(read: Read): Promise<TaskIndex | undefined> {
   try {
-    return (await readIndex(read))?.archived ?? new Set();
+    return await readIndex(read);
   } catch (error) {
-    if (error instanceof Refusal) return new Set();
+    if (error instanceof Refusal) return undefined;
     throw error;
   }
+}
+
+export async function archivedNumbers(read: Read): Promise<ReadonlySet<number>> {
+  return (await soundIndex(read))?.archived ?? new Set();
 }
 
 export function highestInIndex(index: TaskIndex | undefined): number {

@@ -1,4 +1,5 @@
 import { Refusal } from "@idumb/core";
+import { markerOf } from "../todo/index.js";
 import type { Task } from "../todo/types.js";
 
 const FROM_WAITING = ["in_progress", "blocked", "abandoned"];
@@ -17,10 +18,6 @@ export const STOPS = [
   { status: "abandoned", dateField: "Abandoned", reasonField: "Abandonment Reason", reasonKey: "abandonment_reason" },
 ] as const;
 
-export function nameOf(status: string): string {
-  return status.replaceAll("_", " ").toUpperCase();
-}
-
 function allowedFrom(status: string): string[] {
   return ALLOWED.get(status) ?? (RUNNING.test(status) ? ["in_progress", ...FROM_RUNNING] : FROM_WAITING);
 }
@@ -31,14 +28,14 @@ export function assertAgentMay(number: number | string, from: string, to: string
   if (!allowed.includes(to)) {
     throw new Refusal(
       "INVALID_TRANSITION",
-      `Task ${number} cannot go from ${nameOf(from)} to ${nameOf(to)}.`,
+      `Task ${number} cannot go from ${markerOf(from)} to ${markerOf(to)}.`,
       allowed.length === 0
         ? "COMPLETED is final. Add a new task, or ask the user to reopen this one."
-        : `Choose one of: ${allowed.map(nameOf).join(", ")}.`,
+        : `Choose one of: ${allowed.map(markerOf).join(", ")}.`,
     );
   }
   if (STOPS.some(({ status }) => status === to) && !reason?.trim()) {
-    throw new Refusal("INVALID_TRANSITION", `${nameOf(to)} needs a reason.`, "Set it again, and give the reason.");
+    throw new Refusal("INVALID_TRANSITION", `${markerOf(to)} needs a reason.`, "Set it again, and give the reason.");
   }
 }
 

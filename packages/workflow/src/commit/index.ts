@@ -1,2 +1,2 @@
 export { commitPaths } from "./commit.js";
-export { type LedgerNotes, TaskLedger } from "./ledger.js";
+export { TaskLedger } from "./ledger.js";

@@ -12,7 +12,7 @@ const notesSchema = z.looseObject({
 });
 const ledgerSchema = z.looseObject({ files: z.array(entrySchema), notes: notesSchema });
 
-export type LedgerNotes = z.infer<typeof notesSchema>;
+type LedgerNotes = z.infer<typeof notesSchema>;
 type Survey = Record<"own" | "mixed" | "uncertain", string[]>;
 
 /** The files that one task's agents changed, over all attempts and restarts. */

@@ -1,3 +1,2 @@
 export { newSorries } from "./compare.js";
 export { committedSorries, findSorries, isLeanProject } from "./project.js";
-export type { Sorry } from "./sorries.js";

@@ -1,25 +1,17 @@
-import { Refusal } from "@idumb/core";
 import { checkedKey, fieldLine } from "./fields.js";
 import { isBlank, isRule, type Line, scan } from "./lines.js";
 import { Patch } from "./patch.js";
 import { writePlace } from "./pointer.js";
-import { sectionsIn } from "./sections.js";
 import { escapeText, escapeTitle } from "./text.js";
 import type { NewTask } from "./types.js";
 
-/** Adds the task last under its priority's heading, or else at the end. */
-export function addTask(text: string, _folder: string, number: number, task: NewTask): string {
+/** Adds the task last under its priority's heading, or else at the end. `number` must be unused. */
+export function addTask(text: string, number: number, task: NewTask): string {
   const added = ["", ...linesOf(number, task)];
   const source = scan(text);
   const { lines, closer } = source;
   const last = lines.at(-1);
   if (!last) return `${source.bom}# TODO\n${added.join("\n")}\n`;
-
-  const twin = sectionsIn(source).find((section) => section.number === number);
-  if (twin) {
-    const reason = `Task ${number} is already on line ${twin.heading.index + 1} of TODO.md.`;
-    throw new Refusal("BROKEN_LINK", reason, "Add the task again, to get a new number.");
-  }
 
   const group = groupOf(lines, task.priority);
   let stop = group ?? lines.length;

@@ -1,4 +1,4 @@
-import { Refusal } from "@idumb/core";
+import { excerpt, Refusal } from "@idumb/core";
 import { type Field, fieldsIn } from "./fields.js";
 import { type Line, type Source, scan } from "./lines.js";
 
@@ -35,7 +35,15 @@ export function findSection(source: Source, number: number): Section {
     found.map((section) => section.heading),
   );
   if (found[0]) return found[0];
-  throw new Refusal("TASK_NOT_FOUND", `TODO.md has no task ${number}.`, "Run `idumb task list` to see the numbers.");
+  throw notFound(number);
+}
+
+export function notFound(number: number | string): Refusal {
+  return new Refusal(
+    "TASK_NOT_FOUND",
+    `TODO.md has no task ${excerpt(String(number), 40)}.`,
+    "List the tasks to find its number.",
+  );
 }
 
 export function refuseTwins(name: string, [first, second]: Line[]): void {

@@ -1,9 +1,8 @@
-import { Refusal } from "@idumb/core";
 import { bulletOf, fieldLine, lastLineOf } from "./fields.js";
 import { type Line, scan } from "./lines.js";
 import { Patch } from "./patch.js";
 import { joinPointer, splitPointer } from "./pointer.js";
-import { findSection, refuseTwins, type Section } from "./sections.js";
+import { findSection, notFound, refuseTwins, type Section } from "./sections.js";
 import { escapeTitle, unescapeText } from "./text.js";
 import type { Pointer, Subtask } from "./types.js";
 
@@ -61,13 +60,7 @@ export function setSubtask(text: string, number: string, isDone: boolean): strin
     `Subtask ${number}`,
     found.map(({ line }) => line),
   );
-  if (!found[0]) {
-    throw new Refusal(
-      "TASK_NOT_FOUND",
-      `TODO.md has no subtask ${number}.`,
-      "Run `idumb task list` to see the numbers.",
-    );
-  }
+  if (!found[0]) throw notFound(number);
   const { subtask, line } = found[0];
   if ((subtask.status === "completed") === isDone) return text;
   return new Patch(source).replace(line, line.text.replace(/\[[ xX]?\]/, isDone ? "[x]" : "[ ]")).toString();

@@ -47,7 +47,7 @@ test("values round-trip and forge nothing", () => {
   fc.assert(
     fc.property(start, words, words, fc.constantFrom(".", ".opencode/specs"), (before, title, file, folder) => {
       const artifacts = [{ kind: "plan" as const, path: `docs/${file}.md` }];
-      let text = addTask(before, folder, 2, { title, file, description: title });
+      let text = addTask(before, 2, { title, file, description: title });
       expect(text.startsWith(before)).toBe(true);
       text = addSubtask(addSubtask(text, 2, { title }).text, 2, { title, file, line: 3, agent: "b" }).text;
       text = editTask(setSubtask(text, "2.2", true), folder, 2, {
@@ -99,11 +99,11 @@ test("fenced headings and headings without a status are no tasks", () => {
 test("refusals", () => {
   expect(() => editTask(TASK + TASK, ".", 1, {})).toThrow(/BROKEN_LINK.*lines 1 and 3/);
   expect(() => setSubtask(TASK, "1.1", true)).toThrow("TASK_NOT_FOUND");
-  for (const title of [" ", "x".repeat(301)]) expect(() => addTask("", ".", 1, { title })).toThrow("VALIDATION_FAILED");
+  for (const title of [" ", "x".repeat(301)]) expect(() => addTask("", 1, { title })).toThrow("VALIDATION_FAILED");
 });
 
 test("a task goes under its priority", () => {
-  expect(addTask("## High Priority\n\n---\n## Low Priority\n", ".", 1, { title: "A", priority: "high" })).toBe(
+  expect(addTask("## High Priority\n\n---\n## Low Priority\n", 1, { title: "A", priority: "high" })).toBe(
     "## High Priority\n\n### 1. A\n- **Status**: [NOT STARTED]\n- **Priority**: high\n\n---\n## Low Priority\n",
   );
 });

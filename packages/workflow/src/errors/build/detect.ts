@@ -1,10 +1,11 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { isLeanProject } from "../../lean/index.js";
 import { findUpward, readText } from "./disk.js";
 
 export function detectBuild(root: string): { program: string; args: string[] } | undefined {
   const has = (name: string): boolean => existsSync(join(root, name));
-  if (has("lakefile.toml") || has("lakefile.lean")) return { program: "lake", args: ["build"] };
+  if (isLeanProject(root)) return { program: "lake", args: ["build"] };
   if (has("tsconfig.json")) {
     const config = (readText(join(root, "tsconfig.json")) ?? "").replace(/^[ \t]*\/\/.*/gm, "");
     const isSolution =

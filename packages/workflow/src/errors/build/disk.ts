@@ -1,10 +1,10 @@
 import { readFileSync, statSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
-import { errnoOf } from "@idumb/core";
+import { decodeText, errnoOf } from "@idumb/core";
 
 export function readText(path: string): string | undefined {
   try {
-    return statSync(path).isFile() ? readFileSync(path, "utf8").replace(/^\uFEFF/, "") : undefined;
+    return statSync(path).isFile() ? decodeText(readFileSync(path)) : undefined;
   } catch {
     return undefined;
   }

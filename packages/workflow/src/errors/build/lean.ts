@@ -16,7 +16,7 @@ const moduleOf = (file: string): string => file.replace(/\.lean$/, "").replaceAl
 
 export const parseLean: Parser = (line, progress) => {
   const [, mark, verb, name] = JOB.exec(line) ?? [];
-  if (name && mark === "✖") progress.modules.set(name, verb === "Building" ? "failed" : "skipped");
+  if (name && mark === "✖") progress.modules.set(name, "failed");
   else if (name && (verb === "Built" || verb === "Replayed")) progress.modules.set(name, "built");
   if (line.startsWith("Build completed successfully")) progress.hasSuccessLine = true;
   if (/^Some (?:required \w+|builds) logged failures/.test(line)) progress.hasLakeFinished = true;
@@ -40,7 +40,7 @@ export function leanReach({ root, errors, progress }: Evidence): Reach {
   const { modules } = progress;
   const broken = new Set(errors.map((error) => error.module));
   const unloaded = new Set(errors.filter((error) => error.missingImport).map((error) => error.file));
-  const hasFailed = (name: string): boolean => broken.has(name) || (modules.get(name) ?? "built") !== "built";
+  const hasFailed = (name: string): boolean => broken.has(name) || modules.get(name) === "failed";
 
   const importsFailure = (file: string): boolean => {
     const own = readText(resolve(root, file));

@@ -14,7 +14,7 @@ export interface Progress {
   /** A tool gave up early, or failed for a reason outside the sources. */
   hasStoppedEarly: boolean;
   hasLakeFinished: boolean;
-  modules: Map<string, "built" | "failed" | "skipped">;
+  modules: Map<string, "built" | "failed">;
   crates: Map<string, "started" | "failed" | "library failed">;
 }
 

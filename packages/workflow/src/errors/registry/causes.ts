@@ -1,6 +1,6 @@
 import { digest, excerpt } from "@idumb/core";
+import { bucketsOf } from "../../buckets.js";
 import type { Diagnostic } from "../report.js";
-import { bucketsOf } from "./book.js";
 import { headlineOf } from "./identity.js";
 
 export interface Cause {

@@ -1,5 +1,5 @@
-import { excerpt, IdumbError, messageOf } from "@idumb/core";
-import { z } from "zod";
+import { describeIssue, excerpt, IdumbError, messageOf } from "@idumb/core";
+import * as z from "zod";
 import { MAX_BYTES } from "../../board/files.js";
 import { JsonText, layoutOf } from "../../board/json-text.js";
 import { countOf } from "./book.js";
@@ -97,10 +97,7 @@ function nextNumber(ids: string[], stored: number): number {
 export function parseFile(json: string = EMPTY): Tracked {
   const parsed = fileSchema.safeParse(recognise(json));
   if (!parsed.success) {
-    const [issue] = parsed.error.issues;
-    throw unusable(
-      `does not fit the registry's format (${excerpt(`${issue?.path.join(".")}: ${issue?.message}`, 200)})`,
-    );
+    throw unusable(`does not fit the registry's format (${excerpt(describeIssue(parsed.error), 200)})`);
   }
   const { last_updated, errors, error_groups = [], _tracking: tracking } = parsed.data;
   tracking.next_error = nextNumber(

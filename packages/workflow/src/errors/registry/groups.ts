@@ -1,4 +1,4 @@
-import { bucketsOf } from "./book.js";
+import { bucketsOf } from "../../buckets.js";
 import type { Cause } from "./causes.js";
 import type { BuildError, ErrorGroup, Summary, Tracked } from "./types.js";
 

@@ -1,12 +1,13 @@
+import { bucketsOf } from "../../buckets.js";
 import type { Diagnostic } from "../report.js";
-import { bucketsOf, isOpen } from "./book.js";
+import { isOpen } from "./book.js";
 import { pairTwins } from "./twins.js";
 import type { BuildError } from "./types.js";
 
 const MAX_SHIFTS = 8;
 
 /** Without what changes when lines move: positions, and the numbers of Lean's metavariables. */
-export function normalise(message: string): string {
+function normalise(message: string): string {
   return message
     .normalize()
     .replace(/\?([a-z_]{1,8})\.\d+/g, "?$1")

@@ -7,7 +7,7 @@ import { mergeReport } from "./merge.js";
 import { applyRefinements, checkRefinements } from "./refine.js";
 import { ERRORS_PATH, type ErrorBook, type Merge, type Tracked } from "./types.js";
 
-export { type BuildError, ERRORS_PATH, type ErrorBook, type ErrorGroup, type Merge } from "./types.js";
+export { type BuildError, ERRORS_PATH, type ErrorBook, type ErrorGroup } from "./types.js";
 export { checkRefinements, openErrorsOf };
 
 /** A project's errors.json. Every method throws an IdumbError for a file that must not be overwritten. */

@@ -1,5 +1,5 @@
 import { excerpt } from "@idumb/core";
-import { z } from "zod";
+import * as z from "zod";
 import type { ErrorBook, Tracked } from "./types.js";
 
 const MAX_FAULTS = 20;

@@ -47,7 +47,7 @@ export interface Merge {
 export type Summary = Pick<ErrorGroup, "root_cause" | "fix_priority" | "estimated_effort">;
 
 /** What is stored beside the book, so that ids and people's edits last. */
-export interface Tracking {
+interface Tracking {
   next_error: number;
   next_group: number;
   /** By group id. `written` is the summary that code last wrote; a group without one was made by someone else. */
