@@ -172,7 +172,16 @@ test.each([
   ["git stash -u -- . ':!.idumb'", ""],
   ["git checkout main", ""],
   ["git restore --staged .", ""],
+  ["git restore -S .", ""],
+  ["git restore --staged -W .", "modified"],
+  ["git stash push -um wip", "untracked modified"],
   ["git commit -m stash", ""],
+  ["cd build && git clean -fdx", ""],
+  ["git -C db checkout -- .", ""],
+  ["cd ../other && git stash -u && git reset --hard", ""],
+  ["cd db && git stash", "modified"],
+  ["cd db && git restore :/", "modified"],
+  ['cd "$folder" && git reset --hard', "modified"],
 ])("`%s` is refused while the anchors are: %s", (command, states) => {
   const refused = [undefined, "untracked", "modified"].filter(
     (uncommitted) => verdict(command, { uncommitted }) !== "ok",

@@ -54,8 +54,8 @@ export function judgeProtection(
   }
   // Local anchors are ignored by git, so only `-x` and `--all` reach them.
   const reachesLocal =
-    hasAnchors && sweeps(act, "untracked") && args.some((arg) => /^(-[a-z]*[xXa][a-z]*|--all)$/.test(arg));
-  if (reachesLocal || (uncommitted && sweeps(act, uncommitted))) {
+    hasAnchors && sweeps(act, "untracked", place.root) && args.some((arg) => /^(-[a-z]*[xXa][a-z]*|--all)$/.test(arg));
+  if (reachesLocal || (uncommitted && sweeps(act, uncommitted, place.root))) {
     const next = "Name the paths, or leave .idumb out: `-- . ':!.idumb'`. Or commit .idumb/brain/anchors.json first.";
     return refuse("This git command would take away the user's uncommitted anchors", next);
   }

@@ -28,10 +28,13 @@ const npx: Rule = (args) => {
   return has("-c --call") ? wrapsCode(values("-c --call")[0] ?? operands.join(" ")) : wraps(withoutVersion(operands));
 };
 
+/** Scripts such as `test:fixtures` and `test:writer` are named for their subject. */
+const REWRITING_NAME = /(?<!pre|suf|post)fix(?!ture)|(?:write|update)(?!r)/i;
+
 const script: Rule = (args) => {
   const [name, ...rest] = options(args, MANAGER_FLAGS, true).operands;
   if (name === undefined) return READS;
-  const rewritesSources = /fix|write|update/i.test(name) || rest.some((arg) => /^(-u$|--(fix|write|update))/.test(arg));
+  const rewritesSources = REWRITING_NAME.test(name) || rest.some((arg) => /^(-u$|--(fix|write|update))/.test(arg));
   if (rewritesSources) return writes("runs a script that rewrites files");
   return /^(test|build|lint|type-?check|check)(:|$)/.test(name)
     ? CHECK
@@ -95,8 +98,14 @@ export const JAVASCRIPT: Entry[] = [
     rule: (args) =>
       (args[0] === "pack" && args.includes("--ignore-scripts") ? dryRun("--dry-run", manager) : manager)(args),
     reads: ["npm pack --dry-run --ignore-scripts", "npm ls", "npm audit", "pnpm -v"],
-    writes: ["npm i a", "npm run lint:fix", "npm test -- -u", "pnpm exec rm a"],
-    checks: ["npm test", "pnpm --filter a test:unit", "pnpm vitest run"],
+    writes: ["npm i a", "npm run lint:fix", "npm run lint:autofix", "npm test -- -u", "pnpm exec rm a"],
+    checks: [
+      "npm test",
+      "npm run test:fixtures",
+      "npm run test:writer",
+      "pnpm --filter a test:unit",
+      "pnpm vitest run",
+    ],
     unknown: ["npm run deploy", "pnpm idumb status"],
   },
   {
