@@ -1,4 +1,4 @@
-import { excerpt, IdumbError } from "@idumb/core";
+import { excerpt, IdumbError, isJsonObject } from "@idumb/core";
 import { Fields } from "./fields.js";
 import type { StyleLibrary } from "./library.js";
 import type { Style } from "./style.js";
@@ -8,7 +8,7 @@ const EXPECTED = "output-style must be a style's name, or a map of format, secti
 /** Resolves an agent's `output-style` value. Throws a usage error when it is unknown or unusable. */
 export function agentStyle(declared: unknown, library: StyleLibrary): Style {
   if (typeof declared === "string" && declared.trim()) return library.find(declared) ?? unknown(declared, library);
-  if (typeof declared !== "object" || declared === null || Array.isArray(declared)) refuse(EXPECTED);
+  if (!isJsonObject(declared)) refuse(EXPECTED);
   const fields = new Fields(declared, (problem) => refuse(`In output-style, ${problem}`));
   const format = fields.text("format");
   const shape = fields.shape();

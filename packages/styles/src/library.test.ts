@@ -87,6 +87,7 @@ test("an agent's fields extend the style that its format names", () => {
   const style = agentStyle({ format: "terse", sections: ["next-steps"] }, setUp().library);
   expect(style).toMatchObject({ name: "terse", source: "agent", maxSentences: 3 });
   expect(stylePrompt(style)).toContain("\n## Next Steps\n");
+  expect(stylePrompt(style)).toContain("Length: concise (under 300 words).");
 });
 
 test.each([["nope"], [null], [{}], [["terse"]], [{ sections: { a: 1 } }]])("refuses output-style %j", (value) => {

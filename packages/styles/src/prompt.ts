@@ -1,11 +1,7 @@
 import { escapeMarkers, marker, plural } from "@idumb/core";
+import { BANDS } from "./lengths.js";
 import type { Style } from "./style.js";
 
-const BANDS = new Map([
-  ["concise", "under 300 words"],
-  ["moderate", "300 to 800 words"],
-  ["comprehensive", "over 800 words"],
-]);
 const SCOPE = "This style shapes only the prose of your final reply, and never displaces a required JSON return.";
 
 /** The style's part of the system prompt, opening with its one marker. Empty when the style adds nothing. */
@@ -32,7 +28,7 @@ function mannerOf({ tone, length, maxSentences }: Style): string {
   const band = length && BANDS.get(length);
   return [
     tone && `Tone: ${tone}.`,
-    length && `Length: ${length}${band ? ` (${band})` : ""}.`,
+    length && `Length: ${length}${band ? ` (${band.label} words)` : ""}.`,
     maxSentences && `Write at most ${plural(maxSentences, "sentence")}, not counting code.`,
   ]
     .filter(Boolean)

@@ -1,7 +1,7 @@
 import { existsSync, lstatSync, realpathSync } from "node:fs";
 import { isAbsolute, join, parse, relative, resolve, sep } from "node:path";
 
-export interface PlacedArtifact {
+interface PlacedArtifact {
   path: string;
   fault?: string;
   isMissing?: boolean;

@@ -5,7 +5,7 @@ import { readReturn, type SubagentReturn, sessionIdOf } from "./schema.js";
 
 type FaultCode = "VALIDATION_FAILED" | "FILE_NOT_FOUND";
 
-export type ReturnCheck =
+type ReturnCheck =
   | { kind: "empty" }
   | { kind: "prose" }
   | { kind: "valid"; value: SubagentReturn; prose: string }

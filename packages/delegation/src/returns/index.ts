@@ -1,3 +1,3 @@
-export { checkReturn, type ReturnCheck } from "./check.js";
+export { checkReturn } from "./check.js";
 export { repairRequest, returnInstructions } from "./messages.js";
 export type { SubagentReturn } from "./schema.js";

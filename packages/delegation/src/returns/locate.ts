@@ -1,8 +1,9 @@
+import { isJsonObject } from "@idumb/core";
 import { type Span, scanObjects } from "./scan.js";
-import { type Fields, isFields, sessionIdOf, statusOf } from "./schema.js";
+import { type Fields, sessionIdOf, statusOf } from "./schema.js";
 
 /** `fields` is absent when the JSON is broken. A higher `likeness` is more like a return. */
-export type Candidate = Span & { fields?: Fields; likeness: number };
+type Candidate = Span & { fields?: Fields; likeness: number };
 
 const RETURN_KEYS = ["status", "summary", "session_id", "artifacts"];
 const LOOSE_KEY = /\b(status|summary|session_id|artifacts)["'”]?\s*:/g;
@@ -59,7 +60,7 @@ export function isVolunteered(fields: Fields, [before, after]: [string, string])
   const id = sessionIdOf(fields);
   const hasOurId = typeof id === "string" && id.startsWith("sess_");
   const paths = Array.isArray(artifacts)
-    ? artifacts.map((artifact) => (isFields(artifact) ? artifact.path : undefined))
+    ? artifacts.map((artifact) => (isJsonObject(artifact) ? artifact.path : undefined))
     : undefined;
   const listsFiles = paths?.every((path) => typeof path === "string") ?? false;
   const marks = [statusOf(fields) !== undefined, typeof summary === "string", listsFiles, hasOurId];

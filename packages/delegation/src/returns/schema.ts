@@ -1,4 +1,5 @@
-import { z } from "zod";
+import { isJsonObject } from "@idumb/core";
+import * as z from "zod";
 
 export interface SubagentReturn {
   status: "success" | "failure" | "partial";
@@ -41,12 +42,8 @@ const schema = z.looseObject({
   metadata: z.record(z.string(), z.unknown(), "must be an object").optional(),
 });
 
-export function isFields(value: unknown): value is Fields {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}
-
 export function sessionIdOf({ session_id, metadata }: Fields): unknown {
-  return session_id ?? (isFields(metadata) ? metadata.session_id : undefined);
+  return session_id ?? (isJsonObject(metadata) ? metadata.session_id : undefined);
 }
 
 export function statusOf(fields: Fields): SubagentReturn["status"] | undefined {
@@ -83,14 +80,14 @@ function normalise(fields: Fields, id: string): Fields {
   const draft = Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== null && value !== ""));
   draft.status = statusOf(fields);
   draft.session_id = id;
-  if (isFields(draft.error) && !Object.values(draft.error).some(Boolean)) delete draft.error;
+  if (isJsonObject(draft.error) && !Object.values(draft.error).some(Boolean)) delete draft.error;
   const first: unknown = Array.isArray(draft.errors) ? draft.errors[0] : undefined;
-  if (isFields(first)) {
+  if (isJsonObject(first)) {
     draft.error ??= { code: first.code ?? first.type, message: first.message };
     if (first.recommendation && typeof first.recommendation === "string") draft.next_steps ??= first.recommendation;
   }
   if (typeof draft.next_steps === "string") draft.next_steps = [draft.next_steps];
   const metadata = draft.metadata ?? {};
-  if (statusWord(fields) === "blocked" && isFields(metadata)) draft.metadata = { ...metadata, blocked: true };
+  if (statusWord(fields) === "blocked" && isJsonObject(metadata)) draft.metadata = { ...metadata, blocked: true };
   return draft;
 }

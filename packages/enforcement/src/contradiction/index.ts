@@ -1,3 +1,4 @@
+import { excerpt } from "@idumb/core";
 import { analyse, type Directive } from "./directive.js";
 import { reverses } from "./reverses.js";
 
@@ -12,9 +13,7 @@ interface Contradiction {
 }
 
 function quote({ sentence }: Directive): string {
-  const characters = [...sentence.replace(/\s+/g, " ").trim()];
-  const shown = characters.length > QUOTE_LENGTH ? [...characters.slice(0, QUOTE_LENGTH - 1), "…"] : characters;
-  return `"${shown.join("")}"`;
+  return `"${excerpt(sentence, QUOTE_LENGTH)}"`;
 }
 
 function report(source: keyof typeof SEVERITY, earlier: Directive, now: Directive): Contradiction {

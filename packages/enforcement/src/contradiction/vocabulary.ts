@@ -11,7 +11,7 @@ export function stem(word: string): string {
 
 const stems = (list: string): string[] => list.split(/[\s/]+/).map(stem);
 
-export interface Verb {
+interface Verb {
   action: string;
   wanted: boolean;
 }

@@ -1,5 +1,5 @@
 import { type Anchor, excerpt, Refusal, type Settings } from "@idumb/core";
-import type { Act, Call, Place } from "./call.js";
+import type { Act, Call } from "./call.js";
 import { judgeLimits } from "./limits.js";
 import { judgeProtection, type Protection } from "./protection.js";
 import { type Actor, limitersOf } from "./roles.js";
@@ -9,7 +9,6 @@ import { judgeRules } from "./rules.js";
 const HOST_PLAN = /opencode\/plans\/[^/]+\.md$/;
 
 export interface Situation extends Protection {
-  place: Place;
   /** The caller, then the agents above it. */
   chain: readonly Actor[];
   /** The anchors that carry deny patterns. */

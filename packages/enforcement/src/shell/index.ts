@@ -1,2 +1,2 @@
 export { analyzeShell } from "./analyze.js";
-export type { Effect, ShellAnalysis, ShellPlace, Step, Target } from "./types.js";
+export type { ShellAnalysis, Step, Target } from "./types.js";

@@ -58,7 +58,7 @@ export const wrapsCode = (code: string | undefined, parameters: string[] = []): 
     ? INLINE
     : { ...READS, isWrapper: true, runs: [{ code: shown(code), parameters }] };
 
-export interface Options {
+interface Options {
   operands: string[];
   has: (flags: string) => boolean;
   values: (flags: string) => string[];

@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import type { SyntaxNode } from "unbash";
 import { LIMITS, Unreadable } from "./limits.js";
-import { GLOB, hasMarks, isUnseen, shown } from "./text.js";
+import { hasMarks, isUnseen, shown } from "./text.js";
 import type { Step } from "./types.js";
 
 /** What is known of one shell process. A variable that is absent is unknown. */
@@ -57,6 +57,6 @@ export function absolute(word: string, cwd: string | undefined): string | undefi
 
 /** `cd` resolves `..` by text, unlike the programs it runs. */
 export function enter(folder: string, cwd: string | undefined): string | undefined {
-  const path = hasMarks(folder) || folder.includes(GLOB) ? undefined : absolute(folder, cwd);
+  const path = hasMarks(folder) ? undefined : absolute(folder, cwd);
   return path && path.length <= 4096 ? posix.normalize(path) : undefined;
 }

@@ -1,3 +1,4 @@
+import { BANDS } from "../lengths.js";
 import { blocksOf } from "./blocks.js";
 import { isConversation, isJsonReturn } from "./exempt.js";
 import { findSections, impliedShape } from "./sections.js";
@@ -11,11 +12,6 @@ export interface Deviation {
 
 const MAX_CHARACTERS = 50_000;
 const MAX_SECTIONS = 50;
-const BANDS = new Map([
-  ["concise", { min: 0, max: 300, label: "under 300" }],
-  ["moderate", { min: 300, max: 800, label: "300 to 800" }],
-  ["comprehensive", { min: 800, max: Number.POSITIVE_INFINITY, label: "over 800" }],
-]);
 
 /** Judges the final reply of a turn. A huge reply is judged by its beginning, and never called too short. */
 export function checkCompliance(

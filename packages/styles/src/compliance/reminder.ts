@@ -1,11 +1,11 @@
-import { escapeMarkers } from "@idumb/core";
+import { escapeMarkers, type Settings } from "@idumb/core";
 import type { Deviation } from "./check.js";
 
 interface ReminderContext {
   style: string;
   /** This deviation's number in the session, from 1. */
   count: number;
-  settings: { enforcement: "reminder" | "silent" | "strict"; reminderFrequency: number };
+  settings: Pick<Settings["style"], "enforcement" | "reminderFrequency">;
 }
 
 const FIRM_FROM = 3;

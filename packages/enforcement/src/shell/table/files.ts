@@ -36,7 +36,7 @@ export const transfer =
     const isTree = mode === "move" || (mode === "copy" && has("-r -R -a --recursive* --archive*"));
     const isExact = has("-T --no-target-directory");
     const created = isExact ? [destination] : inside;
-    const paths = isFolder || (operands.some(isUnseen) && isExact) ? [] : [destination];
+    const paths = isFolder || isExact ? [] : [destination];
     if (!isTree) return writes(mode === "link" ? "creates links" : "copies files", { paths: [...paths, ...created] });
     return writes(mode === "move" ? "moves files" : "copies folders", {
       paths,

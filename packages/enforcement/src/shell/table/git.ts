@@ -15,7 +15,6 @@ import {
   writes,
 } from "../rule.js";
 import { GLOB, unseen } from "../text.js";
-
 import { transfer } from "./files.js";
 
 const HARMLESS_SETTING =
