@@ -58,6 +58,21 @@ test("three levels and their links", async () => {
   expect(await board.drift()).toEqual([]);
 });
 
+test.each([
+  ["- **Depends on**: 1\n- **Status**: [PLANNED]\n", "- **Depends on**: 2\n- **Status**: [PLANNED]\n"],
+  ["**Status**: [PLANNED]\n**Dependency**: 1\n", "**Status**: [PLANNED]\n**Dependency**: 2\n"],
+  [
+    "**Status**: [PLANNED]\n**Dependencies**:\n- Task 1 (the API)\n- A key\n",
+    "**Status**: [PLANNED]\n**Dependencies**: 2\n- A key\n",
+  ],
+  ["**Status**: [PLANNED]\n", "**Status**: [PLANNED]\n**Dependencies**: 2\n"],
+])("new dependencies replace those of %j", async (before, after) => {
+  const head = `${task(1, "PLANNED")}${task(2, "PLANNED")}### 3. Task\n`;
+  const p = project({ "TODO.md": head + before });
+  const changed = await p.board.change(3, { by: "user", dependencies: [2] });
+  expect([changed.task, p.get("TODO.md")]).toMatchObject([{ dependencies: [2] }, head + after]);
+});
+
 test("a block is recorded and cleared, and the plan follows", async () => {
   const p = project(RUNNING);
   await p.board.change(1, { by: "agent", status: "blocked", reason: "No key", phases: { 1: "completed" } });

@@ -45,8 +45,8 @@ export async function planChange(
 function editedText(todo: Snapshot, task: Task, change: TaskChange): string {
   const status = change.status === undefined ? task.status : statusOf(change.status);
   const fields = { ...stopFields(task, status, change.reason, todo.now), ...change.fields };
-  if (change.dependencies) fields.Dependencies = [...new Set(change.dependencies)].join(", ") || "None";
-  const edit = { status: status === task.status ? undefined : status, fields, artifacts: change.artifacts };
+  const { artifacts, dependencies } = change;
+  const edit = { status: status === task.status ? undefined : status, fields, artifacts, dependencies };
   return editTask(todo.text, todo.folder, task.number, edit);
 }
 

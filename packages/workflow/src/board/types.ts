@@ -4,8 +4,6 @@ export type TaskChange = TaskEdit & {
   by: "user" | "agent";
   /** Recorded with BLOCKED and ABANDONED. */
   reason?: string | undefined;
-  /** Replaces the task's dependencies. */
-  dependencies?: number[] | undefined;
   /** Statuses by phase number, for the latest linked plan. */
   phases?: Record<string, string> | undefined;
   /** Do not create state.json if there is none. */

@@ -1,5 +1,15 @@
+import type { Field } from "./fields.js";
+import type { Line } from "./lines.js";
+
 const MAX_RANGE = 100;
 const REFERENCE = /^(?:tasks? ?)?#?(\d{1,15})(?: ?(?:-|–|\.\.|to|through) ?(?:task )?#?(\d{1,15}))?(.*)$/i;
+
+export const holdsDependencies = (field: Field): boolean => /^(?:dependenc(?:y|ies)|depends on)$/.test(field.key);
+
+/** Those that one line of the list under the field names. */
+export function dependenciesOn(item: Line): number[] {
+  return item.isHidden ? [] : dependenciesIn(item.text.replace(/^\s*[-*+]\s/, ""));
+}
 
 /** Reads "Task 40 (done), #41 and 43-45". A number in a date, a remark or prose is no dependency. */
 export function dependenciesIn(written: string): number[] {

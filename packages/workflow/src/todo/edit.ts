@@ -1,6 +1,7 @@
 import { posix } from "node:path";
 import { artifactLine, artifactsIn, holdsArtifacts } from "./artifacts.js";
-import { bulletOf, checkedKey, fieldLine, lastLineOf, withValue } from "./fields.js";
+import { dependenciesOn, holdsDependencies } from "./dependencies.js";
+import { bulletOf, checkedKey, type Field, fieldLine, lastLineOf, withValue } from "./fields.js";
 import { scan } from "./lines.js";
 import { Patch } from "./patch.js";
 import { findSection } from "./sections.js";
@@ -17,17 +18,25 @@ export function editTask(text: string, folder: string, number: number, edit: Tas
   const restated = edit.status === undefined ? status.value : restate(status.value, edit.status);
   if (restated !== status.value) patch.replace(status.line, withValue(status, restated));
 
+  const setField = (field: Field | undefined, key: string, value: string): void => {
+    if (!field) patch.addAfter(lastLineOf(status), [fieldLine(bullet, key, escapeText(value))]);
+    else if (unescapeText(field.value.trim()) !== collapse(value)) {
+      patch.replace(field.line, withValue(field, escapeText(value) + (field.value.endsWith("  ") ? "  " : "")));
+    }
+  };
+
   for (const [written, value] of Object.entries(edit.fields ?? {})) {
     const key = checkedKey(written);
     const existing = fields.filter((field) => field.key === key.toLowerCase());
-    const [first] = existing;
     if (value === undefined) {
       for (const line of existing.flatMap((field) => [field.line, ...field.children])) patch.replace(line, undefined);
-    } else if (!first) {
-      patch.addAfter(lastLineOf(status), [fieldLine(bullet, key, escapeText(value))]);
-    } else if (unescapeText(first.value.trim()) !== collapse(value)) {
-      patch.replace(first.line, withValue(first, escapeText(value) + (first.value.endsWith("  ") ? "  " : "")));
-    }
+    } else setField(existing[0], key, value);
+  }
+
+  if (edit.dependencies) {
+    const field = fields.find(holdsDependencies);
+    setField(field, "Dependencies", [...new Set(edit.dependencies)].join(", ") || "None");
+    for (const item of field?.children ?? []) if (dependenciesOn(item).length > 0) patch.replace(item, undefined);
   }
 
   const linked = new Set(artifactsIn(fields, folder).map(({ kind, path }) => `${kind} ${path}`));

@@ -1,5 +1,5 @@
 import { artifactsIn } from "./artifacts.js";
-import { dependenciesIn } from "./dependencies.js";
+import { dependenciesIn, dependenciesOn, holdsDependencies } from "./dependencies.js";
 import { scan } from "./lines.js";
 import { readPlace } from "./pointer.js";
 import { type Section, sectionsIn } from "./sections.js";
@@ -37,8 +37,7 @@ function taskOf(section: Section, folder: string): Task {
 }
 
 function dependenciesOf({ fields }: Section): number[] {
-  const field = fields.find(({ key }) => /^(?:dependenc(?:y|ies)|depends on)$/.test(key));
+  const field = fields.find(holdsDependencies);
   if (!field) return [];
-  const items = field.children.filter((line) => !line.isHidden).map((line) => line.text.replace(/^\s*[-*+]\s/, ""));
-  return [...new Set([field.value, ...items].flatMap(dependenciesIn))];
+  return [...new Set([...dependenciesIn(field.value), ...field.children.flatMap(dependenciesOn)])];
 }

@@ -66,6 +66,8 @@ export interface TaskEdit {
   status?: string | undefined;
   /** By key as it is to be written. `undefined` removes the line. */
   fields?: Record<string, string | undefined> | undefined;
+  /** Replaces the task's dependencies. */
+  dependencies?: number[] | undefined;
   /** Linked, unless they already are. */
   artifacts?: Artifact[] | undefined;
 }
