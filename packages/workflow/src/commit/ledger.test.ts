@@ -1,3 +1,5 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { ChangeTracker, Workspace } from "@idumb/core";
 import { expect, test } from "vitest";
 import { TaskLedger } from "./index.js";
@@ -44,4 +46,14 @@ test("doubt, absorbing, forgetting and notes", async () => {
   await ledger().forget(["a"]);
   expect((await ledger().survey()).own).toEqual([]);
   expect(await ledger().notes()).toEqual({ failedBefore: true, completedAt: "x" });
+});
+
+test("keys that a later version wrote are kept", async () => {
+  const { root, write, edit } = task();
+  const files = [{ path: "a", seen: [], isMixed: false, isCertain: true, witness: "s", later: 1 }];
+  const notes = { sorries: [{ file: "A.lean", line: 1, declaration: "t", later: 2 }] };
+  write(".idumb/tasks/1.json", JSON.stringify({ version: 1, files, notes }));
+  await edit("a", "1");
+  const saved = JSON.parse(readFileSync(join(root, ".idumb/tasks/1.json"), "utf8"));
+  expect(saved).toMatchObject({ files: [{ seen: [expect.any(String)], later: 1 }], notes });
 });

@@ -1,14 +1,16 @@
 import { type FileChange, fingerprintOf, type Store, type Workspace } from "@idumb/core";
 import * as z from "zod";
+import type { Sorry } from "../lean/sorries.js";
 import { dirtyPaths } from "./git.js";
 import { type Entry, entrySchema, ownershipOf, withChange, withSeen } from "./ownership.js";
 
+const sorrySchema: z.ZodType<Sorry> = z.looseObject({ file: z.string(), line: z.number(), declaration: z.string() });
 const notesSchema = z.looseObject({
   failedBefore: z.boolean().optional(),
   completedAt: z.string().optional(),
   /** What was there before the work began: the ids of build errors, and each `sorry`. */
   knownErrors: z.array(z.string()).optional(),
-  sorries: z.array(z.object({ file: z.string(), line: z.number(), declaration: z.string() })).optional(),
+  sorries: z.array(sorrySchema).optional(),
 });
 const ledgerSchema = z.looseObject({ files: z.array(entrySchema), notes: notesSchema });
 

@@ -3,7 +3,7 @@ import * as z from "zod";
 
 const MAX_SEEN = 32;
 
-export const entrySchema = z.object({
+export const entrySchema = z.looseObject({
   path: z.string(),
   /** Contents that the task itself left. A set, because overlapping calls end in any order. */
   seen: z.array(z.string()),
