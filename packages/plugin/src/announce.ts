@@ -1,4 +1,5 @@
 import { excerpt, type Refusal } from "@idumb/core";
+import { isWaived } from "./actions/observe.js";
 import type { ToolCall } from "./feature.js";
 import type { Runtime } from "./runtime.js";
 
@@ -11,9 +12,7 @@ export async function announce(runtime: Runtime, refusal: Refusal, session: stri
 
 /** Stops a tool call by throwing `Stopped`. At the `observe` level it only records, and returns. */
 export async function enforce(runtime: Runtime, refusal: Refusal, { session, agent }: ToolCall): Promise<void> {
-  if (runtime.workspace.settings.governance.level === "observe") {
-    return runtime.note(session.id, { type: "observed", code: refusal.code, agent, message: refusal.reason });
-  }
+  if (await isWaived(runtime.workspace, refusal, session.id, agent)) return;
   await announce(runtime, refusal, session.id, agent);
   throw new Stopped(refusal.message);
 }

@@ -8,8 +8,6 @@ import type { Compaction } from "./host/messages.js";
 import type { LiveSession } from "./host/sessions.js";
 import type { Config, HostEvent, Message, Part, ToolDefinition, ToolResult } from "./host/types.js";
 
-export type { ToolResult };
-
 type Step<Result = void> = Result | Promise<Result>;
 
 /** A chat request on its way to the model. Changes to `messages` are not stored, and must be made in place. */

@@ -1,9 +1,10 @@
-import { findRoot, IdumbError, maskSecrets, messageOf, Workspace } from "@idumb/core";
+import { IdumbError, maskSecrets, messageOf, Workspace } from "@idumb/core";
 import type { Place } from "@idumb/enforcement";
 import type { Context } from "./actions/context.js";
 import { placeOf } from "./actions/gate.js";
 import { timelineOf } from "./features/correction/timeline.js";
 import { HostClient } from "./host/client.js";
+import { isInGit, rootOf } from "./host/project.js";
 import { Sessions } from "./host/sessions.js";
 import type { Config, PluginInput } from "./host/types.js";
 
@@ -27,10 +28,8 @@ export class Runtime {
     this.client = new HostClient(client);
     this.sessions = new Sessions(this.client);
     this.directory = directory;
-    // Outside git, the host gives `/` as the worktree.
-    this.hasGit = worktree !== "/";
-    const root = this.hasGit ? worktree : findRoot(directory);
-    this.workspace = new Workspace(root, { onProblem: (problem) => this.warn(problem) });
+    this.hasGit = isInGit(worktree);
+    this.workspace = new Workspace(rootOf({ worktree, directory }), { onProblem: (problem) => this.warn(problem) });
   }
 
   get place(): Place {

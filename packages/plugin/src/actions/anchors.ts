@@ -27,6 +27,12 @@ export async function anchorsInForce(context: Context): Promise<Listed[]> {
   return inForce(await bookOf(context).shelves()).map((anchor) => withStaleness(anchor, now, hours));
 }
 
+/** Such as `5 (2 stale)`. */
+export function countOf(anchors: readonly { isStale: boolean }[]): string {
+  const stale = anchors.filter(({ isStale }) => isStale).length;
+  return `${anchors.length}${stale > 0 ? ` (${stale} stale)` : ""}`;
+}
+
 export async function pinAnchor(context: Context, request: Omit<PinRequest, "author">): Promise<Outcome> {
   const { anchor, change, superseded } = await bookOf(context).pin({ ...request, author: authorOf(context) });
   const { id, scope, priority, type, denyCommands = [], denyPaths = [] } = anchor;

@@ -1,5 +1,6 @@
 import { type Checkpoint, excerpt, IdumbError, maskSecrets, stampsAt, type Workspace } from "@idumb/core";
 import { type Context, type Outcome, type Timeline, typed } from "./context.js";
+import { clockTime } from "./log/time.js";
 
 const MAX_CHECKPOINTS = 50;
 
@@ -34,9 +35,7 @@ export async function saveCheckpoint(context: Context, label = "Saved on request
 
 export async function listCheckpoints(context: Context): Promise<Outcome> {
   const checkpoints = await checkpointsOf(context);
-  const lines = checkpoints.map(
-    ({ number, createdAt, label }) => `${number}  ${new Date(createdAt).toTimeString().slice(0, 5)}  ${label}`,
-  );
+  const lines = checkpoints.map(({ number, createdAt, label }) => `${number}  ${clockTime(createdAt)}  ${label}`);
   const last = checkpoints.at(-1);
   const hint = last
     ? `Return to one: ${typed(context, `rewind ${last.number}`)}`

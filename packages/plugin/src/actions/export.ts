@@ -7,18 +7,13 @@ import { chooseSession, SESSIONS } from "./log/sessions.js";
 export const FORMATS = ["json", "markdown"] as const;
 export type Format = (typeof FORMATS)[number];
 
-/** Subagents are found through the delegations. `descendants` adds any that those do not name. */
-export async function writeExport(
-  workspace: Workspace,
-  session: string,
-  descendants: readonly string[] = [],
-): Promise<void> {
-  const data = await collect(workspace, session, descendants);
+export async function writeExport(workspace: Workspace, session: string): Promise<void> {
+  const data = await collect(workspace, session);
   await workspace.storage.write(`${SESSIONS}/${session}/export.json`, `${JSON.stringify(data, null, 2)}\n`);
 }
 
 /** Made afresh, so it is current while the session still works. */
 export async function showExport({ workspace }: Context, named: string | undefined, format: Format): Promise<Outcome> {
-  const data = await collect(workspace, await chooseSession(workspace, named), []);
+  const data = await collect(workspace, await chooseSession(workspace, named));
   return { text: format === "markdown" ? markdownOf(data) : JSON.stringify(data, null, 2), data };
 }

@@ -1,8 +1,9 @@
 import { type Delegation, escapeMarkers, IdumbError, plural } from "@idumb/core";
-import { inTreeOrder, Registry, treeLines } from "@idumb/delegation";
+import { inTreeOrder, treeLines } from "@idumb/delegation";
 import { ErrorRegistry } from "@idumb/workflow";
-import { anchorsInForce } from "./anchors.js";
+import { anchorsInForce, countOf } from "./anchors.js";
 import type { Context, Outcome } from "./context.js";
+import { delegationsOf, withoutInternals } from "./log/sessions.js";
 import { lastRefusalInView, refusalLines } from "./status/last-refusal.js";
 import { currentStyleName } from "./styles.js";
 import { tasksInProgress, titleOf } from "./tasks/board.js";
@@ -24,7 +25,7 @@ export async function showStatus(context: Context): Promise<Outcome> {
   const lines = [
     ...row("Level", [level]),
     ...row("Style", [style]),
-    ...row("Anchors", [`${anchors.length}${stale > 0 ? ` (${stale} stale)` : ""}`]),
+    ...row("Anchors", [countOf(anchors)]),
     ...row("In progress", tasks.length > 0 ? [...tasks.slice(0, MAX_TASKS).map(titleOf), ...moreTasks] : ["no task"]),
     ...row("Build errors", buildErrors > 0 ? [`${buildErrors} open`] : []),
     ...row("Last refusal", lastRefusal ? refusalLines(lastRefusal) : []),
@@ -36,7 +37,7 @@ export async function showStatus(context: Context): Promise<Outcome> {
     style,
     anchors: { count: anchors.length, stale },
     tasksInProgress: tasks.map(({ number, title }) => ({ number, title })),
-    delegations: inTreeOrder(delegations).map(({ lateResult: _, owner: __, ...delegation }) => delegation),
+    delegations: inTreeOrder(delegations).map(withoutInternals),
     buildErrors,
     lastRefusal: lastRefusal ?? null,
   };
@@ -64,7 +65,7 @@ async function openBuildErrors({ workspace }: Context): Promise<number> {
 async function delegationsInView({ workspace, lineage }: Context): Promise<Delegation[]> {
   const trees: Delegation[][] = [];
   for (const id of lineage.length > 0 ? lineage.slice(-1) : await workspace.sessionIds()) {
-    trees.push(await new Registry(workspace, id).list());
+    trees.push(await delegationsOf(workspace, id));
   }
   const running = trees.filter((tree) => tree.some(({ status }) => status === "running"));
   const startOf = (tree: Delegation[]): string => tree.at(-1)?.createdAt ?? "";

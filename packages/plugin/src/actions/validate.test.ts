@@ -95,6 +95,15 @@ test("export and log cover the subagents, masked", async () => {
   await expect(showExport(context, "../top", "json")).rejects.toThrow("no session");
 });
 
+test("an export does not show what a dead process left as running", async () => {
+  const names = { id: "d", session: "top", callId: "c", caller: "build", target: "plan", description: "", chain: [] };
+  const delegations = [
+    { ...names, depth: 1, deadline: OLD, status: "running", owner: `${process.pid}:0`, ...stampsAt(new Date()) },
+  ];
+  const context = project({ ".idumb/sessions/top/delegations.json": { version: 1, delegations } });
+  expect((await showExport(context, "top", "json")).data).toMatchObject({ delegations: [{ status: "interrupted" }] });
+});
+
 test("an export stays under 1 MiB, and says what it left out", async () => {
   const anchors = Array.from({ length: 400 }, (_, at) => `${at} ${"word ".repeat(700)}`);
   const { text, data } = await showExport(project({ ".idumb/brain/anchors.json": { anchors } }), undefined, "json");

@@ -46,7 +46,7 @@ function asksForHelp(words: Word[], named: Command | undefined): boolean {
 
 /** Free text cannot be one of `subcommands` alone: that is a subcommand with the wrong arguments. */
 function fit(command: Command, words: Word[], line: string, subcommands: string[]): Input | undefined {
-  const options = [...(command.options ?? []), JSON_OPTION].filter((option) => option.only !== "cli");
+  const options = [...(command.options ?? []), JSON_OPTION];
   const optionAt = (index: number): Option | undefined => {
     const word = words[index];
     return word && !word.isQuoted ? options.find(({ name }) => word.value.split("=")[0] === `--${name}`) : undefined;
@@ -97,11 +97,10 @@ export function checkedValue({ name, choices }: Option, value: string | undefine
 
 function usageOf(group: Group): string {
   const lines = group.commands.map(({ name, help, args = [], options = [] }) => {
-    const flags = options.filter((option) => option.only !== "cli");
     return [
       `/idumb:${name}`,
       ...args.map((arg) => (arg.optional ? `[${arg.name}]` : `<${arg.name}>`)),
-      ...flags.map((option) => `[--${option.name}${option.value ? ` <${option.value}>` : ""}]`),
+      ...options.map((option) => `[--${option.name}${option.value ? ` <${option.value}>` : ""}]`),
       `\n  ${help}`,
     ].join(" ");
   });

@@ -17,7 +17,8 @@ export interface Option {
   value?: string;
   choices?: readonly string[];
   repeats?: boolean;
-  only?: "cli" | "slash";
+  /** The CLI does not have it. */
+  only?: "slash";
 }
 
 /** Arguments and options by name, as written in the spec. */

@@ -1,5 +1,5 @@
 import { AnchorBook, planPin } from "@idumb/anchors";
-import { excerpt } from "@idumb/core";
+import { excerpt, PRIORITIES } from "@idumb/core";
 import * as z from "zod";
 import { confirmAnchor, listAnchors, pinAnchor, removeAnchor } from "../actions/anchors.js";
 import type { Feature } from "../feature.js";
@@ -17,7 +17,7 @@ export function anchorTool(runtime: Runtime): Feature {
       text: z.string().optional(),
       id: z.string().optional(),
       type: z.enum(["rule", "decision", "context", "checkpoint", "focus"]).optional(),
-      priority: z.enum(["critical", "high", "normal", "low"]).optional(),
+      priority: z.enum(PRIORITIES).optional(),
       scope: z.enum(["session", "project"]).optional(),
       topic: z.string().optional(),
       reason: z.string().optional(),

@@ -1,5 +1,6 @@
 import { Refusal, type Role } from "@idumb/core";
 import { limitersOf } from "@idumb/enforcement";
+import { isWaived } from "../actions/observe.js";
 import { actorOf } from "../host/actors.js";
 import type { ToolContext } from "../host/types.js";
 import type { Runtime } from "../runtime.js";
@@ -22,6 +23,5 @@ export async function assertRole(
     `${limiter.agent} is a ${limiter.role}, and may only read ${what}.`,
     "Say in your answer what should change.",
   );
-  if (settings.governance.level !== "observe") throw refusal;
-  await runtime.note(sessionID, { type: "observed", code: refusal.code, agent, message: refusal.reason });
+  if (!(await isWaived(runtime.workspace, refusal, sessionID, agent))) throw refusal;
 }

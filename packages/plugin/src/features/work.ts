@@ -1,5 +1,6 @@
 import { ChangeTracker, type FileChange } from "@idumb/core";
-import type { Feature, ToolCall, ToolResult } from "../feature.js";
+import type { Feature, ToolCall } from "../feature.js";
+import type { ToolResult } from "../host/types.js";
 import type { Runtime } from "../runtime.js";
 
 /** What one tool call did. */

@@ -16,11 +16,7 @@ const waiting = slot((): string[] => []);
 export async function answer(client: HostClient, session: LiveSession, text: string, isError = false): Promise<void> {
   // A message posted to a busy session would cost a request.
   if (await client.isBusy(session.id)) return client.toast(text, isError ? "error" : "info");
-  const posted = await client.prompt(session.id, {
-    ...(await client.settingsOf(session.id)),
-    noReply: true,
-    parts: [{ type: "text", text, ignored: true }],
-  });
+  const posted = await client.promptAsIs(session.id, { noReply: true, parts: [{ type: "text", text, ignored: true }] });
   if (!session.agent) session.get(openers).parts.push(...posted.parts);
 }
 

@@ -6,7 +6,7 @@ type Transport = Record<
   (request: object) => Promise<{ data?: unknown; error?: unknown; response: { ok: boolean; status: number } }>
 >;
 
-export interface Prompt {
+interface Prompt {
   parts: Partial<Part>[];
   agent?: string | undefined;
   model?: ModelRef | undefined;
@@ -40,11 +40,15 @@ export class HostClient {
     return this.call("post", `/session/${session}/message`, { body: { ...prompt, variant: prompt.model?.variant } });
   }
 
-  /** The session's agent and model. A prompt without them would switch the session back to the defaults. */
-  async settingsOf(session: string): Promise<Pick<Prompt, "agent" | "model">> {
+  /** Prompts with the session's own agent and model. Without them the host would switch it back to the defaults. */
+  async promptAsIs(session: string, prompt: Pick<Prompt, "parts" | "noReply">): Promise<Message> {
     const { agent, model } = await this.session(session);
     const variant = model?.variant === "default" ? undefined : model?.variant;
-    return { agent, model: model && { providerID: model.providerID, modelID: model.id, variant } };
+    return this.prompt(session, {
+      ...prompt,
+      agent,
+      model: model && { providerID: model.providerID, modelID: model.id, variant },
+    });
   }
 
   async abort(session: string): Promise<void> {

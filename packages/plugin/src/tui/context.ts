@@ -1,5 +1,6 @@
-import { findRoot, Workspace } from "@idumb/core";
+import { Workspace } from "@idumb/core";
 import type { Context } from "../actions/context.js";
+import { rootOf } from "../host/project.js";
 import type { TuiApi } from "./host.js";
 
 export type ContextOf = (session: string | undefined) => Context;
@@ -8,9 +9,7 @@ export type ContextOf = (session: string | undefined) => Context;
 export function contextsOf({ state }: TuiApi): ContextOf {
   let workspace: Workspace | undefined;
   return (session) => {
-    const { worktree, directory } = state.path;
-    // Outside git, the host gives `/` as the worktree.
-    const root = worktree && worktree !== "/" ? worktree : findRoot(directory);
+    const root = rootOf(state.path);
     if (workspace?.root !== root) workspace = new Workspace(root);
     const lineage: string[] = [];
     for (let id = session; id && !lineage.includes(id); id = state.session.get(id)?.parentID) lineage.push(id);

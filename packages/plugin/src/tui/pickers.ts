@@ -1,8 +1,8 @@
-import { isRecord } from "@idumb/anchors";
 import type { Checkpoint } from "@idumb/core";
 import { anchorsInForce, confirmAnchor, removeAnchor } from "../actions/anchors.js";
 import { listCheckpoints } from "../actions/checkpoints.js";
 import type { Context } from "../actions/context.js";
+import { clockTime } from "../actions/log/time.js";
 import { listStyles, setStyle } from "../actions/styles.js";
 import type { Dialogs } from "./dialogs.js";
 import type { TuiApi } from "./host.js";
@@ -24,7 +24,7 @@ export const pickStyle: Picker = async (dialogs, context) => {
 };
 
 export const pickAnchor: Picker = async (dialogs, context) => {
-  const anchors = (await anchorsInForce(context)).filter((anchor) => !isRecord(anchor));
+  const anchors = await anchorsInForce(context);
   if (anchors.length === 0) return dialogs.tell("No anchors. Pin one: /idumb:anchor Never push to main", "info");
   const { id, content, scope } = await dialogs.choose(
     "Anchors",
@@ -52,7 +52,7 @@ export const pickCheckpoint: Picker = async (dialogs, context, client) => {
     "Checkpoints",
     checkpoints.toReversed().map((checkpoint) => ({
       title: plain(`${checkpoint.number}. ${checkpoint.label}`, 44),
-      footer: new Date(checkpoint.createdAt).toTimeString().slice(0, 5),
+      footer: clockTime(checkpoint.createdAt),
       value: checkpoint,
     })),
   );

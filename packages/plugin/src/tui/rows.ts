@@ -1,5 +1,7 @@
-import type { JournalEntry } from "@idumb/core";
 import { inTreeOrder, timeLeft } from "@idumb/delegation";
+import { countOf } from "../actions/anchors.js";
+import { clockTime } from "../actions/log/time.js";
+import type { LastRefusal } from "../actions/status/last-refusal.js";
 import type { Tone } from "./host.js";
 import { plain } from "./plain.js";
 import type { Snapshot } from "./snapshot.js";
@@ -17,10 +19,9 @@ export interface Row {
 
 /** What the panel says. Whatever is empty gets no row. */
 export function rowsOf({ style, anchors, task, delegations, refusal }: Snapshot, now: Date): Row[] {
-  const stale = anchors.filter(({ isStale }) => isStale).length;
   const facts = [
     style && plain(`Style: ${style}`, WIDTH),
-    anchors.length > 0 && `Anchors: ${anchors.length}${stale > 0 ? ` (${stale} stale)` : ""}`,
+    anchors.length > 0 && `Anchors: ${countOf(anchors)}`,
     task && plain(`Task ${task.number}: ${task.title}`, 2 * WIDTH - 10),
   ];
   return [
@@ -46,8 +47,8 @@ function delegationRows(delegations: Snapshot["delegations"], now: Date): Row[] 
   return hidden > 0 ? [...rows, muted(`and ${hidden} more running`)] : rows;
 }
 
-function refusalRows({ at, code, message }: JournalEntry): Row[] {
-  const aside = new Date(at).toTimeString().slice(0, 5);
+function refusalRows({ at, code, message }: LastRefusal): Row[] {
+  const aside = clockTime(at);
   return [
     { text: plain(`Refused: ${code ?? "a call"}`, WIDTH - aside.length - 1), tone: "warning", aside },
     muted(plain(message, 5 * WIDTH)),

@@ -1,6 +1,6 @@
 import { AnchorBook, inForce, isRecord, withStaleness } from "@idumb/anchors";
 import { exportSchema, messageOf, type SessionExport, type Signal, type Todo, type Workspace } from "@idumb/core";
-import { delegationsOf, journalOf, subagentsIn } from "../log/sessions.js";
+import { delegationsOf, journalOf, subagentsIn, withoutInternals } from "../log/sessions.js";
 import { boardOf, tasksInProgress } from "../tasks/board.js";
 import { scrub } from "./scrub.js";
 
@@ -16,12 +16,12 @@ export type Export = SessionExport & {
 };
 
 /** One unreadable file costs only its own part. */
-export async function collect(workspace: Workspace, session: string, descendants: readonly string[]): Promise<Export> {
+export async function collect(workspace: Workspace, session: string): Promise<Export> {
   const problems = new Set<string>();
   const report = (error: unknown): undefined => void problems.add(messageOf(error));
   const now = new Date();
   const delegations = (await delegationsOf(workspace, session).catch(report)) ?? [];
-  const tree = [...new Set([session, ...descendants, ...subagentsIn(delegations)])];
+  const tree = [...new Set([session, ...subagentsIn(delegations)])];
   const journal = (await journalOf(workspace, tree).catch(report)) ?? [];
   const shelves = await new AnchorBook(workspace, [session]).shelves(report);
   const touched = new Set([...journal.map(({ task }) => task), ...delegations.map(({ job }) => job?.task)]);
@@ -42,7 +42,7 @@ export async function collect(workspace: Workspace, session: string, descendants
       ...shelves.session.filter(isRecord).map((anchor) => ({ ...anchor, scope: "session" })),
       ...inForce(shelves).map((anchor) => ({ ...withStaleness(anchor, now, workspace.settings.staleness.hours) })),
     ],
-    delegations: delegations.map(({ lateResult: _, owner: __, ...delegation }) => delegation),
+    delegations: delegations.map(withoutInternals),
     signals: signals.flat().sort((a, b) => Date.parse(a.createdAt) - Date.parse(b.createdAt)),
     refusals: journal.filter(({ type }) => type === "refusal" || type === "observed"),
     tasks: (await tasksOf(workspace, touched).catch(report)) ?? [],

@@ -1,6 +1,7 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
 import { type Delegation, excerpt, IdumbError, type JournalEntry, type Workspace } from "@idumb/core";
+import { Registry } from "@idumb/delegation";
 
 export const SESSIONS = ".idumb/sessions";
 /** Stands for what is done outside any session. */
@@ -38,8 +39,13 @@ export async function chooseSession(workspace: Workspace, named: string | undefi
 }
 
 /** A top-level session holds those of its whole tree. */
-export async function delegationsOf(workspace: Workspace, session: string): Promise<Delegation[]> {
-  return (await workspace.session(session).delegations.read()).delegations;
+export function delegationsOf(workspace: Workspace, session: string): Promise<Delegation[]> {
+  return new Registry(workspace, session).list();
+}
+
+/** A delegation as `--json` and the export show it. */
+export function withoutInternals({ lateResult: _, owner: __, ...delegation }: Delegation): Delegation {
+  return delegation;
 }
 
 export function subagentsIn(delegations: readonly Delegation[]): string[] {

@@ -1,6 +1,7 @@
 import { escapeMarkers, excerpt, IdumbError, plural, Refusal } from "@idumb/core";
 import { markerOf, type NewTask, STATUSES, type Subtask, statusOf, type Task, TaskLedger } from "@idumb/workflow";
 import { authorOf, type Context, type Outcome, typed } from "../context.js";
+import { isWaived } from "../observe.js";
 import { staleTasks } from "../stale-tasks.js";
 import { activate, boardOf, claimedRefusal, claimedTasks, lineOf, numberOf, taskNumberOf } from "./board.js";
 import { verifyTask } from "./verify.js";
@@ -94,10 +95,8 @@ export async function setTask(
   if (status === "completed" && typeof number === "number") {
     const task = await board.get(number);
     const verdict = by === "agent" && task.status !== status ? await verifyTask(context, task) : "";
-    if (verdict instanceof Refusal) {
-      if (workspace.settings.governance.level !== "observe") throw verdict;
-      await workspace.note(context.lineage[0], { type: "observed", code: verdict.code, message: verdict.reason });
-    } else checked = verdict;
+    if (!(verdict instanceof Refusal)) checked = verdict;
+    else if (!(await isWaived(workspace, verdict, context.lineage[0]))) throw verdict;
     await new TaskLedger(workspace, number).annotate({ completedAt: new Date().toISOString() });
   }
   const { task, previous } = await board.change(number, change);

@@ -71,11 +71,7 @@ export function timelineOf(runtime: Runtime, session: string, isInTurn: boolean)
         await runtime.guard("the rewind", () => boardOf(workspace).fix());
       forgetInstructions(runtime.sessions.get(session));
       const text = frame("REWIND", escapeMarkers(noteOf(checkpoint, dropped, restored, canRestore)));
-      await client.prompt(session, {
-        ...(await client.settingsOf(session)),
-        noReply: true,
-        parts: [{ type: "text", text, synthetic: true }],
-      });
+      await client.promptAsIs(session, { noReply: true, parts: [{ type: "text", text, synthetic: true }] });
       const files = canRestore ? `${plural(restored.length, "file")} restored` : "Files were left as they are";
       return `Returned to checkpoint ${checkpoint.number}: ${checkpoint.label}\n${files}. Anchors, commits and the statuses that your commands set stay.`;
     },

@@ -8,6 +8,7 @@ import {
   repairRequest,
   returnOutcome,
 } from "@idumb/delegation";
+import { isWaived } from "../../actions/observe.js";
 import type { Feature } from "../../feature.js";
 import { ABORTED, lastText } from "../../host/messages.js";
 import { textSince } from "../../host/tasks.js";
@@ -45,10 +46,9 @@ export async function outcomeOf(
     if (verdict.kind === "empty") return failureOf(runtime, run, verdict);
     if (verdict.kind === "invalid") {
       // A workflow command acts on the return, so it needs a valid one at every level.
-      if (settings.governance.level === "observe" && !run.brief) {
-        await runtime.note(record.session, { type: "observed", code: verdict.code, message: verdict.faults.join(" ") });
+      const fault = { code: verdict.code, reason: verdict.faults.join(" ") };
+      if (!run.brief && (await isWaived(runtime.workspace, fault, record.session, record.target)))
         return proseOutcome(answer);
-      }
       if (repairs-- <= 0) return failedOutcome(record, verdict, answer);
       answer = await sendBack(runtime, run, repairRequest(record.id, verdict.faults));
       continue;

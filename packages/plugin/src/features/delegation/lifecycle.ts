@@ -59,11 +59,8 @@ export class Lifecycle {
 
   private async wake(session: string, text: string): Promise<void> {
     const { client } = this.runtime;
-    await this.runtime.guard("delegation", async () =>
-      client.prompt(session, {
-        ...(await client.settingsOf(session)),
-        parts: [{ type: "text", text, synthetic: true }],
-      }),
+    await this.runtime.guard("delegation", () =>
+      client.promptAsIs(session, { parts: [{ type: "text", text, synthetic: true }] }),
     );
   }
 

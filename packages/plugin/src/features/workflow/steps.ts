@@ -1,4 +1,4 @@
-import { escapeMarkers, frame, IdumbError, Refusal } from "@idumb/core";
+import { escapeMarkers, frame, IdumbError, messageOf, Refusal } from "@idumb/core";
 import { failedOutcome } from "@idumb/delegation";
 import { TaskLedger } from "@idumb/workflow";
 import type { Context } from "../../actions/context.js";
@@ -128,10 +128,6 @@ export function workflowSteps(runtime: Runtime): Feature {
 function asRefusal(error: unknown): { refusal: Refusal; again?: string } {
   if (error instanceof Refusal) return { refusal: error };
   return {
-    refusal: new Refusal(
-      "STATUS_SYNC_FAILED",
-      String((error as Error)?.message ?? error),
-      "Mend that, and run `idumb validate`.",
-    ),
+    refusal: new Refusal("STATUS_SYNC_FAILED", messageOf(error), "Mend that, and run `idumb validate`."),
   };
 }
