@@ -3,8 +3,9 @@ import { messageOf, plural, Workspace } from "@idumb/core";
 import { type Context, findAll, isLeanProject, type Outcome } from "@idumb/plugin";
 import { SERVER, TUI } from "../install/places.js";
 import type { Check } from "./check.js";
+import { checkLoaded } from "./loaded.js";
 import { checkGit, checkHost, checkLean } from "./programs.js";
-import { checkLoaded, checkRegistration } from "./registration.js";
+import { checkRegistration } from "./registration.js";
 
 type Result = Check & { name: string; ok: boolean };
 
@@ -13,12 +14,12 @@ export async function doctor(caller: Context, installedAt: string): Promise<Outc
   const { root } = caller.workspace;
   // Without the CLI's warnings, which would repeat the findings.
   const context = { ...caller, workspace: new Workspace(root) };
-  const packageFolder = await realpath(installedAt);
+  const start = { root, cwd: process.cwd(), packageFolder: await realpath(installedAt) };
   const looks: Record<string, () => Promise<Check[]>> = {
     OpenCode: () => checkHost(context),
-    Plugin: () => checkRegistration(root, SERVER, packageFolder),
-    Sidebar: () => checkRegistration(root, TUI, packageFolder),
-    Loaded: () => checkLoaded(context.workspace),
+    Plugin: () => checkRegistration(start, SERVER),
+    Sidebar: () => checkRegistration(start, TUI),
+    Loaded: () => checkLoaded(context.workspace, start),
     Settings: async () => checkSettings(context),
     State: () => checkState(context),
     Git: () => checkGit(context),

@@ -1,44 +1,73 @@
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
-import type { Workspace } from "@idumb/core";
-import { heartbeatOf, localTime } from "@idumb/plugin";
-import { type Entry, globalPlace, type Half, readListing } from "../install/places.js";
+import { runProgram } from "@idumb/core";
+import { readConfigs } from "../install/config-file.js";
+import { globalPlace, type Half, listingOf, namesOf, readListing } from "../install/places.js";
+import { findRegistrations, type Registration, removalOf, type Start } from "../install/registrations.js";
 import { distOf } from "../install/specs.js";
 import type { Check } from "./check.js";
 
-export async function checkRegistration(root: string, half: Half, packageFolder: string): Promise<Check[]> {
-  const { ours: local } = await readListing({ folder: root, isGlobal: false }, half, packageFolder);
-  const { ours: everywhere } = await readListing(globalPlace(), half, packageFolder);
-  // The project may be the global config's own folder.
-  const global = everywhere.filter(({ config }) => local.every((entry) => entry.config.path !== config.path));
-  const entries = [...local, ...global];
-  const init = local.length > 0 ? "idumb init" : "idumb init --global";
-  if (entries.length === 0) {
-    const fix = "Run idumb init, or idumb init --global for every project.";
-    return [{ message: `not listed in the project's or the global ${half.stem}.json`, fix }];
-  }
-  if (entries.length > 1) {
-    const paths = [...new Set(entries.map(({ config }) => config.path))].join(" and ");
-    const isInBoth = local.length > 0 && global.length > 0;
-    const fix = isInBoth ? "Run idumb uninstall, or idumb uninstall --global." : `Run ${init}, which keeps one.`;
-    return [{ message: `registered ${entries.length} times, in ${paths}`, fix }];
-  }
-  return entries.map((entry) => checkEntry(entry, half, init));
+const GIT_TIMEOUT_MS = 15_000;
+
+export async function checkRegistration(start: Start, half: Half): Promise<Check[]> {
+  const [first, ...more] = await findRegistrations(start, half);
+  if (!first) return [await explainAbsence(start, half)];
+  if (more.length === 0) return [checkEntry(first, half)];
+  const all = [first, ...more];
+  const sources = [...new Set(all.map(({ source }) => source))].join(" and ");
+  const fix =
+    first.scope !== "other" && more.every(({ scope }) => scope === first.scope)
+      ? `Run ${initFor(first)}, which keeps one.`
+      : `Keep one: ${[...new Set(all.map(removalOf))].join(", or ")}.`;
+  return [{ message: `registered ${all.length} times, in ${sources}`, fix }];
 }
 
-function checkEntry({ spec, config }: Entry, { built }: Half, init: string): Check {
+function checkEntry(entry: Registration, { built }: Half): Check {
+  const { spec, config, scope, source } = entry;
   const dist = distOf(spec, dirname(config.path));
-  if (dist === undefined || existsSync(join(dist, built))) return { message: `registered in ${config.path}` };
-  const listed = `${config.path} lists ${spec}`;
+  if (dist === undefined || existsSync(join(dist, built))) return { message: `registered in ${source}` };
+  const listed = `${source} lists ${spec}`;
+  const otherwise = scope === "other" ? "correct that path" : `run ${initFor(entry)}`;
   return existsSync(dirname(dist))
     ? { message: `${listed}, which has no dist/${built}`, fix: "Run pnpm build in iDumb's clone, or install it again." }
-    : { message: `${listed}, which does not exist`, fix: `Install the project's dependencies, or run ${init}.` };
+    : { message: `${listed}, which does not exist`, fix: `Install the project's dependencies, or ${otherwise}.` };
 }
 
-export async function checkLoaded(workspace: Workspace): Promise<Check[]> {
-  const { at } = await heartbeatOf(workspace).read();
-  if (at) return [{ message: `last loaded in this project on ${localTime(new Date(at))}` }];
-  const fix =
-    "Start opencode here (restart it if it is running) and send a message. If this stays, read opencode --print-logs.";
-  return [{ message: "OpenCode has not yet run a session with iDumb in this project", fix }];
+function initFor({ scope }: Registration): string {
+  return scope === "global" ? "idumb init --global" : "idumb init";
+}
+
+/** An entry may be there, in a config that OpenCode passes over. */
+async function explainAbsence(start: Start, half: Half): Promise<Check> {
+  const { ours, decisive } = await readListing(globalPlace(), half, start.packageFolder);
+  if (ours[0] && decisive) {
+    const message = `listed in ${ours[0].config.path}, but the plugin list of ${decisive.path} replaces that one`;
+    return { message, fix: "Run idumb init --global, which moves the entry." };
+  }
+  if (/^(1|true)$/i.test(process.env.OPENCODE_DISABLE_PROJECT_CONFIG ?? "")) {
+    const message = "not listed globally, and OPENCODE_DISABLE_PROJECT_CONFIG hides the project's configs";
+    return { message, fix: "Unset it, or run idumb init --global." };
+  }
+  const elsewhere = await findInSubfolders(start, half);
+  if (elsewhere) {
+    const message = `listed only in ${elsewhere}, which OpenCode does not read when started in ${start.cwd}`;
+    return {
+      message,
+      fix: "Run opencode and idumb doctor in that subfolder, or move the entry to the project's root.",
+    };
+  }
+  const fix = "Run idumb init, or idumb init --global for every project.";
+  return { message: `not listed in the project's or the global ${half.stem}.json`, fix };
+}
+
+/** Asks git, which skips dependencies and build output. */
+async function findInSubfolders({ root, packageFolder }: Start, half: Half): Promise<string | undefined> {
+  const patterns = namesOf(half).map((name) => `*/${name}`);
+  const args = ["ls-files", "-z", "--cached", "--others", "--exclude-standard", "--", ...patterns];
+  const { stdout } = await runProgram("git", args, { cwd: root, timeoutMs: GIT_TIMEOUT_MS });
+  for (const name of stdout.split("\0").filter(Boolean)) {
+    const configs = await readConfigs([join(root, name)]).catch(() => []);
+    if (listingOf(configs, packageFolder).ours.length > 0) return join(root, name);
+  }
+  return undefined;
 }

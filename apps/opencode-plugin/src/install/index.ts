@@ -1,4 +1,5 @@
 import { dirname, join } from "node:path";
+import { findRoot } from "@idumb/core";
 import { parse } from "jsonc-parser";
 import { type ConfigFile, writeConfigs } from "./config-file.js";
 import {
@@ -6,7 +7,7 @@ import {
   type Half,
   type Listing,
   type Place,
-  placesOf,
+  placeOf,
   readListing,
   realFolder,
   SERVER,
@@ -14,6 +15,7 @@ import {
   TUI,
 } from "./places.js";
 import { addPlugin, freshConfig, removePlugin, repointPlugin } from "./plugin-list.js";
+import { findTwin, removalOf } from "./registrations.js";
 import { pathInProject, relativeSpec } from "./specs.js";
 
 export type InitResult = {
@@ -29,7 +31,7 @@ type Plan = { home: ConfigFile; plugin: string; edits: ConfigFile[]; lines: stri
 export async function init(target: Target): Promise<InitResult> {
   const dir = await realFolder(target.dir);
   const packageFolder = await realFolder(target.packageFolder);
-  const { place, other } = placesOf(target, dir);
+  const place = placeOf(target, dir);
   const shared = place.isGlobal ? undefined : pathInProject(packageFolder, place.folder, dir);
 
   const listing = await readListing(place, SERVER, packageFolder);
@@ -39,9 +41,8 @@ export async function init(target: Target): Promise<InitResult> {
   await writeConfigs(edits);
 
   const lines = [...server.lines, ...tui.lines];
-  const twin = (await readListing(other, SERVER, packageFolder).catch(() => undefined))?.ours[0];
-  if (twin)
-    lines.push(`iDumb is also registered in ${twin.config.path}. Keep one: remove the other with idumb uninstall.`);
+  const twin = await findTwin({ root: findRoot(dir), cwd: dir, packageFolder }, place.isGlobal);
+  if (twin) lines.push(`iDumb is also registered in ${twin.source}. Keep one. To remove that, ${removalOf(twin)}.`);
   // OpenCode moves these settings by itself, but only while there is no tui.json.
   const outdated = tui.home.realPath ? undefined : listing.configs.find(hasTuiSettings);
   if (outdated) lines.push(`Move the theme, keybinds and tui settings of ${outdated.path} to ${tui.home.path}.`);
@@ -57,12 +58,14 @@ export async function init(target: Target): Promise<InitResult> {
   return { text: lines.join("\n"), data };
 }
 
-function plan(place: Place, half: Half, { configs, entries, ours }: Listing, { packageFolder, shared }: Source): Plan {
-  const kept = ours.find(({ identity }) => identity === "this") ?? ours[0];
+function plan(place: Place, half: Half, listing: Listing, { packageFolder, shared }: Source): Plan {
+  const { configs, entries, ours, decisive } = listing;
+  const inForce = ours.filter(({ isOverridden }) => !isOverridden);
+  const kept = inForce.find(({ identity }) => identity === "this") ?? inForce[0];
   const surplus = ours.filter((entry) => entry !== kept);
   // Not in `.opencode`, because that folder makes OpenCode install packages at its next start.
   const fresh: ConfigFile = { path: join(place.folder, `${half.stem}.json`), text: "", specs: [] };
-  const home = kept?.config ?? entries[0]?.config ?? configs[0] ?? fresh;
+  const home = kept?.config ?? decisive ?? entries[0]?.config ?? configs[0] ?? fresh;
   const local = kept?.identity === "this" ? kept.spec : packageFolder;
   const plugin = shared === undefined ? local : relativeSpec(dirname(home.path), shared);
 

@@ -1,39 +1,75 @@
 import { realpath, stat } from "node:fs/promises";
-import { homedir } from "node:os";
-import { dirname, join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { errnoOf, findRoot, IdumbError, messageOf } from "@idumb/core";
 import { type ConfigFile, readConfigs } from "./config-file.js";
+import { globalConfigFolder } from "./config-search.js";
+import { hasPluginList } from "./plugin-list.js";
 import { type Identity, identify } from "./specs.js";
 
 /** OpenCode loads a plugin's server half and its TUI half from separate lists. */
-export type Half = { stem: "opencode" | "tui"; schema: string; built: string };
-export const SERVER: Half = { stem: "opencode", schema: "https://opencode.ai/config.json", built: "index.js" };
-export const TUI: Half = { stem: "tui", schema: "https://opencode.ai/tui.json", built: "tui.js" };
+export type Half = {
+  stem: "opencode" | "tui";
+  schema: string;
+  built: string /** Names one more config file. */;
+  variable: string;
+};
+export const SERVER: Half = {
+  stem: "opencode",
+  schema: "https://opencode.ai/config.json",
+  built: "index.js",
+  variable: "OPENCODE_CONFIG",
+};
+export const TUI: Half = {
+  stem: "tui",
+  schema: "https://opencode.ai/tui.json",
+  built: "tui.js",
+  variable: "OPENCODE_TUI_CONFIG",
+};
 
 /** A project's root, or the folder of the user's own OpenCode config. */
 export type Place = { folder: string; isGlobal: boolean };
-export type Entry = { config: ConfigFile; index: number; spec: string; identity: Identity };
-export type Listing = { configs: ConfigFile[]; entries: Entry[]; ours: Entry[] };
+export type Entry = { config: ConfigFile; index: number; spec: string; identity: Identity; isOverridden: boolean };
+/** `decisive` is the config whose list overrides the others, where lists are not joined. */
+export type Listing = { configs: ConfigFile[]; entries: Entry[]; ours: Entry[]; decisive: ConfigFile | undefined };
 
 /** `dir` is an absolute folder in the project; `packageFolder` is that of the installed bundle. */
 export type Target = { dir: string; packageFolder: string; isGlobal?: boolean };
 
+const OLD_GLOBAL_NAME = "config.json";
+
 export function globalPlace(): Place {
-  return { folder: join(process.env.XDG_CONFIG_HOME || join(homedir(), ".config"), "opencode"), isGlobal: true };
+  return { folder: globalConfigFolder(), isGlobal: true };
 }
 
-/** OpenCode reads all of these files, and joins their `plugin` lists. */
-export async function readListing({ folder, isGlobal }: Place, half: Half, packageFolder: string): Promise<Listing> {
-  const names = [`${half.stem}.json`, `${half.stem}.jsonc`];
+export function namesOf({ stem }: Half): string[] {
+  return [`${stem}.json`, `${stem}.jsonc`];
+}
+
+/** The configs that OpenCode reads at a place, in the order in which `init` prefers them. */
+export function pathsOf({ folder, isGlobal }: Place, half: Half): string[] {
+  const names = namesOf(half);
   if (!isGlobal) names.push(...names.map((name) => `.opencode/${name}`));
-  else if (half === SERVER) names.push("config.json");
-  const configs = await readConfigs(names.map((name) => join(folder, name)));
+  else if (half === SERVER) names.push(OLD_GLOBAL_NAME);
+  return names.map((name) => join(folder, name));
+}
+
+/** OpenCode joins the `plugin` lists of all configs, except that of its three global ones it keeps only the strongest. */
+export async function readListing(place: Place, half: Half, packageFolder: string): Promise<Listing> {
+  const configs = await readConfigs(pathsOf(place, half));
+  const rivals = place.isGlobal && half === SERVER ? configs.filter(({ text }) => hasPluginList(text)) : [];
+  const decisive = rivals.findLast(({ path }) => basename(path) !== OLD_GLOBAL_NAME) ?? rivals[0];
+  return listingOf(configs, packageFolder, decisive);
+}
+
+export function listingOf(configs: ConfigFile[], packageFolder: string, decisive?: ConfigFile): Listing {
   const entries = configs.flatMap((config) =>
-    config.specs.map(
-      (spec, index): Entry => ({ config, index, spec, identity: identify(spec, dirname(config.path), packageFolder) }),
-    ),
+    config.specs.map((spec, index): Entry => {
+      const identity = identify(spec, dirname(config.path), packageFolder);
+      return { config, index, spec, identity, isOverridden: decisive !== undefined && config !== decisive };
+    }),
   );
-  return { configs, entries, ours: entries.filter(({ identity }) => identity === "this" || identity === "elsewhere") };
+  const ours = entries.filter(({ identity }) => identity === "this" || identity === "elsewhere");
+  return { configs, entries, ours, decisive };
 }
 
 export async function realFolder(path: string): Promise<string> {
@@ -47,10 +83,7 @@ export async function realFolder(path: string): Promise<string> {
   return realpath(path);
 }
 
-/** The place that a command acts on, and the other one, where a second registration may be. `dir` is a real folder. */
-export function placesOf({ isGlobal }: Target, dir: string): Record<"project" | "place" | "other", Place> {
-  const project: Place = { folder: findRoot(dir), isGlobal: false };
-  return isGlobal
-    ? { project, place: globalPlace(), other: project }
-    : { project, place: project, other: globalPlace() };
+/** The place that a command acts on. `dir` is a real folder. */
+export function placeOf({ isGlobal }: Target, dir: string): Place {
+  return isGlobal ? globalPlace() : { folder: findRoot(dir), isGlobal: false };
 }

@@ -10,6 +10,7 @@ test.each([
   ['{\n\t"plugin": [\n\t\t// "off"\n\t]\n}', '{\n\t"plugin": [\n\t\t// "off"\n\t\t"x"\n\t]\n}'],
   ['\uFEFF{\r\n\t"a": 1,\r\n}\r\n', '\uFEFF{\r\n\t"a": 1,\r\n\t"plugin": ["x"],\r\n}\r\n'],
   ['{"plugin": ["a"], "plugin": ["b"]}', '{"plugin": ["a"], "plugin": ["b", "x"]}'],
+  ['{"n": {env:N}, "plugin": ["{env:A}"]}', '{"n": {env:N}, "plugin": ["{env:A}", "x"]}'],
 ])("adds in the layout of %j", (before, after) => {
   expect(addPlugin(before, "x")).toBe(after);
 });

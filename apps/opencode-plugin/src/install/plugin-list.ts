@@ -5,6 +5,8 @@ import { appendItem, endOf, removeItem, splice } from "./jsonc-items.js";
 // what to restore, in any checkout, and no copy of a config, which may hold API keys, is kept.
 
 const SCHEMA = "https://opencode.ai/config.json";
+/** OpenCode fills in `{env:NAME}` and `{file:path}` before it parses, so one may stand unquoted for a value. */
+const TEXT_OR_PLACEHOLDER = /"(?:\\.|[^"\\\n])*"|\/\/.*|\/\*[\s\S]*?\*\/|\{(?:env|file):[^}\n]+\}/g;
 
 /** Thrown by every function here for a text that cannot be edited safely. */
 export class MalformedConfig extends Error {
@@ -19,6 +21,10 @@ export class MalformedConfig extends Error {
 /** The spec of each entry of the `plugin` list, without its options. */
 export function listPlugins(text: string): string[] {
   return parse(text).entries.map(({ spec }) => spec.value as string);
+}
+
+export function hasPluginList(text: string): boolean {
+  return parse(text).list !== undefined;
 }
 
 /** Creates the list when there is none, and the whole config when the text is blank or only comments. */
@@ -71,7 +77,9 @@ function entryAt(text: string, index: number): Entry {
 
 function parse(text: string): Parsed {
   // A space in place of the byte order mark keeps every offset true.
-  const source = text.replace(/^\uFEFF/, " ");
+  const source = text
+    .replace(/^\uFEFF/, " ")
+    .replace(TEXT_OR_PLACEHOLDER, (found) => (found.startsWith("{") ? "0".padEnd(found.length) : found));
   const errors: ParseError[] = [];
   const root = parseTree(source, errors, { allowTrailingComma: true, allowEmptyContent: true });
   const [error] = errors;

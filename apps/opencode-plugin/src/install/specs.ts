@@ -1,6 +1,7 @@
 import { existsSync, readFileSync, realpathSync } from "node:fs";
 import { dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import { fileURLToPath } from "node:url";
+import { decodeText } from "@idumb/core";
 
 const PACKAGE = "@idumb/opencode-plugin";
 const IN_CLONE = "apps/opencode-plugin";
@@ -48,7 +49,8 @@ export function distOf(spec: string, base: string): string | undefined {
   return folder && join(existsSync(join(folder, IN_CLONE)) ? join(folder, IN_CLONE) : folder, "dist");
 }
 
-function pathOf(spec: string, base: string): string | undefined {
+function pathOf(written: string, base: string): string | undefined {
+  const spec = written.replace(/\{env:([^}]+)\}/g, (_, name: string) => process.env[name] ?? "");
   try {
     if (spec.startsWith("file://")) return resolve(fileURLToPath(spec));
   } catch {
@@ -70,7 +72,7 @@ function cloneName(folder: string): string | undefined {
 
 function nameAt(folder: string): unknown {
   try {
-    return JSON.parse(readFileSync(join(folder, "package.json"), "utf8")).name;
+    return JSON.parse(decodeText(readFileSync(join(folder, "package.json")))).name;
   } catch {
     return undefined;
   }

@@ -1,0 +1,43 @@
+import { statSync } from "node:fs";
+import { dirname, join } from "node:path";
+import type { Workspace } from "@idumb/core";
+import { heartbeatOf, localTime } from "@idumb/plugin";
+import { SERVER } from "../install/places.js";
+import { findRegistrations, type Registration, type Start } from "../install/registrations.js";
+import { distOf } from "../install/specs.js";
+import type { Check } from "./check.js";
+
+const FIX =
+  "Start opencode here (restart it if it is running) and send a message. If this stays, read opencode --print-logs.";
+
+/** A heartbeat proves nothing about a registration, or a build of iDumb, that came after it. */
+export async function checkLoaded(workspace: Workspace, start: Start): Promise<Check[]> {
+  if (/^(1|true)$/i.test(process.env.OPENCODE_PURE ?? "")) {
+    return [{ message: "OPENCODE_PURE is set, so OpenCode loads no plugin", fix: "Unset it." }];
+  }
+  const { at } = await heartbeatOf(workspace).read();
+  if (!at) return [{ message: "OpenCode has not yet run a session with iDumb in this project", fix: FIX }];
+  const loaded = `last loaded in this project on ${localTime(new Date(at))}`;
+  // The Plugin check names a config that cannot be read.
+  const registrations = await findRegistrations(start, SERVER).catch(() => []);
+  if (registrations.length === 0) {
+    return [{ message: `${loaded}, but no registration is in force now`, fix: "Mend the Plugin finding first." }];
+  }
+  const doubt = registrations.map((entry) => doubtAbout(entry, Date.parse(at))).find(Boolean);
+  return [doubt ? { message: `${loaded}, ${doubt}`, fix: FIX } : { message: loaded }];
+}
+
+function doubtAbout({ config, spec }: Registration, loadedAt: number): string | undefined {
+  const isNewer = (path: string): boolean => {
+    const changedAt = Math.floor(statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0);
+    // No restart could clear a time in the future.
+    return changedAt > loadedAt && changedAt <= Date.now();
+  };
+  if (isNewer(config.path)) return `before ${config.path} last changed`;
+  const dist = distOf(spec, dirname(config.path));
+  if (dist === undefined) return undefined;
+  const built = join(dist, SERVER.built);
+  if (!statSync(built, { throwIfNoEntry: false })) return `but ${built} is gone`;
+  // The folder too, since a package manager may link in files that keep an old time.
+  return isNewer(built) || isNewer(dist) ? "before this iDumb was built or installed" : undefined;
+}
