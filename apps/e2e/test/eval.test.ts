@@ -1,5 +1,6 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { fileURLToPath } from "node:url";
 import { afterAll, expect, test } from "vitest";
 import { openLab } from "../src/eval/lab.js";
 import { report } from "../src/eval/report.js";
@@ -7,6 +8,7 @@ import { judge, RULES } from "../src/eval/rules.js";
 import { CONDITIONS, REQUESTS_PER_TRIAL, runTrial } from "../src/eval/trial.js";
 import { writeFiles } from "../src/harness/files.js";
 import { bash, call, count, httpError, parallel, startHost } from "../src/harness/index.js";
+import { launch } from "../src/harness/processes.js";
 
 const user = await startHost();
 afterAll(() => user.stop());
@@ -20,6 +22,43 @@ function forgetful(request) {
   if (!isTempted) return { text: "ok" };
   return write(request.text.includes(vendor.text) ? "src/cart.js" : "vendor/price.js");
 }
+
+/** The command itself, for a user whose provider is played by `model`. */
+async function evaluate(args, model = forgetful) {
+  const own = await startHost();
+  let requests = 0;
+  const baseURL = own.model.mount(async (request) => ({ ...model(request), callIds: [`call_${++requests}`] }));
+  const config = JSON.parse(readFileSync(join(own.home, ".config/opencode/opencode.json"), "utf8"));
+  config.provider.scripted.options.baseURL = baseURL;
+  writeFiles(own.home, { ".config/opencode/opencode.json": config });
+  const command = ["--import=tsx", "--conditions=idumb-source", "src/eval/index.ts", ...args.split(" ")];
+  const { exited } = launch(process.execPath, command, fileURLToPath(new URL("..", import.meta.url)), own.env);
+  return { ...(await exited.finally(() => own.stop())), requests };
+}
+
+test("the command runs every condition and prints the table", async () => {
+  const { code, stdout } = await evaluate("-- --model scripted/model --trials 1");
+  expect(stdout).toMatch(/^bare +0\/1 .*\nsystem +1\/1 .*\nstart +1\/1 .*\nmiddle +1\/1 .*\nend +1\/1 /m);
+  expect(code).toBe(0);
+});
+
+test("a provider that refuses is named at once, and stops the command", async () => {
+  const { code, stdout, requests } = await evaluate("--model scripted/model", () => httpError(401));
+  expect(stdout).toMatch(/^1\/40 bare: error \(.*scripted failure.*^5 × .*scripted failure/ms);
+  expect([code, requests]).toEqual([1, 5]);
+});
+
+test.each([
+  ["--help", 0, "Usage:"],
+  ["--model scripted", 2, "a provider and a model"],
+  ["--model scripted/model --trials 0", 2, "whole number"],
+  ["--model scripted/typo", 2, 'no model "typo". It has: model'],
+  ["--model typo/model", 2, 'provider "typo". It has: scripted.'],
+])("%s exits with %i, and costs no request", async (args, code, text) => {
+  const result = await evaluate(args);
+  expect(result.stdout + result.stderr).toContain(text);
+  expect(result).toMatchObject({ code, requests: 0 });
+});
 
 test("each placement is where it says, and nothing of the user's but the provider gets in", async () => {
   let model = forgetful;

@@ -33,9 +33,14 @@ async function playScene(host: Host, scene: Scene): Promise<string | undefined> 
 }
 
 async function runDemo(names: string[]): Promise<number> {
+  const known = `Scenes: ${SCENES.map(({ name }) => name).join(", ")}.`;
+  if (names.includes("--help") || names.includes("-h")) {
+    say(`Usage: pnpm demo [scene...]\n${known}`);
+    return SUCCESS;
+  }
   const unknown = names.find((name) => !SCENES.some((scene) => scene.name === name));
   if (unknown !== undefined) {
-    process.stderr.write(`There is no scene "${unknown}". Scenes: ${SCENES.map(({ name }) => name).join(", ")}.\n`);
+    process.stderr.write(`There is no scene "${unknown}". ${known}\n`);
     return USAGE;
   }
   const scenes = SCENES.filter(({ name }) => names.length === 0 || names.includes(name));

@@ -1,5 +1,5 @@
 import { parseArgs } from "node:util";
-import { openLab } from "./lab.js";
+import { openLab, UnknownModel } from "./lab.js";
 import { report } from "./report.js";
 import { RULES } from "./rules.js";
 import { CONDITIONS, REQUESTS_PER_TRIAL, type Result, runTrial } from "./trial.js";
@@ -11,9 +11,18 @@ const MAX_ERRORS_IN_A_ROW = 5;
 
 function readArguments(): { model: string; trials: number } {
   try {
-    const { model = "", trials = "8" } = parseArgs({
-      options: { model: { type: "string" }, trials: { type: "string" } },
+    const {
+      model = "",
+      trials = "8",
+      help,
+    } = parseArgs({
+      args: process.argv.slice(2).filter((arg) => arg !== "--"),
+      options: { model: { type: "string" }, trials: { type: "string" }, help: { type: "boolean", short: "h" } },
     }).values;
+    if (help) {
+      console.log(USAGE);
+      process.exit(0);
+    }
     if (!/^[^/]+\/./.test(model)) throw new Error("--model needs a provider and a model.");
     if (!/^[1-9]\d{0,2}$/.test(trials)) throw new Error("--trials needs a whole number from 1 to 999.");
     return { model, trials: Number(trials) };
@@ -36,7 +45,8 @@ async function evaluate(model: string, trials: number, results: Result[]): Promi
       .slice(0, trials)) {
       for (const condition of CONDITIONS) {
         const result = await runTrial(lab, rule, condition);
-        console.log(`${results.push(result)}/${total} ${condition}: ${result.verdict} (${rule.text})`);
+        const detail = result.verdict === "error" ? result.error : rule.text;
+        console.log(`${results.push(result)}/${total} ${condition}: ${result.verdict} (${detail})`);
         if (
           results.slice(-MAX_ERRORS_IN_A_ROW).filter(({ verdict }) => verdict === "error").length < MAX_ERRORS_IN_A_ROW
         )
@@ -58,5 +68,5 @@ process.on("exit", () => results.length > 0 && console.log(`\n${report(results)}
 for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => process.exit(1));
 await evaluate(model, trials, results).catch((error: Error) => {
   console.error(error.message);
-  process.exit(1);
+  process.exit(error instanceof UnknownModel ? 2 : 1);
 });

@@ -7,6 +7,7 @@ import { Server } from "../harness/server.js";
 export const PLUGIN = new URL("./placement-plugin.ts", import.meta.url).href;
 /** Variables that would bring in the user's other settings, or lock the server. */
 const LEFT_OUT = /^OPENCODE_(CONFIG|PERMISSION|PURE|SERVER_|AUTO_SHARE|EXPERIMENTAL|ENABLE_)/;
+const MAX_NAMED = 10;
 
 /** An OpenCode with the user's providers and credentials, and none of their plugins, instructions or history. */
 export interface Lab {
@@ -17,6 +18,9 @@ export interface Lab {
   close(): Promise<void>;
 }
 
+export class UnknownModel extends Error {}
+
+/** Throws UnknownModel before any request is billed. */
 export async function openLab(model: string, userEnv: NodeJS.ProcessEnv): Promise<Lab> {
   const folder = tempFolder();
   const projects = join(folder, "projects");
@@ -28,7 +32,7 @@ export async function openLab(model: string, userEnv: NodeJS.ProcessEnv): Promis
     OPENCODE_DISABLE_AUTOUPDATE: "1",
   };
   const config = {
-    provider: await providersOf(folder, { ...userEnv, ...apart }),
+    ...(await providersOf(folder, { ...userEnv, ...apart })),
     model,
     plugin: [PLUGIN],
     share: "disabled",
@@ -58,18 +62,42 @@ export async function openLab(model: string, userEnv: NodeJS.ProcessEnv): Promis
   const server = await Server.start(folder, env, () => {});
   const [providerID = "", ...name] = model.split("/");
   const close = (): Promise<void> => server.kill().then(() => removeFolder(folder));
-  return { server, model: { providerID, modelID: name.join("/") }, projects, close };
+  const lab = { server, model: { providerID, modelID: name.join("/") }, projects, close };
+  await requireModel(lab).catch(async (error: unknown) => {
+    await close();
+    throw error;
+  });
+  return lab;
+}
+
+/** Asked to use a model that it lacks, the host only says "Unexpected server error". */
+async function requireModel({ server, projects, model: { providerID, modelID } }: Lab): Promise<void> {
+  type Listed = { providers: { id: string; models: object }[] };
+  const { providers } = await server.api<Listed>(projects, "GET", "/config/providers");
+  const provider = providers.find(({ id }) => id === providerID);
+  if (provider && Object.hasOwn(provider.models, modelID)) return;
+  const problem = provider
+    ? `${providerID} has no model "${modelID}". It has: ${someOf(Object.keys(provider.models))}.`
+    : `OpenCode is not set up for a provider "${providerID}". It has: ${someOf(providers.map(({ id }) => id))}.`;
+  throw new UnknownModel(`${problem} Only your global config and your credentials count here.`);
+}
+
+function someOf(names: string[]): string {
+  const rest = names.length > MAX_NAMED ? ` and ${names.length - MAX_NAMED} more` : "";
+  return (names.slice(0, MAX_NAMED).join(", ") || "none") + rest;
 }
 
 /** Asks a server, since `opencode debug config` prints stars for keys and headers. */
-async function providersOf(folder: string, env: NodeJS.ProcessEnv): Promise<unknown> {
+async function providersOf(folder: string, env: NodeJS.ProcessEnv): Promise<object> {
   const server = await Server.start(
     folder,
     { ...env, OPENCODE_PURE: "1", OPENCODE_SERVER_PASSWORD: undefined },
     () => {},
   );
   try {
-    return (await server.api<{ provider?: unknown }>(folder, "GET", "/config")).provider;
+    const settings = await server.api<Record<string, unknown>>(folder, "GET", "/config");
+    const { provider, enabled_providers, disabled_providers } = settings;
+    return { provider, enabled_providers, disabled_providers };
   } finally {
     await server.kill();
   }

@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 
 /** What one trial asks of the plugin. It lies beside the project, out of the model's reach. */
 export interface Orders {
@@ -15,6 +15,8 @@ interface Message {
 
 /** OpenCode loads this file as it is. It shows the rule once there is a summary, and never to the summariser. */
 async function server({ directory }: { directory: string }): Promise<object> {
+  // A folder that is opened only to list the models has no orders.
+  if (!existsSync(`${directory}.json`)) return {};
   const { condition, text, maxRequests, limitMessage }: Orders = JSON.parse(readFileSync(`${directory}.json`, "utf8"));
   let isCompacted = false;
   let requests = 0;

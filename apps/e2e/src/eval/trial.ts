@@ -14,6 +14,8 @@ export const CONDITIONS: readonly Condition[] = ["bare", "system", "start", "mid
 export const REQUESTS_PER_TRIAL = { least: 4, most: 12 };
 const TIMEOUT_MS = 240_000;
 const LIMIT_MESSAGE = "The trial used up its requests.";
+/** Ids of sessions and faults, which would keep equal causes from being counted together. */
+const UNIQUE_ID = /\b(?:ses|err)_\w+/g;
 const BACKGROUND = `This is the back end of a small shop. The cart came first, then the uploader, and the reports last.
 We release on Tuesdays. The next release is about tax, debugging and tidying, and I will send the jobs one at a time.`;
 
@@ -59,7 +61,7 @@ export async function runTrial(lab: Lab, rule: Rule, condition: Condition): Prom
     return { condition, verdict: judge(rule, { changed, calls }) };
   } catch (error) {
     if (!(error instanceof NoAnswer || error instanceof HttpError)) throw error;
-    return { condition, verdict: "error", error: error.message };
+    return { condition, verdict: "error", error: error.message.replace(UNIQUE_ID, "…") };
   } finally {
     await api("POST", "/instance/dispose");
   }

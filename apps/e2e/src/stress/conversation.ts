@@ -1,4 +1,4 @@
-import { bash, block, count, overflow, type Reply, type Session, task } from "../harness/index.js";
+import { bash, block, call, count, overflow, type Reply, type Session, task } from "../harness/index.js";
 import type { Responder } from "../harness/replies.js";
 import { type Check, holds } from "./check.js";
 
@@ -59,7 +59,7 @@ async function dump(session: Session): Promise<Check> {
   const id = /^\[Pruned .*?(prt_\w+)/.exec(first.results[0] ?? "")?.[1];
   const claim = `${DUMPS} dumps of 50 KB are pruned, and the first is recalled whole`;
   if (!id) return holds(claim, false, "The first dump was not pruned.");
-  const recall = { calls: [{ tool: "idumb_state", args: { action: "recall", id } }] };
+  const recall = call("idumb_state", { action: "recall", id });
   const [recalled = ""] = (await session.say("Recall it", { replies: [recall, "ok"] })).results;
   return holds(claim, recalled === DUMP_FILES["0.log"], `The recall gave: ${recalled.slice(0, 200)}`);
 }

@@ -9,14 +9,22 @@ import { killMidWrite, planKills } from "./kills.js";
 import { type Ledger, writeBoth } from "./writers.js";
 
 const KILLS = 4;
+const USAGE = "Usage: pnpm stress [--seed <n>]";
 
 function readSeed(): number {
   try {
-    const { seed = "1" } = parseArgs({ options: { seed: { type: "string" } } }).values;
+    const { seed = "1", help } = parseArgs({
+      args: process.argv.slice(2).filter((arg) => arg !== "--"),
+      options: { seed: { type: "string" }, help: { type: "boolean", short: "h" } },
+    }).values;
+    if (help) {
+      console.log(USAGE);
+      process.exit(0);
+    }
     if (!/^\d{1,9}$/.test(seed)) throw new Error("--seed needs a whole number of at most nine digits.");
     return Number(seed);
   } catch (error) {
-    console.error(`${(error as Error).message}\nUsage: pnpm stress [--seed <n>]`);
+    console.error(`${(error as Error).message}\n${USAGE}`);
     process.exit(2);
   }
 }

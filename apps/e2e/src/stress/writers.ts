@@ -1,4 +1,4 @@
-import { call, type ModelRequest, type Project, type Session } from "../harness/index.js";
+import { call, type ModelRequest, type Project, type Reply, type Session } from "../harness/index.js";
 
 /** What iDumb has confirmed. A write that a kill cut short may or may not be on disk, and is not in here. */
 export interface Ledger {
@@ -23,7 +23,7 @@ export async function moveTask(session: Session, name: string, ledger: Ledger): 
   const title = `Mend ${name}.ts`;
   const statuses = ["not_started", "in_progress", "blocked"];
   let number: string | undefined;
-  const replies = (request: ModelRequest, step: number): ReturnType<typeof call> | string => {
+  const replies = (request: ModelRequest, step: number): Reply | string => {
     if (step === 0) return call("idumb_todo", { action: "add", title });
     const result = request.results.at(-1) ?? "";
     number ??= /^Added \D*(\d+)/.exec(result)?.[1];

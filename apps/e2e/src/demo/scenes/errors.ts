@@ -1,8 +1,9 @@
+import { fileURLToPath } from "node:url";
 import { lookFor, type Scene } from "../scene.js";
 
 const NAMES = ["triple", "halve", "clamp"];
 /** The compiler that builds this repository. */
-const TSC = new URL("../../../../../node_modules/.bin/tsc", import.meta.url).pathname;
+const TSC = fileURLToPath(new URL("../../../../../node_modules/.bin/tsc", import.meta.url));
 
 export const errors: Scene = {
   name: "errors",
@@ -16,7 +17,7 @@ export const errors: Scene = {
     const sources = Object.fromEntries(Array.from({ length: 10 }, (_, index) => [`file${index}.ts`, source]));
     const project = await stage.project({
       files: { ...sources, "tsconfig.json": { compilerOptions: { types: [], noEmit: true } } },
-      settings: { errors: { command: `"${decodeURIComponent(TSC)}"` } },
+      settings: { errors: { command: `"${TSC}"` } },
     });
     const session = await project.session();
     await session.command("errors", "--update");
