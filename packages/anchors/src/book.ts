@@ -4,6 +4,7 @@ import {
   byAge,
   byId,
   flatten,
+  isTheUsers,
   type Listed,
   type Scope,
   type Scoped,
@@ -93,7 +94,7 @@ export class AnchorBook {
     const wanted = id.trim().toLowerCase();
     const anchor = flatten(await this.shelves()).findLast((candidate) => candidate.id.toLowerCase() === wanted);
     if (!anchor) throw new IdumbError("refused", `No anchor has the id "${excerpt(id, 60)}". The list shows the ids.`);
-    if (by === "agent" && (anchor.author === "user" || anchor.scope !== "session")) throw notYours(anchor, verb);
+    if (by === "agent" && isTheUsers(anchor)) throw notYours(anchor, verb);
     return anchor;
   }
 

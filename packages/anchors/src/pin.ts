@@ -3,6 +3,7 @@ import {
   deniedByBoth,
   flatten,
   isRecord,
+  isTheUsers,
   SCOPES,
   type Scope,
   type Scoped,
@@ -44,7 +45,6 @@ export function planPin(shelves: Shelves, request: PinRequest, now: Date): Pin {
   const everything = flatten(shelves);
   const all = everything.filter((anchor) => isRecord(anchor) === isRecord({ type: request.type ?? "rule" }));
   const isWider = (anchor: Scoped): boolean => SCOPES.indexOf(anchor.scope) < SCOPES.indexOf(scope);
-  const isTheUsers = (anchor: Scoped): boolean => anchor.author === "user" || anchor.scope !== "session";
   const twins = all.filter((anchor) => textOf(anchor) === text);
   const standing = twins.find((twin) =>
     author === "agent" ? isTheUsers(twin) : isWider(twin) && covers(twin, request),

@@ -18,6 +18,11 @@ export function isRecord(anchor: Pick<Anchor, "type">): boolean {
   return anchor.type === "output_style" || anchor.type === "session_flow";
 }
 
+/** An agent's note becomes the user's once they have let it reach beyond its session. */
+export function isTheUsers({ author, scope }: Scoped): boolean {
+  return author === "user" || scope !== "session";
+}
+
 export function topicOf(anchor: Pick<Anchor, "topic">): string | undefined {
   return anchor.topic?.trim().toLowerCase() || undefined;
 }

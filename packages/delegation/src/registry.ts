@@ -6,7 +6,7 @@ const MAX_RECORDS = 500;
 const STARTED = Math.round(performance.timeOrigin);
 const THIS_PROCESS = `${process.pid}:${STARTED}`;
 
-export type Request = Pick<Delegation, "session" | "callId" | "target" | "description"> & {
+type Request = Pick<Delegation, "session" | "callId" | "target" | "description"> & {
   /** From the top-level agent to the caller. */
   callers: readonly string[];
 };

@@ -14,6 +14,8 @@ type Step<Result = void> = Result | Promise<Result>;
 export interface ChatRequest {
   session: LiveSession;
   agent: string;
+  /** The id of the user message that it answers. */
+  asked: string;
   messages: Message[];
   compaction: Compaction | undefined;
 }

@@ -1,5 +1,6 @@
 import { isAbsolute, resolve } from "node:path";
 import { type Act, nameOf } from "./call.js";
+import { realPathOf } from "./disk.js";
 
 /** How the shared anchors file differs from the last commit. */
 export type Uncommitted = "untracked" | "modified";
@@ -14,10 +15,11 @@ export function sweeps({ words, cwd }: Act, state: Uncommitted, root?: string): 
       ? words.findIndex((word, index) => index > 0 && !word.startsWith("-") && !/^-[cC]$/.test(words[index - 1] ?? ""))
       : -1;
   const args = words.slice(at + 1).filter((_, index, all) => !/^(-[a-z]*m|--message)$/.test(all[index - 1] ?? ""));
-  if (at < 0 || args.some((arg) => arg.includes(".idumb"))) return false;
+  if (!/^(clean|stash|reset|checkout|restore)$/.test(words[at] ?? "") || args.some((arg) => arg.includes(".idumb")))
+    return false;
   const operands = args.filter((arg, index) => !arg.startsWith("-") && !/^(-e|--exclude)$/.test(args[index - 1] ?? ""));
   const has = (flag: RegExp): boolean => args.some((arg) => flag.test(arg));
-  const named = (path: string): string => (root ? nameOf(resolve(cwd ?? root, path), { root }) : path);
+  const named = (path: string): string => (root ? nameOf(resolve(cwd ? realPathOf(cwd) : root, path), { root }) : path);
   if (isAbsolute(named("."))) return false;
   const isWhole = (paths: string[]): boolean => paths.some((path) => path === ":/" || /^\.\/?$/.test(named(path)));
   switch (words[at]) {

@@ -12,6 +12,7 @@ for (const folder of [".idumb/brain", "db/migrations", "build", ".opencode/specs
   mkdirSync(join(root, folder), { recursive: true });
 }
 writeFileSync(join(root, "db/migrations/1.sql"), "");
+symlinkSync(".", join(root, "self"));
 symlinkSync("db/migrations", join(root, "link"));
 symlinkSync(".idumb/brain/config.json", join(root, "dangling"));
 symlinkSync("../../../../src", join(root, ".opencode/specs/1_a/plans/out"));
@@ -180,6 +181,7 @@ test.each([
   ["git -C db checkout -- .", ""],
   ["cd ../other && git stash -u && git reset --hard", ""],
   ["cd db && git stash", "modified"],
+  ["cd self && git checkout -- .", "modified"],
   ["cd db && git restore :/", "modified"],
   ['cd "$folder" && git reset --hard', "modified"],
 ])("`%s` is refused while the anchors are: %s", (command, states) => {

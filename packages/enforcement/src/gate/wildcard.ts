@@ -4,22 +4,33 @@
  */
 export function matchesWildcard(text: string, pattern: string): boolean {
   if (pattern.endsWith(" *") && matchesWildcard(text, pattern.slice(0, -2))) return true;
-  let [at, next, star, resume] = [0, 0, -1, 0];
+  let at = 0;
+  let next = 0;
+  let star = -1;
+  let resume = 0;
   while (at < text.length) {
     if (pattern[next] === "*") {
       if (next === pattern.length - 1) return true;
-      [star, resume] = [next++, at];
+      star = next++;
+      resume = at;
     } else if (pattern[next] === "?" || pattern[next] === text[at]) {
       at++;
       next++;
     } else if (star < 0) return false;
-    else [next, at] = [star + 1, ++resume];
+    else {
+      next = star + 1;
+      at = ++resume;
+    }
   }
   return !/[^*]/.test(pattern.slice(next));
 }
 
 /** A user's command glob also covers further arguments: `git push` holds for `git push origin main`. */
+export function commandPattern(glob: string): string {
+  return `${glob.trim().replace(/\s+/g, " ")} *`;
+}
+
 export function matchesCommand(spellings: readonly string[], glob: string): boolean {
-  const pattern = `${glob.trim().replace(/\s+/g, " ")} *`;
+  const pattern = commandPattern(glob);
   return spellings.some((spelling) => matchesWildcard(spelling, pattern));
 }

@@ -1,3 +1,4 @@
+import { callKey } from "../signals/identity.js";
 import type { ToolItem } from "./item.js";
 
 export const LARGE = 4_000;
@@ -14,12 +15,6 @@ function linesRead({ args, text }: ToolItem): Lines {
   return { first, last: first + (Number(args.limit) || DEFAULT_READ_LINES) - 1 };
 }
 
-function callOf({ tool, args }: ToolItem): string {
-  // A shell call's description is the model's caption, which varies between tries.
-  const names = Object.keys(args).filter((name) => tool !== "bash" || name !== "description");
-  return JSON.stringify([tool, names.sort().map((name) => [name, args[name]])]);
-}
-
 /** Why each output could go, whether or not it is protected. `tools` is oldest first. */
 export function reasonsToCut(tools: readonly ToolItem[]): Map<ToolItem, string> {
   const reasons = new Map<ToolItem, string>();
@@ -28,7 +23,7 @@ export function reasonsToCut(tools: readonly ToolItem[]): Map<ToolItem, string> 
   for (const item of [...tools].reverse()) {
     if (item.text.length >= LARGE) reasons.set(item, "old and large");
     if (item.isFailure) {
-      const call = callOf(item);
+      const call = callKey(item);
       const latest = latestFailures.get(call);
       if (latest) {
         reasons.delete(latest);

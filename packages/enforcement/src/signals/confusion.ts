@@ -1,4 +1,4 @@
-import { listOf } from "./identity.js";
+import { labelOf, listOf } from "./identity.js";
 import { Recent } from "./recent.js";
 import type { CallResult, Finding, SeenCall } from "./types.js";
 
@@ -24,11 +24,11 @@ export class Confusion {
   }
 
   /** Only first tries count: running the same checks again after an edit is not guessing. */
-  record(call: SeenCall, result: CallResult, key: string, label: string, isFirstTry: boolean): Finding | undefined {
+  record(call: SeenCall, result: CallResult, key: string, subject: string, isFirstTry: boolean): Finding | undefined {
     if (!result.isFailure) this.failures.clear();
     if (!result.isFailure || !isFirstTry || this.failures.size >= FAILURES) return undefined;
-    if (isEmptySearch(call, result.output) || this.failures.set(key, label).size < FAILURES) return undefined;
-    const evidence = `${FAILURES} different calls failed in a row: ${listOf(this.failures.values())}`;
+    if (isEmptySearch(call, result.output) || this.failures.set(key, subject).size < FAILURES) return undefined;
+    const evidence = `${FAILURES} different calls failed in a row: ${listOf([...this.failures.values()].map(labelOf))}`;
     return { type: "confusion", severity: 50, evidence };
   }
 

@@ -25,8 +25,11 @@ function sortKeys(_key: string, value: unknown): unknown {
   return Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)));
 }
 
-export function callKey({ tool, args }: SeenCall): string {
-  return digest(JSON.stringify([tool, { ...args, description: undefined, timeout: undefined }], sortKeys));
+/** Equal for calls that differ only in the model's caption and time limit, which vary between tries. */
+export function callKey({ tool, args }: Pick<SeenCall, "tool" | "args">): string {
+  // To another tool, such as one that files a ticket, the description may be the very content.
+  const description = tool === "bash" || tool === "task" ? undefined : args.description;
+  return digest(JSON.stringify([tool, { ...args, description, timeout: undefined }], sortKeys));
 }
 
 /** Equal for results that differ only in times, process and session ids, and temporary names. */
@@ -37,10 +40,15 @@ export function resultKey({ output, isFailure }: CallResult): string {
 }
 
 /** A command is cut at its first line, quote or redirection, since file contents may follow. */
-export function labelOf({ tool, args, paths }: SeenCall): string {
+export function subjectOf({ tool, args, paths }: SeenCall): string {
   const command = typeof args.command === "string" ? args.command.trimStart().split(/[\n"'<>]/, 1)[0] : undefined;
   const subject = command ?? paths[0] ?? args.filePath ?? args.path ?? args.subagent_type;
-  return excerpt(maskSecrets(`${tool} ${typeof subject === "string" ? subject.slice(0, 400) : ""}`), 70);
+  return `${tool} ${typeof subject === "string" ? subject.slice(0, 400) : ""}`;
+}
+
+/** A subject, fit to be shown. Few are, so masking waits until then. */
+export function labelOf(subject: string): string {
+  return excerpt(maskSecrets(subject), 70);
 }
 
 export function listOf(names: Iterable<string>): string {

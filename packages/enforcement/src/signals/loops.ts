@@ -1,4 +1,4 @@
-import { listOf } from "./identity.js";
+import { labelOf, listOf } from "./identity.js";
 import { Recent } from "./recent.js";
 import type { Finding } from "./types.js";
 
@@ -8,12 +8,12 @@ const REFUSED_AT = 5;
 const MAX_BETWEEN = 4;
 
 type Streak = { result: string; count: number; clock: number; news: number };
-type Try = { key: string; label: string; result: string; isFailure: boolean };
+type Try = { key: string; subject: string; result: string; isFailure: boolean };
 
 /** Counts identical results for each call. Learning something new between tries is work, and holds the count back. */
 export class Loops {
   private readonly streaks = new Recent<Streak>();
-  private labels: string[] = [];
+  private subjects: string[] = [];
   private clock = 0;
   /** How many results so far were new. */
   private news = 0;
@@ -31,20 +31,20 @@ export class Loops {
     if (kept) this.streaks.set(spared, kept);
   }
 
-  record({ key, label, result, isFailure }: Try): Finding | undefined {
+  record({ key, subject, result, isFailure }: Try): Finding | undefined {
     const last = this.streaks.get(key);
     const same = last?.result === result ? last : undefined;
     const count = same ? this.countAfter(same, isFailure) : 1;
     if (!same) this.news++;
     this.streaks.set(key, { result, count, clock: ++this.clock, news: this.news });
-    this.labels = [...this.labels.slice(-MAX_BETWEEN), label];
+    this.subjects = [...this.subjects.slice(-MAX_BETWEEN), subject];
     if (!same || count < NOTED_AT) return undefined;
     // Another member of this cycle may have been reported since this call's last try.
     const isReported = this.loopedAt >= same.clock || count > NOTED_AT;
     this.loopedAt = this.clock;
     if (isReported) return undefined;
-    const members = this.labels.slice(same.clock - this.clock);
-    return { type: "loop", severity: 90, evidence: `Same result ${NOTED_AT} times: ${listOf(members)}` };
+    const members = this.subjects.slice(same.clock - this.clock);
+    return { type: "loop", severity: 90, evidence: `Same result ${NOTED_AT} times: ${listOf(members.map(labelOf))}` };
   }
 
   private countAfter({ count, clock, news }: Streak, isFailure: boolean): number {

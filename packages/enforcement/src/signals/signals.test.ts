@@ -25,6 +25,12 @@ function play(steps) {
     .join(" ");
 }
 
+test("a description tells two calls apart, unless it is only a caption", () => {
+  const result = { output: "ok", isFailure: false };
+  const tries = (tool) => times(5, (i) => ({ call: { ...sh("a").call, tool, args: { description: `${i}` } }, result }));
+  expect([play(tries("tickets_comment")), play(tries("bash"))]).toEqual(["", "3:loop 5:refused"]);
+});
+
 test.each([
   ["one call", times(7, () => bad("a")), "3:loop 5:refused 6:refused 7:hopeless"],
   ["noise", times(3, (i) => bad("a", `${i}.2s pid ${i} ses_a${i} /tmp/x${i} 10:00:0${i}`)), "3:loop"],

@@ -1,7 +1,7 @@
 import { digest, Refusal } from "@idumb/core";
 import { Confusion } from "./confusion.js";
 import { Drift } from "./drift.js";
-import { callKey, labelOf, resultKey } from "./identity.js";
+import { callKey, labelOf, resultKey, subjectOf } from "./identity.js";
 import { Loops } from "./loops.js";
 import { Recent } from "./recent.js";
 import type { CallResult, Finding, SeenCall } from "./types.js";
@@ -12,7 +12,7 @@ const HOPELESS_AT = 3;
 export class CallWatch {
   /** Each call seen, and whether it ever finished. */
   private readonly calls = new Recent<boolean>();
-
+  private readonly keys = new WeakMap<SeenCall, string>();
   private readonly changes = new Recent<true>();
   private readonly loops = new Loops();
   private readonly confusion = new Confusion();
@@ -22,6 +22,7 @@ export class CallWatch {
 
   before(call: SeenCall): { isRepeat: boolean; refusal?: Refusal; isHopeless: boolean } {
     const key = callKey(call);
+    this.keys.set(call, key);
     const isRepeat = this.calls.has(key);
     this.calls.set(key, this.calls.get(key) ?? false);
     // Here as well as in `after`, since a poll may be sent in one batch with its sleep.
@@ -29,7 +30,7 @@ export class CallWatch {
     if (!this.loops.isStuck(key)) return { isRepeat, isHopeless: false };
     const refusal = new Refusal(
       "LOOP_DETECTED",
-      `This call (${labelOf(call)}) keeps giving the same result, and nothing has changed since.`,
+      `This call (${labelOf(subjectOf(call))}) keeps giving the same result, and nothing has changed since.`,
       "Try another approach, or tell the user what blocks you. To wait for something, sleep between tries.",
     );
     return { isRepeat, refusal, isHopeless: ++this.refusals >= HOPELESS_AT };
@@ -37,15 +38,16 @@ export class CallWatch {
 
   /** Not for a call that `before` refused. */
   after(call: SeenCall, result: CallResult): Finding[] {
-    const [key, label] = [callKey(call), labelOf(call)];
+    const key = this.keys.get(call) ?? callKey(call);
+    const subject = subjectOf(call);
     const isFirstTry = !this.calls.get(key);
     this.calls.set(key, true);
     if (call.sleeps) this.loops.reset();
     const { change, scope, isFailure } = result;
     return [
       change === undefined ? undefined : this.changed(call, key, digest(change)),
-      call.sleeps ? undefined : this.loops.record({ key, label, result: resultKey(result), isFailure }),
-      this.confusion.record(call, result, key, label, isFirstTry),
+      call.sleeps ? undefined : this.loops.record({ key, subject, result: resultKey(result), isFailure }),
+      this.confusion.record(call, result, key, subject, isFirstTry),
       scope && !isFailure ? this.drift.record(call.paths, scope) : undefined,
     ].filter((finding) => finding !== undefined);
   }

@@ -43,7 +43,7 @@ export async function situationOf(
     lacksTask: needsTask && (await tasksInProgress(workspace).catch(onUnreadable))?.length === 0,
     rules: rulesIn(shelves),
     hasAnchors: shelves.project.length + shelves.local.length > 0,
-    uncommitted: shelves.project.length > 0 ? await anchorsAtRisk(workspace.root, call) : undefined,
+    uncommitted: shelves.project.length > 0 ? await anchorsAtRisk(place.root, call) : undefined,
     promptsForStyles: promptsForStyles(agents[0] ?? "", config),
   };
 }
@@ -79,7 +79,7 @@ export async function checkCommand(context: Context, agent: string, command: str
 
 /** Git is asked only when the call could sweep the anchors away. */
 async function anchorsAtRisk(root: string, { acts }: Call): Promise<Situation["uncommitted"]> {
-  if (!acts.some((act) => sweeps(act, "modified") || sweeps(act, "untracked"))) return undefined;
+  if (!acts.some((act) => sweeps(act, "modified", root) || sweeps(act, "untracked", root))) return undefined;
   const args = ["--no-optional-locks", "status", "--porcelain", "-uall", "--", ".idumb/brain/anchors.json"];
   const { stdout } = await runProgram("git", args, { cwd: root, timeoutMs: 5000 });
   return stdout === "" ? undefined : stdout.startsWith("??") ? "untracked" : "modified";

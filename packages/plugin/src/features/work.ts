@@ -71,10 +71,9 @@ export class WorkWatch implements Feature {
 /** The call's command, if it runs a test or a build, and whether a later step hides that one's exit code. */
 export function checkIn(call: ToolCall, { workspace }: Runtime): { command: string; isMasked: boolean } | undefined {
   const { command, acts = [] } = call.read() ?? {};
-  const configured = [workspace.settings.workflow.checkCommand, workspace.settings.errors.command].flatMap(
-    (check) => check?.trim() || [],
-  );
   if (!command) return undefined;
+  const { workflow, errors } = workspace.settings;
+  const configured = [workflow.checkCommand, errors.command].flatMap((check) => check?.trim() || []);
   if (configured.includes(command.trim())) return { command, isMasked: false };
   const at = acts.findLastIndex(
     ({ kind, spellings }) =>

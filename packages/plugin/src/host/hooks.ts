@@ -112,7 +112,7 @@ export function connect(runtime: Runtime, features: readonly Feature[]): Hooks {
       const session = sessions.get(asked.sessionID);
       if (session.get(compacting).stage === "input") return;
       session.get(compacting).stage = "none";
-      const request = { session, agent: asked.agent, messages, compaction: compactionOf(messages) };
+      const request = { session, agent: asked.agent, asked: asked.id, messages, compaction: compactionOf(messages) };
       session.agent = request.agent;
       for (const { parts } of messages.slice(-2)) for (const part of parts) noticeFailure(part);
       await session.get(failures).handled;

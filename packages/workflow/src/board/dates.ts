@@ -1,7 +1,8 @@
 import { join } from "node:path";
 import type { Stamped } from "@idumb/core";
+import { stampOf } from "@idumb/core";
 import type { Task } from "../todo/types.js";
-import { readerOf, stampOf, statOf } from "./files.js";
+import { readerOf, statOf } from "./files.js";
 import { isAtOdds } from "./index-sync.js";
 import { type Entry, INDEX, soundIndex } from "./task-index.js";
 

@@ -24,15 +24,6 @@ export function namesIn(folder: string): string[] {
   return orAbsent(folder, () => readdirSync(folder).sort()) ?? [];
 }
 
-/** Changes whenever the file does. Undefined just after a change, since a second one in that tick could look the same. */
-export function stampOf(path: string): string | undefined {
-  const stats = statOf(path);
-  if (!stats) return "absent";
-  const tickMs = stats.ctimeMs % 1000 === 0 ? 2000 : 20;
-  if (Math.abs(Date.now() - stats.ctimeMs) < tickMs) return undefined;
-  return `${stats.ino}:${stats.size}:${stats.mtimeMs}:${stats.ctimeMs}`;
-}
-
 /** Reads outside a transaction, for text that is never written back. */
 export function readerOf(root: string): Read {
   return async (path, maxBytes = MAX_BYTES) => {

@@ -1,7 +1,8 @@
 import { join, posix } from "node:path";
+import { stampOf } from "@idumb/core";
 import { parseTodo } from "../todo/index.js";
 import type { Task } from "../todo/types.js";
-import { MAX_BYTES, namesIn, readerOf, SPECS, stampOf, statOf } from "./files.js";
+import { MAX_BYTES, namesIn, readerOf, SPECS, statOf } from "./files.js";
 import type { Read } from "./types.js";
 
 const NAME = "TODO.md";

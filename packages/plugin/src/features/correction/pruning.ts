@@ -18,12 +18,9 @@ const tried = slot(() => ({ tokens: 0 }));
 export function pruning(runtime: Runtime): Feature {
   const { workspace } = runtime;
 
-  async function prune({ session, messages }: ChatRequest, made: Cut[]): Promise<Cut[]> {
-    const last = messages.findLast(({ info }) => info.role === "assistant" && usedTokens(info) > 0)?.info;
-    const usable = session.usableTokens;
-    // What a compaction keeps of the latest turns still carries its old counts.
-    const summary = messages.findLast(({ info }) => info.summary === true)?.info;
-    const used = last && (!summary || last.time.created > summary.time.created) ? usedTokens(last) : 0;
+  async function prune(request: ChatRequest, made: Cut[]): Promise<Cut[]> {
+    const { session, messages } = request;
+    const [used, usable] = [contextSize(request), session.usableTokens];
     const finding = usable ? overloadOf(used, usable) : undefined;
     const attempt = session.get(tried);
     if (!finding || finding.severity < workspace.settings.thresholds.overload) attempt.tokens = 0;
@@ -71,6 +68,13 @@ export async function recall({ client }: Runtime, session: string, id: string): 
   if (!part)
     throw new IdumbError("refused", `This session has no output "${excerpt(id, 60)}". Use the id in the stub.`);
   return textOf(part);
+}
+
+/** What a compaction keeps of the latest turns still carries its old counts, so those count as nothing. */
+function contextSize({ messages, compaction }: ChatRequest): number {
+  const last = messages.findLast(({ info }) => info.role === "assistant" && usedTokens(info) > 0)?.info;
+  const summary = compaction?.summary.info;
+  return last && last.summary !== true && (!summary || last.time.created > summary.time.created) ? usedTokens(last) : 0;
 }
 
 function itemsOf(messages: readonly Message[]): Item[] {

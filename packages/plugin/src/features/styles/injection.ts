@@ -4,7 +4,6 @@ import * as z from "zod";
 import { DEFAULT_STYLE, describeStyle, listStyles, setStyle } from "../../actions/styles.js";
 import type { Feature } from "../../feature.js";
 import { hasOwnPrompt, hideFromSubagents, withholdStyle, withoutBasePrompt } from "../../host/agent-options.js";
-import { latestUser } from "../../host/messages.js";
 import { defineTool, required } from "../../host/tool.js";
 import type { Runtime } from "../../runtime.js";
 import { inUse, styleFor } from "./choice.js";
@@ -36,9 +35,8 @@ export function styleInjection(runtime: Runtime, skillsFolder: string | undefine
 
     onProviderOptions: withholdStyle,
 
-    async section({ session, agent, messages }) {
+    async section({ session, agent, asked: message }) {
       const use = session.get(inUse);
-      const message = latestUser(messages)?.info.id;
       if (use.message !== message) {
         const style = await styleFor(runtime, session.id, agent);
         const text = style ? stylePrompt(style) : "";

@@ -1,5 +1,6 @@
 import { Refusal } from "@idumb/core";
 import { type Task, TaskLedger } from "@idumb/workflow";
+import { isWaived } from "../../actions/observe.js";
 import { activate, boardOf, claimedRefusal, claimedTasks } from "../../actions/tasks/board.js";
 import { noteStatus } from "../../actions/tasks/manage.js";
 import { verifyTask } from "../../actions/tasks/verify.js";
@@ -37,13 +38,11 @@ export function todoGuard(runtime: Runtime): Feature {
         ? new Refusal("BROKEN_LINK", `Task ${task.number} has open children: ${open}.`, "Complete them first.")
         : await verifyTask(context, task);
     }
-    if (verdict instanceof Refusal && workspace.settings.governance.level !== "observe") {
+    if (verdict instanceof Refusal && !(await isWaived(workspace, verdict, call.session.id, call.agent))) {
       await board.putBack(task.number, earlier);
       await announce(runtime, verdict, call.session.id, call.agent);
       return `Task ${task.number}'s status was put back.\n${verdict.message}`;
     }
-    if (verdict instanceof Refusal)
-      await runtime.note(call.session.id, { type: "observed", code: verdict.code, message: verdict.reason });
     if (task.status === "completed") await ledger.annotate({ completedAt: new Date().toISOString() });
     if (task.status === "in_progress") await activate(context, task.number);
     await board.change(task.number, { by: "user", keepsIndexAbsent: true });
