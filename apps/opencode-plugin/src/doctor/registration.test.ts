@@ -113,3 +113,11 @@ test.each([
 ])("a heartbeat is no proof: %s (%#)", async (text, change) => {
   expect(await loadedAfter(change)).toEqual(finding(text));
 });
+
+test.each([
+  ["another iDumb", { from: "file:///other/dist/" }],
+  ["built or installed", { codeReadAt: new Date("2000-01-01") }],
+  ["last changed", { configReadAt: new Date("2000-01-01") }],
+])("a recent heartbeat from an earlier start or another copy is no proof: %s", async (text, heartbeat) => {
+  expect(await loadedAfter(() => {}, heartbeat)).toEqual(finding(text));
+});

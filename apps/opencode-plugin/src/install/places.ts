@@ -1,8 +1,8 @@
 import { realpath, stat } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
 import { errnoOf, findRoot, IdumbError, messageOf } from "@idumb/core";
+import { globalConfigFolder } from "@idumb/plugin";
 import { type ConfigFile, readConfigs } from "./config-file.js";
-import { globalConfigFolder } from "./config-search.js";
 import { hasPluginList } from "./plugin-list.js";
 import { type Identity, identify } from "./specs.js";
 

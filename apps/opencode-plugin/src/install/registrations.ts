@@ -1,7 +1,7 @@
 import { join, resolve } from "node:path";
 import { IdumbError, messageOf } from "@idumb/core";
+import { configSearch } from "@idumb/plugin";
 import { type ConfigFile, readConfigs } from "./config-file.js";
-import { configSearch } from "./config-search.js";
 import { type Entry, globalPlace, type Half, listingOf, namesOf, pathsOf, readListing, SERVER } from "./places.js";
 import { listPlugins } from "./plugin-list.js";
 

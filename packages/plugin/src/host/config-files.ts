@@ -1,8 +1,8 @@
 import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
-import { homedir } from "node:os";
-import { dirname, join, relative, resolve } from "node:path";
+import { join, resolve } from "node:path";
 import { decodeText, messageOf, splitFrontMatter } from "@idumb/core";
 import { type ParseError, parse } from "jsonc-parser";
+import { configSearch, globalConfigFolder } from "./config-search.js";
 import type { Config } from "./types.js";
 
 type Json = Record<string, unknown>;
@@ -34,10 +34,8 @@ export function readHostConfig(root: string, cwd: string, onProblem: (message: s
 /** Weakest first. The host lets the nearest opencode.json win, but the farthest .opencode folder. */
 function sources(root: string, cwd: string): Source[] {
   const { env } = process;
-  const global = join(env.XDG_CONFIG_HOME || join(homedir(), ".config"), "opencode");
-  const upward = /^(1|true)$/i.test(env.OPENCODE_DISABLE_PROJECT_CONFIG ?? "") ? [] : foldersUp(cwd, root);
-  const folders = new Set([global, ...[...upward, homedir()].map((folder) => join(folder, ".opencode"))]);
-  if (env.OPENCODE_CONFIG_DIR) folders.add(env.OPENCODE_CONFIG_DIR);
+  const global = globalConfigFolder();
+  const { upward, folders } = configSearch(cwd, root);
   const jsonIn = (folder: string): Source[] => JSON_NAMES.flatMap((name) => jsonFile(join(folder, name)));
   const variable = (name: string, wrap = (value: Json): Json => value): Source[] =>
     env[name] ? [{ name, read: () => layerOf(wrap(parseJsonc(env[name] ?? ""))) }] : [];
@@ -46,18 +44,14 @@ function sources(root: string, cwd: string): Source[] {
     ...jsonIn(global),
     ...(env.OPENCODE_CONFIG ? jsonFile(env.OPENCODE_CONFIG) : []),
     ...upward.toReversed().flatMap(jsonIn),
-    ...[...folders].flatMap((folder) => [
-      ...(folder !== global || folder === env.OPENCODE_CONFIG_DIR ? jsonIn(folder) : []),
+    ...[...new Set([global, ...folders])].flatMap((folder) => [
+      ...(folders.includes(folder) ? jsonIn(folder) : []),
       ...agentFiles(join(folder, "agent")),
       ...agentFiles(join(folder, "agents")),
     ]),
     ...variable("OPENCODE_CONFIG_CONTENT"),
     ...variable("OPENCODE_PERMISSION", (permission) => ({ permission })),
   ];
-}
-
-function foldersUp(from: string, root: string): string[] {
-  return relative(root, from) === "" || dirname(from) === from ? [from] : [from, ...foldersUp(dirname(from), root)];
 }
 
 function jsonFile(path: string): Source[] {
