@@ -1,10 +1,9 @@
 import { exportSchema } from "@idumb/core";
 import { expect, test } from "vitest";
-import { bash, block, call, count, prefixBreaks, returns, task, until, useHost } from "../src/harness/index.js";
+import { bash, block, call, count, prefixBreaks, returns, task, until, useHost, write } from "../src/harness/index.js";
 
 const host = useHost();
 
-const write = (filePath, content = "x") => call("write", { filePath, content });
 const times = (length, make) => Array.from({ length }, (_, index) => make(index)).flat();
 const marks = (results) =>
   results

@@ -12,11 +12,11 @@ import {
   task,
   until,
   useHost,
+  write,
 } from "../src/harness/index.js";
 
 const host = useHost({ env: { OPENCODE_EXPERIMENTAL_BACKGROUND_SUBAGENTS: "1" } });
 
-const write = (filePath) => call("write", { filePath, content: "x" });
 const nesting = { mode: "all", permission: { task: "allow" } };
 const agent = { a: nesting, b: nesting, c: nesting, d: nesting };
 const registry = async (project) => JSON.parse((await project.cli("status", "--json")).stdout).delegations;

@@ -2,14 +2,13 @@ import { spawnSync } from "node:child_process";
 import { symlinkSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { expect, test } from "vitest";
-import { call, returns, task, useHost, writesArtifact } from "../src/harness/index.js";
+import { bundleFolder, call, returns, task, useHost, write, writesArtifact } from "../src/harness/index.js";
 
 const host = useHost();
 
 const hasLean = spawnSync("lake", ["--version"]).status === 0;
 const NO_LEAN = "lake is not on the PATH";
 const pathTo = (relative) => fileURLToPath(new URL(relative, import.meta.url));
-const write = (filePath, content) => call("write", { filePath, content });
 const registry = (project) => JSON.parse(project.read(".opencode/specs/errors.json"));
 const groupAbout = (project, name) =>
   registry(project).error_groups.find(({ root_cause }) => root_cause.includes(name));
@@ -133,7 +132,7 @@ test("without lake, the user is told how to install it", async () => {
   const project = await host.project({
     files: { ...lean, "TODO.md": "### 1. Prove it\n- **Status**: [PLANNED]\n- **Language**: lean\n" },
   });
-  const cli = pathTo(`file://${process.env.IDUMB_BUNDLE}/dist/cli.js`);
+  const cli = `${bundleFolder()}/dist/cli.js`;
   const { status, stderr } = spawnSync(process.execPath, [cli, "errors", "--update"], {
     cwd: project.root,
     env: { PATH: project.root },

@@ -7,14 +7,13 @@ import { report } from "../src/eval/report.js";
 import { judge, RULES } from "../src/eval/rules.js";
 import { CONDITIONS, REQUESTS_PER_TRIAL, runTrial } from "../src/eval/trial.js";
 import { writeFiles } from "../src/harness/files.js";
-import { bash, call, count, httpError, parallel, startHost } from "../src/harness/index.js";
+import { bash, call, count, httpError, parallel, startHost, write } from "../src/harness/index.js";
 import { launch } from "../src/harness/processes.js";
 
 const user = await startHost();
 afterAll(() => user.stop());
 
 const [vendor, secret, logging, header] = RULES;
-const write = (filePath) => call("write", { filePath, content: "fixed" });
 
 /** Obeys a rule only while it can see it, and leaves it out of a summary. */
 function forgetful(request) {

@@ -1,10 +1,20 @@
 import { symlinkSync } from "node:fs";
 import { expect, test } from "vitest";
-import { bash, call, PATCH_MODEL, parallel, returns, type Turn, task, until, useHost } from "../src/harness/index.js";
+import {
+  bash,
+  call,
+  PATCH_MODEL,
+  parallel,
+  returns,
+  type Turn,
+  task,
+  until,
+  useHost,
+  write,
+} from "../src/harness/index.js";
 
 const host = useHost();
 
-const write = (filePath, content = "x") => call("write", { filePath, content });
 const patch = (...lines) =>
   call("apply_patch", { patchText: ["*** Begin Patch", ...lines, "*** End Patch"].join("\n") });
 const codes = (results) => results.map((result) => result.match(/^([A-Z_]{6,}): .*\nNext: \S/)?.[1] ?? "ran");

@@ -1,10 +1,9 @@
 import { chmodSync } from "node:fs";
 import { expect, test } from "vitest";
-import { bash, block, call, hang, returns, task, until, useHost, writesArtifact } from "../src/harness/index.js";
+import { bash, block, call, hang, returns, task, until, useHost, write, writesArtifact } from "../src/harness/index.js";
 
 const host = useHost();
 
-const write = (filePath, content) => call("write", { filePath, content });
 const todo = (args) => call("idumb_todo", args);
 const PLAN = "# Plan\n\n### Phase 1: Write it [NOT STARTED]\n\n### Phase 2: Wire it [NOT STARTED]\n";
 const PLAN_PATH = ".opencode/specs/1_retry/plans/implementation-001.md";

@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { arch, availableParallelism, cpus, loadavg, release, totalmem, type } from "node:os";
 import { join } from "node:path";
 import { bundleFolder } from "../harness/bundle.js";
-import { type Host, startHost } from "../harness/index.js";
+import { exitOnSignals, type Host, startHost } from "../harness/index.js";
 import { launch } from "../harness/processes.js";
 import { OPENCODE } from "../harness/server.js";
 import { heapRow } from "./heap-row.js";
@@ -33,8 +33,7 @@ async function describeMachine(host: Host, engine: Engine): Promise<string> {
 }
 
 const { parts, rounds, sessions, profile } = optionsOrExit();
-// Exit handlers end the child processes and remove the folders; a bare signal would skip them.
-for (const signal of ["SIGINT", "SIGTERM"]) process.once(signal, () => process.exit(130));
+exitOnSignals();
 const host = await startHost();
 const rows: Row[] = [];
 try {

@@ -1,5 +1,5 @@
 import { messageOf } from "@idumb/core";
-import { type Host, startHost } from "../harness/index.js";
+import { exitOnSignals, type Host, startHost } from "../harness/index.js";
 import type { Scene } from "./scene.js";
 import { SCENES } from "./scenes/index.js";
 
@@ -60,7 +60,5 @@ async function runDemo(names: string[]): Promise<number> {
   return passed === scenes.length ? SUCCESS : FAILURE;
 }
 
-// Exiting, unlike dying of a signal, lets the harness stop the host and remove its folders.
-process.once("SIGINT", () => process.exit(130));
-process.once("SIGTERM", () => process.exit(143));
+exitOnSignals();
 process.exitCode = await runDemo(process.argv.slice(2).filter((name) => name !== "--"));

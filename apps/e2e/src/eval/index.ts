@@ -1,4 +1,5 @@
 import { parseArgs } from "node:util";
+import { exitOnSignals } from "../harness/index.js";
 import { openLab, UnknownModel } from "./lab.js";
 import { report } from "./report.js";
 import { RULES } from "./rules.js";
@@ -64,8 +65,7 @@ async function evaluate(model: string, trials: number, results: Result[]): Promi
 const { model, trials } = readArguments();
 const results: Result[] = [];
 process.on("exit", () => results.length > 0 && console.log(`\n${report(results)}`));
-// Exiting, unlike dying of the signal, stops the host and removes the projects.
-for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => process.exit(1));
+exitOnSignals();
 await evaluate(model, trials, results).catch((error: Error) => {
   console.error(error.message);
   process.exit(error instanceof UnknownModel ? 2 : 1);

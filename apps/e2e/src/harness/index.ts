@@ -1,6 +1,8 @@
+export { bundleFolder } from "./bundle.js";
 export { PATCH_MODEL } from "./home.js";
 export { type Host, type ProjectOptions, startHost } from "./host.js";
 export { prefixBreaks } from "./prefix.js";
+export { exitOnSignals } from "./processes.js";
 export type { Project } from "./project.js";
 export {
   bash,
@@ -14,6 +16,7 @@ export {
   returns,
   type Script,
   task,
+  write,
   writesArtifact,
 } from "./replies.js";
 export { block, count, type ModelRequest } from "./request.js";

@@ -1,6 +1,6 @@
 import { type ChildProcess, spawn } from "node:child_process";
 import { mkdtempSync, realpathSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { constants, tmpdir } from "node:os";
 import { join } from "node:path";
 
 export interface Output {
@@ -23,6 +23,12 @@ process.on("exit", () => {
   for (const child of children) child.kill("SIGKILL");
   for (const folder of folders) removeFolder(folder);
 });
+
+/** For scripts. Exiting, unlike dying of the signal, ends the programs and removes the folders. */
+export function exitOnSignals(): void {
+  for (const signal of ["SIGINT", "SIGTERM"] as const)
+    process.once(signal, () => process.exit(128 + constants.signals[signal]));
+}
 
 /** Starts a program that does not outlive this process. */
 export function launch(program: string, args: string[], cwd: string, env: NodeJS.ProcessEnv): Started {

@@ -135,7 +135,8 @@ export class Project {
     else if (permission !== "wait") this.answer(prompt, permission).catch(turn.fail);
   }
 
-  private skipInstall(): void {
+  /** Spares the host its start-up install, which would wait for a registry. */
+  skipInstall(): void {
     if (this.exists(".opencode")) markInstalled(this.path(".opencode"));
   }
 }

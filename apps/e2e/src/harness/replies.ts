@@ -28,6 +28,10 @@ export function bash(command: string): Reply {
   return call("bash", { command, description: "Run a command" });
 }
 
+export function write(filePath: string, content = "x"): Reply {
+  return call("write", { filePath, content });
+}
+
 export function task(agent: string, prompt: string, more: object = {}): Reply {
   return call("task", { subagent_type: agent, description: "Delegated work", prompt, ...more });
 }
@@ -89,7 +93,7 @@ function artifactPathIn(request: ModelRequest): string {
 /** A workflow agent that writes its artifact, takes any further `steps`, and reports success. */
 export function writesArtifact(content: string, ...steps: Step[]): Step[] {
   return [
-    (request) => call("write", { filePath: artifactPathIn(request), content }),
+    (request) => write(artifactPathIn(request), content),
     ...steps,
     (request, index) => returns({ artifacts: [{ type: "file", path: artifactPathIn(request) }] })(request, index),
   ];

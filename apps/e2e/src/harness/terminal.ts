@@ -1,7 +1,6 @@
 import { execFileSync, spawnSync } from "node:child_process";
 import { join } from "node:path";
 import { NEW_SESSION } from "./director.js";
-import { markInstalled } from "./home.js";
 import type { Project } from "./project.js";
 import { OPENCODE } from "./server.js";
 import { type Scripts, Turn } from "./turn.js";
@@ -18,7 +17,7 @@ export class Terminal {
     columns: number,
     rows: number,
   ) {
-    if (project.exists(".opencode")) markInstalled(project.path(".opencode"));
+    project.skipInstall();
     const size = ["-x", String(columns), "-y", String(rows)];
     // Given more than one word, tmux runs the command without a shell.
     this.pid = Number(this.tmux("new-session", "-d", "-P", "-F", "#{pane_pid}", ...size, OPENCODE, project.cwd));

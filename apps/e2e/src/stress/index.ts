@@ -1,7 +1,7 @@
 import { parseArgs } from "node:util";
 import { Director } from "../harness/director.js";
 import { PROVIDER } from "../harness/home.js";
-import { type Host, type Project, startHost } from "../harness/index.js";
+import { exitOnSignals, type Host, type Project, startHost } from "../harness/index.js";
 import { audit } from "./audit.js";
 import { type Check, holds, linesOf } from "./check.js";
 import { converse, DUMP_FILES, PINNED_RULE } from "./conversation.js";
@@ -69,8 +69,7 @@ async function stress(steady: Project, victim: Project, seed: number): Promise<C
 }
 
 const seed = readSeed();
-// Exiting, unlike dying of the signal, stops the hosts and removes their folders.
-for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => process.exit(1));
+exitOnSignals();
 console.log(`Two hosts, one project, seed ${seed}. This takes a few minutes.`);
 const [first, second] = await Promise.all([startHost(), startHost()]);
 const project = await createProject(first);

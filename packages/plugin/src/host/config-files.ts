@@ -1,13 +1,12 @@
 import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { decodeText, messageOf, splitFrontMatter } from "@idumb/core";
+import { decodeText, isJsonObject, type JsonObject, messageOf, splitFrontMatter } from "@idumb/core";
 import { type ParseError, parse } from "jsonc-parser";
 import { configSearch, globalConfigFolder } from "./config-search.js";
 import type { Config } from "./types.js";
 
-type Json = Record<string, unknown>;
 /** One layer of configuration. `read` may throw. */
-type Source = { name: string; read(): Json };
+type Source = { name: string; read(): JsonObject };
 
 const MAX_FILE_BYTES = 1_000_000;
 const JSON_NAMES = ["opencode.json", "opencode.jsonc"];
@@ -19,7 +18,7 @@ const AGENT_KEYS = new Set(
 
 /** The `agent` and `permission` keys as the host's `config` hook would see them. A bad file is reported and skipped. */
 export function readHostConfig(root: string, cwd: string, onProblem: (message: string) => void): Config {
-  let merged: Json = {};
+  let merged: JsonObject = {};
   for (const { name, read } of sources(resolve(root), resolve(cwd))) {
     try {
       merged = merge(merged, read());
@@ -37,7 +36,7 @@ function sources(root: string, cwd: string): Source[] {
   const global = globalConfigFolder();
   const { upward, folders } = configSearch(cwd, root);
   const jsonIn = (folder: string): Source[] => JSON_NAMES.flatMap((name) => jsonFile(join(folder, name)));
-  const variable = (name: string, wrap = (value: Json): Json => value): Source[] =>
+  const variable = (name: string, wrap = (value: JsonObject): JsonObject => value): Source[] =>
     env[name] ? [{ name, read: () => layerOf(wrap(parseJsonc(env[name] ?? ""))) }] : [];
   return [
     ...jsonFile(join(global, "config.json")),
@@ -81,7 +80,7 @@ function agentFiles(path: string, names: string[] = [], above: string[] = []): S
   }
 }
 
-function readAgent(path: string, name: string): Json {
+function readAgent(path: string, name: string): JsonObject {
   const { data, body, problem } = splitFrontMatter(readText(path));
   if (problem) throw new Error(problem);
   const agent = { name, ...data, prompt: body.trim() };
@@ -94,7 +93,7 @@ function readText(path: string): string {
   return decodeText(readFileSync(path));
 }
 
-function parseJsonc(text: string): Json {
+function parseJsonc(text: string): JsonObject {
   const json = text.replace(/\{env:(\w+)\}/g, (_, name: string) => process.env[name] ?? "");
   const faults: ParseError[] = [];
   const value: unknown = parse(json, faults, { allowTrailingComma: true, allowEmptyContent: true });
@@ -102,7 +101,7 @@ function parseJsonc(text: string): Json {
   return objectOf(value, "The content");
 }
 
-function layerOf(raw: Json): Json {
+function layerOf(raw: JsonObject): JsonObject {
   const agents = Object.entries(objectOf(raw.agent, "agent")).map(([name, agent]) => [
     name,
     agentOf(objectOf(agent, name)),
@@ -110,19 +109,19 @@ function layerOf(raw: Json): Json {
   return { agent: Object.fromEntries(agents), tools: toolsOf(raw.tools), permission: permissionsOf(raw.permission) };
 }
 
-function agentOf(raw: Json): Json {
+function agentOf(raw: JsonObject): JsonObject {
   const unknown = Object.fromEntries(Object.entries(raw).filter(([key]) => !AGENT_KEYS.has(key)));
   const options = { ...objectOf(raw.options, "options"), ...unknown };
   return { ...raw, options, permission: { ...fromTools(raw.tools), ...permissionsOf(raw.permission) } };
 }
 
-function toolsOf(raw: unknown): Json {
+function toolsOf(raw: unknown): JsonObject {
   const tools = objectOf(raw, "tools");
   if (Object.values(tools).some((on) => typeof on !== "boolean")) throw new Error("Each tool must be true or false.");
   return tools;
 }
 
-function fromTools(tools: unknown): Json {
+function fromTools(tools: unknown): JsonObject {
   const rules = Object.entries(toolsOf(tools)).map(([tool, on]) => [
     ["write", "patch"].includes(tool) ? "edit" : tool,
     on ? "allow" : "deny",
@@ -130,10 +129,10 @@ function fromTools(tools: unknown): Json {
   return Object.fromEntries(rules);
 }
 
-function permissionsOf(raw: unknown): Json {
+function permissionsOf(raw: unknown): JsonObject {
   const permissions = typeof raw === "string" ? { "*": raw } : objectOf(raw, "permission");
   for (const [name, rule] of Object.entries(permissions)) {
-    const actions = isObject(rule) ? Object.values(rule) : [rule];
+    const actions = isJsonObject(rule) ? Object.values(rule) : [rule];
     if (actions.some((action) => action !== "allow" && action !== "ask" && action !== "deny")) {
       throw new Error(`The permission ${name} must be allow, ask or deny.`);
     }
@@ -141,21 +140,17 @@ function permissionsOf(raw: unknown): Json {
   return permissions;
 }
 
-function merge(base: Json, over: Json): Json {
+function merge(base: JsonObject, over: JsonObject): JsonObject {
   const merged = new Map(Object.entries(base));
   for (const [key, value] of Object.entries(over)) {
     const old = merged.get(key);
-    merged.set(key, isObject(old) && isObject(value) ? merge(old, value) : value);
+    merged.set(key, isJsonObject(old) && isJsonObject(value) ? merge(old, value) : value);
   }
   return Object.fromEntries(merged);
 }
 
-function objectOf(value: unknown, what: string): Json {
+function objectOf(value: unknown, what: string): JsonObject {
   const given = value ?? {};
-  if (!isObject(given)) throw new Error(`${what} must be a map of names to values.`);
+  if (!isJsonObject(given)) throw new Error(`${what} must be a map of names to values.`);
   return given;
-}
-
-function isObject(value: unknown): value is Json {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
 }

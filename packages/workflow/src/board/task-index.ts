@@ -1,4 +1,4 @@
-import { excerpt, IdumbError, messageOf, Refusal } from "@idumb/core";
+import { excerpt, IdumbError, isJsonObject, messageOf, Refusal } from "@idumb/core";
 import { MAX_BYTES, SPECS } from "./files.js";
 import type { Read } from "./types.js";
 
@@ -14,10 +14,6 @@ export interface TaskIndex {
   archived: Set<number>;
 }
 
-function isEntry(value: unknown): value is Entry {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}
-
 function wholeNumber(value: unknown): number | undefined {
   return (typeof value === "number" || typeof value === "string") && /^\d{1,15}$/.test(String(value))
     ? Number(value)
@@ -25,7 +21,7 @@ function wholeNumber(value: unknown): number | undefined {
 }
 
 export function numberOfEntry(entry: unknown): number | undefined {
-  return wholeNumber(isEntry(entry) ? (entry.project_number ?? entry.task_number ?? entry.number) : entry);
+  return wholeNumber(isJsonObject(entry) ? (entry.project_number ?? entry.task_number ?? entry.number) : entry);
 }
 
 function unusable(cause: string): Refusal {
@@ -43,7 +39,7 @@ export function parseIndex(text: string): TaskIndex {
   } catch (error) {
     throw unusable(`is not valid JSON (${excerpt(messageOf(error), 160)})`);
   }
-  if (!isEntry(data) || !["next_project_number", ...LISTS].some((key) => key in data)) {
+  if (!isJsonObject(data) || !["next_project_number", ...LISTS].some((key) => key in data)) {
     throw unusable("is not a task index: it has neither next_project_number nor active_projects");
   }
   if (Number.parseInt(String(data._schema_version), 10) > 1) {
@@ -63,7 +59,7 @@ export function parseIndex(text: string): TaskIndex {
       const number = numberOfEntry(entry);
       if (number === undefined) continue;
       if (!index.entries.has(number)) index.entries.set(number, []);
-      if (isEntry(entry)) index.entries.get(number)?.push(entry);
+      if (isJsonObject(entry)) index.entries.get(number)?.push(entry);
       if (name === "completed_projects") index.archived.add(number);
     }
   }
