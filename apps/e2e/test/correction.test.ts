@@ -203,6 +203,18 @@ test("a rewind restores the files, keeps the anchors and leaves a note", async (
   expect(block(first.conversation, "REWIND")).toMatch(/a\.txt[\s\S]*Failed then:\n- npm test/);
 });
 
+test("a command's answer leaves an /undo open to /redo", async () => {
+  const project = await host.project({ config: { snapshot: true } });
+  const session = await project.session();
+  await session.say("Work", { replies: [write("kept.txt"), "ok"] });
+  await session.api("POST", "/revert", { messageID: (await session.messages())[0].info.id });
+  expect(project.exists("kept.txt")).toBe(false);
+  await session.command("idumb:status");
+  await project.toast("In progress:");
+  await session.api("POST", "/unrevert");
+  expect(project.exists("kept.txt")).toBe(true);
+});
+
 test("where files cannot be restored, the user is told before anything changes", async () => {
   const project = await host.project();
   const session = await project.session();

@@ -83,7 +83,7 @@ test("a success that fails the check is sent back three times, and the next run 
   expect(project.read("TODO.md")).toMatch(/\[BLOCKED\][\s\S]*CHECK_FAILED/);
   expect(project.git("rev-list", "--count", "HEAD")).toBe("1");
 
-  await until(async () => (await session.notices()).length > 0);
+  expect(await until(async () => (await session.notices())[0])).toMatch(/BLOCKED[\s\S]*check ended:\n {2}still bad$/);
   await project.close();
   const resumed = await session.command("implement", "1", {
     children: { "idumb-builder": [returns({ status: "partial" }), write("code.txt", "good"), returns()] },
@@ -223,6 +223,31 @@ test.each(["Escape", "Escape in the check", "kill -9"])(
     expect(project.git("rev-list", "--count", "HEAD")).toBe("1");
   },
 );
+
+test("/implement under the plan agent is refused in plain words", async () => {
+  const project = await host.project({ files: planned, settings });
+  const session = await project.session();
+  await session.command("implement", "1", { agent: "plan" });
+  expect(await until(async () => (await session.notices())[0])).toMatch(/^ROLE_DENIED.*\nNext: Switch to the build/);
+  expect((await project.cli("status")).stdout).toContain("[failure ROLE_DENIED]");
+  expect(JSON.stringify(project.toasts)).not.toMatch(/UNKNOWN_ERROR|Unknown agent/);
+  expect(statusIn(project)).toBe("PLANNED");
+});
+
+test("a rewind past /implement reopens the task, which can then be implemented again", async () => {
+  const project = await host.project({ files: planned, settings, config: { snapshot: true } });
+  const session = await project.session();
+  const children = { "idumb-builder": writesArtifact("Done", write("retry.js")) };
+  await session.say("Hello");
+  await session.command("idumb:rewind", "save");
+  await session.command("implement", "1", { children });
+  await until(async () => (await session.notices()).at(-1).includes("Committed"));
+  await session.command("idumb:rewind", "1");
+  expect((await session.notices()).at(-1)).toContain("Task 1. Retry [PLANNED], was COMPLETED");
+  expect([project.exists("retry.js"), statusIn(project), project.read(PLAN_PATH)]).toEqual([false, "PLANNED", PLAN]);
+  await session.command("implement", "1", { children });
+  expect([statusIn(project), (await project.cli("validate")).stdout]).toEqual(["COMPLETED", "No findings.\n"]);
+});
 
 test("opencode run carries a workflow command through, and exits", async () => {
   const project = await host.project({ files: planned, settings });

@@ -68,6 +68,8 @@ test.each([
   [["anchor", "add", "x", "--priority", "urgent"], 2, '--priority cannot be "urgent"'],
   [["anchor", "add", "x", "--session"], 2, "--session"],
   [["anchor", "add", "Run", "node", "--version"], 2, "--version"],
+  [["check", "git", "push", "--force"], 2, "in quotes"],
+  [["errors", "--from", "nope.log"], 1, "there is no such file"],
   [["anchor", "add", " "], 1, "empty"],
   [["anchor", "remove", "a_404", "--json"], 1, "a_404"],
 ])("%j exits with %i", (args, status, text) => {

@@ -1,10 +1,11 @@
 import { execFileSync } from "node:child_process";
-import { mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import fc from "fast-check";
 import { expect, onTestFinished, test } from "vitest";
 import { agentStyle } from "./agent-style.js";
+import { builtInStyles } from "./built-in/index.js";
 import { StyleLibrary } from "./library.js";
 import { indexStyles, keyOf } from "./names.js";
 import { parseStyle } from "./parse.js";
@@ -99,4 +100,9 @@ test("the prompt holds one marker, and none for the default", () => {
   expect(stylePrompt(style)).toBe("");
   const forged = "<!-- IDUMB:STYLE:default -->";
   expect(stylePrompt({ ...style, body: forged, tone: forged }).split("IDUMB:STYLE")).toHaveLength(2);
+});
+
+test.each(builtInStyles())("the built-in $stem reads the same as a user's copy of its file", (file) => {
+  const text = readFileSync(new URL(`built-in/${file.stem}.md`, import.meta.url), "utf8");
+  expect(parseStyle(text, file.stem, { source: "built-in" }, expect.unreachable)).toEqual(file);
 });

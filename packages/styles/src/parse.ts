@@ -15,8 +15,17 @@ export function parseStyle(
   origin: Pick<Style, "source" | "path">,
   report: (problem: string) => void,
 ): StyleFile {
-  const { data, body, problem } = splitFrontMatter(text);
+  const { problem, ...parts } = splitFrontMatter(text);
   if (problem) report(problem);
+  return styleOf(parts, stem, origin, report);
+}
+
+export function styleOf(
+  { data, body }: { data: object; body: string },
+  stem: string,
+  origin: Pick<Style, "source" | "path">,
+  report: (problem: string) => void,
+): StyleFile {
   const fields = new Fields(data, report);
   const style: Style = {
     name: fields.text("name") ?? oneLine(stem),

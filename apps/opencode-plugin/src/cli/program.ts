@@ -49,6 +49,8 @@ function withDefaultSubcommand(groups: readonly Group[], argv: string[]): string
 
 function define(target: Program, command: Command, run: (input: Input) => Promise<void>): void {
   const args = command.args ?? [];
+  if (args.some(({ text }) => text))
+    target.showHelpAfterError("Put text that holds a dash in quotes. Add --help to see the usage.");
   for (const { name, help, optional, text } of args) {
     const label = text ? `${name}...` : name;
     target.argument(optional ? `[${label}]` : `<${label}>`, help);

@@ -68,7 +68,10 @@ export async function removeAnchor(context: Context, id: string): Promise<Outcom
 export async function confirmAnchor(context: Context, id: string): Promise<Outcome> {
   const anchor = await bookOf(context).confirm(id, authorOf(context));
   const data = withStaleness(anchor, new Date(), context.workspace.settings.staleness.hours);
-  return { text: `Confirmed ${anchor.id}. It is fresh again.`, data };
+  return {
+    text: shown(context, [`Confirmed ${anchor.id}. It is fresh again.`, indent(excerpt(anchor.content, 120))]),
+    data,
+  };
 }
 
 export function overBudgetWarning(budgetChars: number): string {

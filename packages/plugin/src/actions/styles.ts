@@ -72,7 +72,7 @@ export async function describeStyle(context: Context, wanted: string | undefined
     `Compatibility: ${style.compatibility.join(", ") || "any"}`,
     ...(style.sections.length > 0 ? [`Sections: ${style.sections.join(", ")}`] : []),
     ...(style.length ? [`Length: ${style.length}`] : []),
-    ...(preview ? ["", characters.length > PREVIEW_CHARS ? `${preview}…` : preview] : []),
+    ...(preview ? ["", characters.length > PREVIEW_CHARS ? `${preview.replace(/\s+\S{0,30}$/, "")} …` : preview] : []),
   ];
   return { text: escapeMarkers(lines.join("\n")), data: { ...style, preview } };
 }

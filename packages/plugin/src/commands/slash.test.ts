@@ -3,6 +3,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { anchorGroup } from "./anchor.js";
 import { parseSlash } from "./slash.js";
+import { taskGroup } from "./task.js";
 
 function parse(line: string) {
   const { command, input } = parseSlash(anchorGroup, line);
@@ -25,6 +26,10 @@ test.each([
   "--force is banned",
   "Keep  two spaces\r\n\tand $(this) `too`",
   "メインにプッシュしないで",
+  "Run deno with --deny-net",
+  "delete nothing",
+  "remove --force from scripts",
+  "404 is an error",
 ])("%j is pinned as typed", (text) => {
   expect(parse(text)).toEqual({ does: "add", text });
 });
@@ -36,6 +41,8 @@ test.each([
   ["LIST --json", { does: "list", json: true }],
   ["remove a_1f2e3d4c", { does: "remove", id: "a_1f2e3d4c" }],
   ["  Confirm   anchor-17 ", { does: "confirm", id: "anchor-17" }],
+  ['"ls"', { does: "add", text: "ls" }],
+  ['"Never pass --deny-path"', { does: "add", text: "Never pass --deny-path" }],
   ["add list", { does: "add", text: "list" }],
   ['"list"', { does: "add", text: "list" }],
   ['"add tests first"', { does: "add", text: "add tests first" }],
@@ -59,10 +66,24 @@ test.each([
   ["list --local", "Usage:"],
   ["--local list", "Usage:"],
   ["--priority high", "Usage:"],
+  ["ls", "put it in quotes"],
+  ["delete a_1f2e3d4c", '"delete a_1f2e3d4c" does not fit'],
+  ["list --jsn", "Usage:"],
+  ["Never force --deny-command git push --force", "--deny-command was not read as an option"],
+  ['add Never --deny-comand "rm *"', "--deny-comand was not read"],
+  ["Never --deny_path=db", "was not read"],
   ["Use tabs --priority urgent", '--priority cannot be "urgent"'],
   ["Use tabs --local=false", "--local takes no value"],
 ])("%j pins nothing", (line, message) => {
   expect(() => parse(line)).toThrow(message);
+});
+
+test.each(["1", "#1", "set 1", "done 1", "delete 1.2", "list --redy", "show"])("/task %s adds no task", (line) => {
+  expect(() => parseSlash(taskGroup, line)).toThrow("does not fit");
+});
+
+test.each(["Fix 404", "refactor", "set up CI", "update 3 packages", "add 1"])("/task %s adds a task", (line) => {
+  expect(parseSlash(taskGroup, line).command.name).toBe("task add");
 });
 
 test("a line is read up to the limit, and refused past it", () => {

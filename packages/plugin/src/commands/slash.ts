@@ -1,4 +1,5 @@
 import { excerpt, IdumbError } from "@idumb/core";
+import { assertNoStrayDenial, isCommandLike } from "./slips.js";
 import { type Command, type Group, Input, type Option } from "./spec.js";
 import { type Word, wordsOf } from "./words.js";
 
@@ -35,7 +36,12 @@ export function parseSlash(group: Group, line: string): Invocation {
     const input = command && fit(command, rest, line, rest === words ? subcommands : []);
     if (command && input) return { command, input };
   }
-  throw new IdumbError("usage", usageOf(group));
+  const fault = first ? `"${excerpt(line, 60)}" does not fit this command.` : "This command needs arguments.";
+  const hasText = first && commands.some(({ fallback }) => fallback === "text");
+  throw new IdumbError(
+    "usage",
+    `${fault}${hasText ? " If it is meant as text, put it in quotes." : ""}\n${usageOf(group)}`,
+  );
 }
 
 function asksForHelp(words: Word[], named: Command | undefined): boolean {
@@ -44,7 +50,7 @@ function asksForHelp(words: Word[], named: Command | undefined): boolean {
   return word !== undefined && !word.isQuoted && more.length === 0 && request.test(word.value);
 }
 
-/** Free text cannot be one of `subcommands` alone: that is a subcommand with the wrong arguments. */
+/** `subcommands` is given when none was named, since the text may then be a mistyped one. */
 function fit(command: Command, words: Word[], line: string, subcommands: string[]): Input | undefined {
   const options = [...(command.options ?? []), JSON_OPTION];
   const optionAt = (index: number): Option | undefined => {
@@ -73,8 +79,10 @@ function fit(command: Command, words: Word[], line: string, subcommands: string[
     if (!arg || arg.fits?.test(word.value) === false) return undefined;
     let end = at + 1;
     while (arg.text && !onlyOptionsFrom.has(end)) end++;
-    if (arg.text && end === at + 1 && !word.isQuoted && subcommands.includes(word.value.toLowerCase()))
-      return undefined;
+    if (command.fallback === "text") {
+      assertNoStrayDenial(options, words.slice(at, end));
+      if (subcommands.length > 0 && isCommandLike(words.slice(at, end), subcommands)) return undefined;
+    }
     values[arg.name] = end === at + 1 ? word.value : line.slice(word.start, words[end - 1]?.end);
     at = end;
   }

@@ -1,5 +1,5 @@
 import { IdumbError } from "@idumb/core";
-import { DEFAULT_STYLE, describeStyle, listStyles, setStyle } from "../actions/styles.js";
+import { DEFAULT_STYLE, describeStyle, libraryOf, listStyles, setStyle } from "../actions/styles.js";
 import type { Group } from "./spec.js";
 
 const help = "List the output styles, or choose one";
@@ -24,7 +24,8 @@ export const styleGroup: Group = {
           return setStyle(context, DEFAULT_STYLE);
         }
         if (input.has("info")) return describeStyle(context, name);
-        return name === undefined ? listStyles(context) : setStyle(context, name);
+        const isList = name === undefined || (/^list$/i.test(name) && !libraryOf(context.workspace).find(name));
+        return isList ? listStyles(context) : setStyle(context, name);
       },
     },
   ],

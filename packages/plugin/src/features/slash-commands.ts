@@ -1,9 +1,10 @@
-import { excerpt, IdumbError, messageOf, Refusal } from "@idumb/core";
+import { IdumbError, messageOf, Refusal } from "@idumb/core";
 import { announce } from "../announce.js";
 import { parseSlash } from "../commands/slash.js";
 import type { Group } from "../commands/spec.js";
 import type { Feature } from "../feature.js";
 import { Answered, answer, postWaitingAnswers } from "../host/answers.js";
+import { progressToasts } from "../host/progress.js";
 import type { Runtime } from "../runtime.js";
 
 /**
@@ -11,7 +12,6 @@ import type { Runtime } from "../runtime.js";
  * any shell substitution in them.
  */
 const TEMPLATE = "$999999";
-const PROGRESS_MS = 4000;
 
 /** The slash door onto the commands. */
 export function slashCommands(runtime: Runtime, groups: readonly Group[]): Feature {
@@ -44,7 +44,7 @@ export function slashCommands(runtime: Runtime, groups: readonly Group[]): Featu
         const { command, input } = parseSlash(group, args);
         const outcome = await command.run(input, {
           ...(await runtime.contextOf(session.id, "slash")),
-          onProgress: toaster(runtime),
+          onProgress: progressToasts(runtime.client),
         });
         if (outcome.delegate) {
           parts.splice(0, parts.length, { type: "subtask", ...outcome.delegate, command: `idumb:${group.name}` });
@@ -59,15 +59,5 @@ export function slashCommands(runtime: Runtime, groups: readonly Group[]): Featu
       await runtime.guard(`/${name}`, () => answer(runtime.client, session, text, isError));
       throw new Answered(text);
     },
-  };
-}
-
-/** Shows a build's progress, at most every few seconds. */
-function toaster({ client }: Runtime): (line: string) => void {
-  let shownAt = 0;
-  return (line) => {
-    if (!line.trim() || Date.now() - shownAt < PROGRESS_MS) return;
-    shownAt = Date.now();
-    void client.toast(excerpt(line, 120), "info");
   };
 }

@@ -29,8 +29,8 @@ export function refuseSubtask(args: Record<string, unknown>, message: string): v
 }
 
 /** The refusal inside the error that `refuseSubtask` causes. */
-export function subtaskRefusalIn({ state }: Part): string | undefined {
-  return state?.status === "error" ? REFUSED_ERROR.exec(state.error ?? "")?.[1] : undefined;
+export function subtaskRefusalIn(error = ""): string | undefined {
+  return REFUSED_ERROR.exec(error)?.[1];
 }
 
 /** Whether a subtask command only asks for a clean context, as the host's own `/review` does. */

@@ -64,6 +64,8 @@ export interface SessionInfo {
   parentID?: string;
   agent?: string;
   model?: { id: string; providerID: string; variant?: string };
+  /** Set after `/undo`, for as long as `/redo` can take it back. */
+  revert?: object;
 }
 
 export type Action = "allow" | "ask" | "deny";

@@ -58,7 +58,7 @@ export const pickCheckpoint: Picker = async (dialogs, context, client) => {
   );
   await dialogs.confirm(
     `Return to checkpoint ${number}?`,
-    `${plain(label, 120)}\n\nLater messages and their changes to files are undone.`,
+    `${plain(label, 120)}\n\nLater messages and their changes to files are dropped for good.`,
   );
   // The server half posts its own answer. The response is an error even on success, since that keeps the model out.
   await client.session.command({ sessionID, command: "idumb:rewind", arguments: String(number) });

@@ -52,7 +52,7 @@ test("three levels and their links", async () => {
     await expect(refused()).rejects.toThrow("BROKEN_LINK");
   }
   await board.change("9.1", { by: "agent", status: "done" });
-  await expect(board.change("9.1", { by: "agent", status: "not_started" })).rejects.toThrow("final");
+  await expect(board.change("9.1", { by: "agent", status: "not_started" })).rejects.toThrow("Only the user can reopen");
   await board.change(9, { by: "user", status: "completed" });
   await board.change(10, { by: "agent", status: "in_progress" });
   expect(await board.drift()).toEqual([]);

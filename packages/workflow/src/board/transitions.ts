@@ -30,7 +30,7 @@ export function assertAgentMay(number: number | string, from: string, to: string
       "INVALID_TRANSITION",
       `Task ${number} cannot go from ${markerOf(from)} to ${markerOf(to)}.`,
       allowed.length === 0
-        ? "COMPLETED is final. Add a new task, or ask the user to reopen this one."
+        ? `Add a new task. Only the user can reopen this one, with /task set ${number} not_started.`
         : `Choose one of: ${allowed.map(markerOf).join(", ")}.`,
     );
   }

@@ -42,7 +42,7 @@ export function notFound(number: number | string): Refusal {
   return new Refusal(
     "TASK_NOT_FOUND",
     `TODO.md has no task ${excerpt(String(number), 40)}.`,
-    "List the tasks to find its number.",
+    "Find its number in TODO.md.",
   );
 }
 

@@ -1,4 +1,4 @@
-import { Refusal } from "@idumb/core";
+import { excerpt, Refusal } from "@idumb/core";
 import type { Outcome as Return } from "@idumb/delegation";
 import { TaskLedger } from "@idumb/workflow";
 import type { Context } from "../context.js";
@@ -10,11 +10,14 @@ import { verifyTask } from "./verify.js";
 const MAX_STALLED_ROUNDS = 3;
 /** Even steady progress ends somewhere. */
 const MAX_ROUNDS = 30;
+const EVIDENCE_LINES = 12;
 
 /** Judges each answer of a job's agent, and counts how often it was sent back to no avail. */
 export class Review {
   /** What the check said, once it has let the task through. */
   verdict: string | undefined;
+  /** The end of what the check printed, while it fails. */
+  evidence: string[] = [];
   private rounds = 0;
   private stalled = 0;
   private best = -1;
@@ -68,6 +71,13 @@ export class Review {
     const verdict = await verifyTask(context, task);
     // A check may format the task's files, which is no edit by the user.
     await ledger.absorb(own);
+    // A refusal's first line of advice is for the agent, and the output follows it.
+    const output = verdict instanceof Refusal ? verdict.next.split("\n").slice(1) : [];
+    this.evidence = output
+      .filter((line) => line.trim())
+      .slice(-EVIDENCE_LINES)
+      .map((line) => `  ${excerpt(line, 200)}`);
+    if (this.evidence.length > 0) this.evidence.unshift("The last check ended:");
     if (verdict instanceof Refusal) return verdict;
     this.verdict = verdict;
     return undefined;

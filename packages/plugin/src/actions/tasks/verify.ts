@@ -20,6 +20,7 @@ export async function verifyTask(context: Context, task: Task): Promise<string |
   if (errors) return verifyGroupGone(context, task, errors.book, errors.group);
 
   const { workspace } = context;
+  context.onProgress?.(`Task ${task.number}: running the check.`);
   const { verdict, command, output } = await checkFor(context, task);
   if (verdict === "passed") return `\`${command}\` passed.`;
   if (verdict === "none") return "It is unverified: the project has no check. Set workflow.checkCommand to have one.";
@@ -51,7 +52,7 @@ export async function noteBaseline(context: Context, task: Task): Promise<void> 
   if (isLeanProject(context.workspace.root))
     await ledger.annotate({ sorries: await findSorries(context.workspace.root) });
   context.onProgress?.(`Task ${task.number}: running the check before the work begins.`);
-  if (await groupOf(context.workspace, task)) return noteKnownErrors({ ...context, onProgress: undefined }, task);
+  if (await groupOf(context.workspace, task)) return noteKnownErrors(context, task);
   const { verdict } = await checkFor(context, task);
   if (verdict !== "aborted") await ledger.annotate({ failedBefore: verdict === "failed" || verdict === "timeout" });
 }

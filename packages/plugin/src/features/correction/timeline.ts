@@ -4,6 +4,7 @@ import { type Checkpoint, escapeMarkers, excerpt, frame, IdumbError, maskSecrets
 import { addCheckpoint } from "../../actions/checkpoints.js";
 import type { Timeline } from "../../actions/context.js";
 import { boardOf } from "../../actions/tasks/board.js";
+import { reopenRewound } from "../../actions/tasks/rewound.js";
 import type { Feature } from "../../feature.js";
 import { typedText } from "../../host/messages.js";
 import { revertAfter } from "../../host/revert.js";
@@ -69,11 +70,16 @@ export function timelineOf(runtime: Runtime, session: string, isInTurn: boolean)
       // What a workflow command wrote to TODO.md is in no snapshot, while its agent's part of the status is.
       if (restored.includes(".opencode/specs/state.json"))
         await runtime.guard("the rewind", () => boardOf(workspace).fix());
+      const reopened = (await runtime.guard("the rewind", () => reopenRewound(workspace, restored))) ?? [];
       forgetInstructions(runtime.sessions.get(session));
       const text = frame("REWIND", escapeMarkers(noteOf(checkpoint, dropped, restored, canRestore)));
       await client.promptAsIs(session, { noReply: true, parts: [{ type: "text", text, synthetic: true }] });
       const files = canRestore ? `${plural(restored.length, "file")} restored` : "Files were left as they are";
-      return `Returned to checkpoint ${checkpoint.number}: ${checkpoint.label}\n${files}. Anchors, commits and the statuses that your commands set stay.`;
+      return [
+        `Returned to checkpoint ${checkpoint.number}: ${checkpoint.label}`,
+        `${files}. Anchors and commits stay.`,
+        ...reopened,
+      ].join("\n");
     },
   };
 }

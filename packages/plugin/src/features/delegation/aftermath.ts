@@ -19,7 +19,7 @@ export async function rewriteFailures(
       results ??= new Map(
         (await registry.list()).filter((one) => one.session === session.id).map((one) => [one.partId, one.lateResult]),
       );
-      const text = subtaskRefusalIn(part) ?? results.get(part.id);
+      const text = subtaskRefusalIn(part.state?.error) ?? results.get(part.id);
       if (!text || text === part.state?.error) continue;
       const rewritten = withError(part, text);
       parts[at] = rewritten;

@@ -1,5 +1,7 @@
+import { CODES } from "@idumb/core";
 import type { Failure } from "@idumb/delegation";
 import { ABORTED } from "../../host/messages.js";
+import { subtaskRefusalIn } from "../../host/tasks.js";
 import type { HostEvent, MessageInfo, Part } from "../../host/types.js";
 import { BY_THE_USER } from "./answer.js";
 import type { Lifecycle } from "./lifecycle.js";
@@ -32,6 +34,13 @@ export function noticeAbort(runs: Runs, lifecycle: Lifecycle, { type, properties
 }
 
 export function failureIn(error: string): Failure {
+  const refusal = subtaskRefusalIn(error);
+  if (refusal) {
+    const code = CODES.find((known) => refusal.startsWith(`${known}: `));
+    return code
+      ? { kind: "invalid", code, faults: [refusal.slice(code.length + 2)] }
+      : { kind: "error", message: refusal };
+  }
   if (/(Task cancelled|Cancelled|aborted|Aborted)\.?$/.test(error)) return BY_THE_USER;
   return { kind: "error", message: error.replace(/^(Tool execution failed: )?Subagent failed \(task_id: \w+\): /, "") };
 }

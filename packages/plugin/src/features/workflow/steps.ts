@@ -12,6 +12,7 @@ import { announce, Stopped } from "../../announce.js";
 import type { Feature, ToolCall } from "../../feature.js";
 import { actorOf } from "../../host/actors.js";
 import { answerWhenIdle } from "../../host/answers.js";
+import { progressToasts } from "../../host/progress.js";
 import type { Runtime } from "../../runtime.js";
 import type { Run } from "../delegation/runs.js";
 
@@ -45,7 +46,11 @@ export function workflowSteps(runtime: Runtime): Feature {
       );
     }
     if (claimedTasks(workspace).has(number)) throw claimedRefusal(number);
-    const context = { ...(await runtime.contextOf(call.session.id, "tool")), signal: run.stopping.signal };
+    const context = {
+      ...(await runtime.contextOf(call.session.id, "tool")),
+      signal: run.stopping.signal,
+      onProgress: progressToasts(runtime.client),
+    };
     const job = await prepareJob(context, step, number);
     const change = { by: "agent", status: "in_progress", fields: { [LAST_ATTEMPT]: undefined } } as const;
     const { task, previous } = await boardOf(workspace).change(number, change);
@@ -57,9 +62,7 @@ export function workflowSteps(runtime: Runtime): Feature {
     // A checkpoint marks the end of a message, and this one ends only when the step has.
     await noteStatus({ ...context, timeline: undefined }, task, previous);
     await Promise.all([run.registry.save(run.record), activate(context, number)]);
-
-    const onProgress = (line: string): void => void runtime.client.toast(line, "info");
-    if (step === "implement") await noteBaseline({ ...context, onProgress }, job.task);
+    if (step === "implement") await noteBaseline(context, job.task);
   }
 
   return {
@@ -76,7 +79,9 @@ export function workflowSteps(runtime: Runtime): Feature {
         await start(call, run, step);
       } catch (error) {
         if (error instanceof Refusal) await announce(runtime, error, call.session.id, call.agent);
-        throw error instanceof IdumbError ? new Stopped(error.message) : error;
+        if (!(error instanceof IdumbError)) throw error;
+        answerWhenIdle(call.session, error.message);
+        throw new Stopped(error.message);
       }
     },
 
@@ -109,11 +114,11 @@ export function workflowSteps(runtime: Runtime): Feature {
         .catch((error: unknown) => [asRefusal(error).refusal.message])
         .finally(() => running.delete(run) && claimedTasks(workspace).delete(job.task.number));
       const report = lines.toSpliced(1, 0, ...(review.verdict ? [review.verdict] : [])).join("\n");
-      void runtime.client.toast(
-        report,
-        outcome.status === "success" && !/^[A-Z_]+: /m.test(report) ? "info" : "warning",
-      );
-      if (outcome.status !== "interrupted") answerWhenIdle(sessions.get(run.record.session), report);
+      const isWell = outcome.status === "success" && !/^[A-Z_]+: /m.test(report);
+      // After Escape no message can follow, so the toast must say it all.
+      const isShown = outcome.status !== "interrupted";
+      void runtime.client.toast(isShown ? (lines[0] ?? "") : report, isWell ? "info" : "warning");
+      if (isShown) answerWhenIdle(sessions.get(run.record.session), [report, ...review.evidence].join("\n"));
       return frame("WORKFLOW", `${escapeMarkers(report)}\nTell the user this, and do no more on the task yourself.`);
     },
 

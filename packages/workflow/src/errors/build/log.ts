@@ -1,7 +1,7 @@
 import { createReadStream } from "node:fs";
 import { resolve } from "node:path";
 import { TextDecoder } from "node:util";
-import { IdumbError, messageOf } from "@idumb/core";
+import { errnoOf, IdumbError, messageOf } from "@idumb/core";
 import type { BuildReport } from "../report.js";
 import { Collector } from "./collector.js";
 
@@ -15,7 +15,8 @@ export async function readBuildLog(root: string, path: string): Promise<BuildRep
       stream.write(decoder.decode(chunk, { stream: true }));
     }
   } catch (cause) {
-    throw new IdumbError("storage", `Cannot read the build log ${path}: ${messageOf(cause)}`, { cause });
+    const why = errnoOf(cause) === "ENOENT" ? "there is no such file." : messageOf(cause);
+    throw new IdumbError("storage", `Cannot read the build log ${path}: ${why}`, { cause });
   }
   stream.write(decoder?.decode() ?? "");
   stream.end();

@@ -1,3 +1,4 @@
+import { basename } from "node:path";
 import { type RunOptions, runProgram, runShell } from "@idumb/core";
 import type { BuildReport } from "../report.js";
 import { Collector } from "./collector.js";
@@ -27,7 +28,7 @@ export async function runBuild(
     onOutput: (chunk, stream) => streams[stream].write(chunk),
   };
   const found = command ? undefined : detectBuild(root);
-  const label = found ? [found.program, ...found.args].join(" ") : command;
+  const label = found ? [basename(found.program), ...found.args].join(" ") : command;
   if (!label) return collector.report("", "none");
   const result = await (found ? runProgram(found.program, found.args, options) : runShell(label, options));
   if (result.ending === "missing") streams.stderr.write(result.stderr);

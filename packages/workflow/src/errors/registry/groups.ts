@@ -1,5 +1,7 @@
+import { excerpt } from "@idumb/core";
 import { bucketsOf } from "../../buckets.js";
 import type { Cause } from "./causes.js";
+import { headlineOf } from "./identity.js";
 import type { BuildError, ErrorGroup, Summary, Tracked } from "./types.js";
 
 export interface Sighting {
@@ -14,13 +16,21 @@ const MINUTES: Record<Cause["kind"], { first: number; further: number }> = {
   sorry: { first: 30, further: 30 },
 };
 
+/** A shape leaves the names out. While all members have the same ones, the message itself says more. */
+function sharedMessage(members: Sighting[]): string | undefined {
+  const [first, ...others] = members.map(({ error }) => error);
+  const headline = headlineOf(first?.message ?? "");
+  if (!first || others.some(({ message }) => headlineOf(message) !== headline)) return undefined;
+  return excerpt([first.error_code, headline].filter(Boolean).join(": "), 160);
+}
+
 function summarise(cause: Cause, members: Sighting[]): Summary {
   const failures = members.filter(({ error }) => error.severity === "error");
   const blocksImports = failures.some((member) => member.cause.kind === "import");
   const { first, further } = MINUTES[cause.kind];
   const minutes = Math.ceil((first + further * (members.length - 1)) / 5) * 5;
   return {
-    root_cause: cause.text,
+    root_cause: (cause.kind === "shape" && sharedMessage(members)) || cause.text,
     fix_priority: blocksImports ? "high" : failures.length > 0 ? "medium" : "low",
     estimated_effort: minutes < 120 ? `${minutes} minutes` : `${Math.round(minutes / 60)} hours`,
   };

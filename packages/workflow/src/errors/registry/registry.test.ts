@@ -79,6 +79,11 @@ test("groups follow imports, names, sorry and shapes", () => {
   ]);
 });
 
+test("a group whose errors all say the same is named in their words", () => {
+  const { book } = mergeReport(parseFile(), report([at(5, "Type 'a' is wrong"), at(6, "Type 'a' is wrong")]), "1");
+  expect(book.error_groups).toMatchObject([{ root_cause: "Type 'a' is wrong" }]);
+});
+
 test("old resolved errors are dropped and ids are not reused", () => {
   const draft = parseFile();
   mergeReport(draft, report(Array.from({ length: 5000 }, (_, index) => at(index))), "1");
