@@ -1,5 +1,5 @@
 import type { Standing } from "@idumb/anchors";
-import type { Delegation } from "@idumb/core";
+import type { Delegation, Settings } from "@idumb/core";
 import type { Outcome } from "@idumb/delegation";
 import type { Call } from "@idumb/enforcement";
 import type { Run } from "./features/delegation/runs.js";
@@ -43,6 +43,8 @@ export interface ToolCall {
   id: string;
   /** One of iDumb's own commands made it, so it speaks for the user and not for the agent. */
   isUsers: boolean;
+  /** As they were when the call began. */
+  settings: Settings;
   /** Changes are stored, and must be made in place. */
   args: Record<string, unknown>;
   /** What the call would do, worked out once. Undefined for a tool that is not known to write. */
@@ -54,8 +56,13 @@ export interface Feature {
   name: string;
   tools?: Record<string, ToolDefinition>;
   configure?(config: Config): Step;
-  /** Called for each word that a model streams, so it should return at once when the event is not for it. */
+  /** Called for each word that a model streams, so prefer the next three. No turn waits for any of the four. */
   onEvent?(event: HostEvent): unknown;
+  onCreated?(session: LiveSession): unknown;
+  /** The model has ended its turn with a reply. It can come more than once for one reply. */
+  onReplied?(session: LiveSession): unknown;
+  /** It can come more than once for one turn. */
+  onIdle?(session: LiveSession): unknown;
   /** Throws `Answered` to keep the command from the model. */
   onCommand?(call: SlashCall): Step;
   /** A user message that is about to be stored. What is added to it stays for good. */

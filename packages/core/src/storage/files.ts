@@ -1,5 +1,5 @@
 import { readFileSync, renameSync } from "node:fs";
-import { mkdir, open, readFile, readlink, realpath, rm, stat } from "node:fs/promises";
+import { mkdir, open, readFile, readlink, realpath, rename, rm, stat } from "node:fs/promises";
 import { basename, dirname, join, resolve } from "node:path";
 import { errnoOf } from "../errors.js";
 import { digest } from "../text.js";
@@ -68,16 +68,18 @@ export async function stage(staged: string, content: string | Buffer, target: st
 }
 
 /** Moves `staged` over `target` atomically, unless `proceed`, asked at the last moment, says no. */
-export async function publish(staged: string, target: string, proceed: () => boolean = () => true): Promise<boolean> {
-  const move = (from: string): boolean => {
-    if (!proceed()) return false;
-    renameSync(from, target);
+export async function publish(staged: string, target: string, proceed?: () => boolean): Promise<boolean> {
+  const move = async (from: string): Promise<boolean> => {
+    // A rename can wait for the disk, so it blocks the process only where nothing may come between it and `proceed`.
+    if (!proceed) await rename(from, target);
+    else if (proceed()) renameSync(from, target);
+    else return false;
     return true;
   };
   const folder = dirname(target);
   await mkdir(folder, { recursive: true });
   try {
-    return move(staged);
+    return await move(staged);
   } catch (error) {
     if (errnoOf(error) !== "EXDEV") throw error;
   }
@@ -86,7 +88,7 @@ export async function publish(staged: string, target: string, proceed: () => boo
   const neighbour = join(folder, NEIGHBOUR_PREFIX + ownedName());
   try {
     await stage(neighbour, await readFile(staged), target, true);
-    if (!move(neighbour)) return false;
+    if (!(await move(neighbour))) return false;
     await rm(staged, { force: true });
     return true;
   } finally {

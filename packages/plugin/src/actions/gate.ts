@@ -1,7 +1,7 @@
 import { realpathSync } from "node:fs";
 import { homedir } from "node:os";
 import { AnchorBook, inForce, type Shelves } from "@idumb/anchors";
-import { type Anchor, IdumbError, runProgram } from "@idumb/core";
+import { type Anchor, IdumbError, runProgram, type Settings } from "@idumb/core";
 import { type Call, judgeCall, type Place, readCall, type Situation, sweeps } from "@idumb/enforcement";
 import { isLeanProject } from "@idumb/workflow";
 import { registerAgents } from "../agents/index.js";
@@ -18,10 +18,11 @@ export function placeOf(root: string, cwd: string): Place {
   return { root: realpathSync.native(root), cwd: realpathSync.native(cwd), home: homedir() };
 }
 
-export interface Caller {
+interface Caller {
   /** The calling agent, then those above it. */
   agents: readonly string[];
   config: Config;
+  settings: Settings;
   place: Place;
   call: Call;
 }
@@ -29,10 +30,9 @@ export interface Caller {
 /** All that the gate needs to judge a call. A file that cannot be read costs only its own rules. */
 export async function situationOf(
   { workspace, lineage }: Context,
-  { agents, config, place, call }: Caller,
+  { agents, config, settings, place, call }: Caller,
   onUnreadable?: (error: unknown) => undefined,
 ): Promise<Situation> {
-  const { settings } = workspace;
   const shelves = await new AnchorBook(workspace, lineage).shelves(onUnreadable);
   const chain = agents.map((agent) => actorOf(agent, config, settings));
   const needsTask = settings.governance.level === "strict" || chain[0]?.role === "coordinator";
@@ -60,7 +60,7 @@ export async function checkCommand(context: Context, agent: string, command: str
 
   const place = placeOf(root, process.cwd());
   const call = readCall("bash", { command }, place, settings.gate) ?? { tool: "bash", acts: [] };
-  const situation = await situationOf(context, { agents: [agent], config, place, call });
+  const situation = await situationOf(context, { agents: [agent], config, settings, place, call });
   const refusal = judgeCall(call, situation);
   const { level } = settings.governance;
   const role = situation.chain[0]?.role;

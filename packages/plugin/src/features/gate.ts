@@ -12,18 +12,18 @@ const WRITING_TOOLS = /^(bash|edit|write|apply_patch)$/;
 export function gate(runtime: Runtime): Feature {
   const { workspace, sessions } = runtime;
 
-  async function judge({ session, read }: ToolCall, agents: string[]): Promise<Refusal | undefined> {
+  async function judge({ session, settings, read }: ToolCall, agents: string[]): Promise<Refusal | undefined> {
     const call = read();
     if (!call) return undefined;
     const context = await runtime.contextOf(session.id, "tool");
-    const caller = { agents, config: runtime.config, place: runtime.place, call };
+    const caller = { agents, config: runtime.config, settings, place: runtime.place, call };
     return judgeCall(call, await situationOf(context, caller, (error) => void runtime.fault("the gate", error)));
   }
 
   /** A fault must not free a restricted role, nor stop a builder. */
-  function failClosed(error: unknown, { tool }: ToolCall, agents: string[]): Refusal | undefined {
+  function failClosed(error: unknown, { tool, settings }: ToolCall, agents: string[]): Refusal | undefined {
     runtime.fault("the gate", error);
-    const [limiter] = limitersOf(agents.map((agent) => actorOf(agent, runtime.config, workspace.settings)));
+    const [limiter] = limitersOf(agents.map((agent) => actorOf(agent, runtime.config, settings)));
     if (!limiter || !WRITING_TOOLS.test(tool)) return undefined;
     const reason = `${limiter.agent} is a ${limiter.role}, and this call could not be judged (${messageOf(error)}).`;
     return new Refusal("ROLE_DENIED", reason, "Use the read, grep and glob tools, and tell the user.");

@@ -32,9 +32,7 @@ export function heartbeat(runtime: Runtime): Feature {
 
   return {
     name,
-    onEvent({ type }) {
-      if (type === "session.created") beat();
-    },
+    onCreated: beat,
     // Resuming a session has no event of its own.
     onMessage: beat,
   };

@@ -3,7 +3,6 @@ import { writeExport } from "../actions/export.js";
 import { pruneSessions } from "../actions/retention.js";
 import { validate } from "../actions/validate.js";
 import type { Feature } from "../feature.js";
-import type { SessionInfo } from "../host/types.js";
 import type { Runtime } from "../runtime.js";
 
 /** Validates the project when a session is created, and exports the session when it goes idle. No turn waits for it. */
@@ -33,11 +32,8 @@ export function housekeeping(runtime: Runtime): Feature {
       unexported.add(await sessions.topOf(session.id));
     },
 
-    onEvent({ type, properties }) {
-      const created = type === "session.created" ? (properties.info as SessionInfo) : undefined;
-      if (created && !created.parentID) return greet(created.id);
-      return type === "session.idle" && properties.sessionID && flush(properties.sessionID);
-    },
+    onCreated: ({ id, parentId }) => !parentId && greet(id),
+    onIdle: ({ id }) => flush(id),
 
     /** `opencode run` can exit before the idle event is delivered. */
     async dispose() {

@@ -29,11 +29,7 @@ export function slashCommands(runtime: Runtime, groups: readonly Group[]): Featu
       }
     },
 
-    onEvent({ type, properties: { sessionID } }) {
-      return (
-        type === "session.idle" && sessionID && postWaitingAnswers(runtime.client, runtime.sessions.get(sessionID))
-      );
-    },
+    onIdle: (session) => postWaitingAnswers(runtime.client, session),
 
     async onCommand({ session, name, args, parts }) {
       const group = registered.get(name);

@@ -66,14 +66,16 @@ export function systemBlock(runtime: Runtime, features: readonly Feature[]): Fea
       const { record } = workspace.session(session.id);
       const live = session.get(current);
       const stored = (await runtime.guard("anchors", () => record.read()))?.frozen;
-      // Where nothing can be stored, memory keeps the block stable.
+      // Until it is stored, and where nothing can be, memory keeps the block stable.
       const known = live.isStored === false ? live.block : stored;
       const frozen = holds(known) ? known : await build(key, shelves, sections, !!compaction && lineage.length === 1);
       live.block = frozen;
       if (frozen === known) return;
       live.isStored = false;
-      await record.update((old) => ({ ...old, frozen, modifiedAt: new Date().toISOString() }));
-      live.isStored = true;
+      runtime.background("anchors", async () => {
+        await record.update((old) => ({ ...old, frozen, modifiedAt: new Date().toISOString() }));
+        if (live.block === frozen) live.isStored = true;
+      });
     },
 
     onSystem(session, system) {

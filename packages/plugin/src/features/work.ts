@@ -62,17 +62,17 @@ export class WorkWatch implements Feature {
   }
 
   private async report(call: ToolCall, exit: number | null | undefined): Promise<void> {
-    const check = exit === undefined ? undefined : checkIn(call, this.runtime);
+    const check = exit === undefined ? undefined : checkIn(call);
     const deed = { changes: await this.tracker.end(keyOf(call)), check: check && { ...check, exit: exit ?? null } };
     for (const feature of this.features) await this.runtime.guard(feature.name, () => feature.onDeed?.(call, deed));
   }
 }
 
 /** The call's command, if it runs a test or a build, and whether a later step hides that one's exit code. */
-export function checkIn(call: ToolCall, { workspace }: Runtime): { command: string; isMasked: boolean } | undefined {
+export function checkIn(call: ToolCall): { command: string; isMasked: boolean } | undefined {
   const { command, acts = [] } = call.read() ?? {};
   if (!command) return undefined;
-  const { workflow, errors } = workspace.settings;
+  const { workflow, errors } = call.settings;
   const configured = [workflow.checkCommand, errors.command].flatMap((check) => check?.trim() || []);
   if (configured.includes(command.trim())) return { command, isMasked: false };
   const at = acts.findLastIndex(

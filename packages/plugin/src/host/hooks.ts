@@ -3,13 +3,13 @@ import { Stopped } from "../announce.js";
 import type { Feature } from "../feature.js";
 import type { Runtime } from "../runtime.js";
 import { Answered, setOpenersHidden } from "./answers.js";
-import { compactionOf, isSubtask, latestUser, markAsTemplate } from "./messages.js";
-import { closeCall, closeFailedCall, openCall } from "./open-calls.js";
+import { compactionOf, isFinalReply, isSubtask, latestUser, markAsTemplate } from "./messages.js";
+import { closeCall, openCall } from "./open-calls.js";
 import { purposeOf } from "./prompts.js";
 import { slot } from "./sessions.js";
 import { refuseSubtask } from "./tasks.js";
 import { usableTokens } from "./tokens.js";
-import type { Hooks, Part } from "./types.js";
+import type { Hooks, MessageInfo, Part } from "./types.js";
 
 /** `input`: the next conversation is the summariser's. `summary`: the next text is the summary. */
 const compacting = slot(() => ({ stage: "none" as "none" | "input" | "summary" }));
@@ -21,6 +21,7 @@ const failures = slot(() => ({ handled: Promise.resolve() }));
 export function connect(runtime: Runtime, features: readonly Feature[]): Hooks {
   const { sessions, client } = runtime;
   const tools: Hooks["tool"] = Object.assign({}, ...features.map((feature) => feature.tools));
+  const listeners = features.filter(({ onEvent }) => onEvent);
 
   function passOver(step: string, error: unknown): void {
     if (error instanceof Answered || error instanceof Stopped) throw error;
@@ -39,9 +40,15 @@ export function connect(runtime: Runtime, features: readonly Feature[]): Hooks {
     }
   }
 
+  function tell(callback: "onCreated" | "onReplied" | "onIdle", id: string): void {
+    const session = sessions.get(id);
+    for (const feature of features) runtime.background(feature.name, () => feature[callback]?.(session));
+  }
+
   function noticeFailure(part: Part): void {
+    if (part.state?.status !== "error") return;
     const session = sessions.get(part.sessionID);
-    const call = closeFailedCall(session, part);
+    const call = closeCall(session, part.callID) ?? closeCall(session, part.id);
     if (!call) return;
     const queue = session.get(failures);
     queue.handled = queue.handled.then(() => each((feature) => feature.onToolError?.(call, part)));
@@ -56,13 +63,16 @@ export function connect(runtime: Runtime, features: readonly Feature[]): Hooks {
 
     async event({ event }) {
       sessions.observe(event);
-      // A compaction that was stopped early must not pass the next request off as its own.
-      const idle = event.type === "session.idle" && event.properties.sessionID;
-      if (idle) sessions.get(idle).get(compacting).stage = "none";
-      const part = event.properties.part as Part | undefined;
-      if (part?.state) noticeFailure(part);
-      for (const feature of features) {
-        if (feature.onEvent) runtime.background(feature.name, () => feature.onEvent?.(event));
+      const { type, properties } = event;
+      const [info, part] = [properties.info as MessageInfo, properties.part as Part | undefined];
+      if (part) noticeFailure(part);
+      for (const feature of listeners) runtime.background(feature.name, () => feature.onEvent?.(event));
+      if (type === "session.created") tell("onCreated", info.id);
+      else if (type === "message.updated" && isFinalReply(info)) tell("onReplied", info.sessionID);
+      else if (type === "session.idle" && properties.sessionID) {
+        // A compaction that was stopped early must not pass the next request off as its own.
+        sessions.get(properties.sessionID).get(compacting).stage = "none";
+        tell("onIdle", properties.sessionID);
       }
     },
 

@@ -3,7 +3,7 @@ import type { ToolCall } from "../feature.js";
 import type { Runtime } from "../runtime.js";
 import { isSubtask } from "./messages.js";
 import { type LiveSession, slot } from "./sessions.js";
-import type { Part, ToolInput } from "./types.js";
+import type { ToolInput } from "./types.js";
 
 const open = slot(() => new Map<string, ToolCall>());
 
@@ -16,14 +16,24 @@ export async function openCall(
   const session = runtime.sessions.get(sessionID);
   // No request precedes a subtask command, so the agent of the last one may be out of date.
   if (isSubtask(callID)) session.agent = undefined;
+  const { settings } = runtime.workspace;
   let reading: [Call | undefined] | undefined;
   const read = (): Call | undefined => {
-    reading ??= [readCall(tool, args, runtime.place, runtime.workspace.settings.gate)];
+    reading ??= [readCall(tool, args, runtime.place, settings.gate)];
     return reading[0];
   };
   const isUsers = isSubtask(callID) && String(args.command).startsWith("idumb:");
   if (isUsers) session.usersCall = callID;
-  const call = { isUsers, session, agent: await runtime.sessions.agentOf(sessionID), tool, id: callID, args, read };
+  const call = {
+    isUsers,
+    session,
+    agent: await runtime.sessions.agentOf(sessionID),
+    tool,
+    id: callID,
+    settings,
+    args,
+    read,
+  };
   session.get(open).set(callID, call);
   return call;
 }
@@ -33,8 +43,4 @@ export function closeCall(session: LiveSession, id = ""): ToolCall | undefined {
   const call = session.get(open).get(id);
   session.get(open).delete(id);
   return call;
-}
-
-export function closeFailedCall(session: LiveSession, { state, callID, id }: Part): ToolCall | undefined {
-  return state?.status === "error" ? (closeCall(session, callID) ?? closeCall(session, id)) : undefined;
 }

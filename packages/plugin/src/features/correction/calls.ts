@@ -72,7 +72,7 @@ export function callSignals(runtime: Runtime): { guard: Feature; notes: Feature 
       const sleeps = acts.some(({ words: [program] }) => program === "sleep" || program === "wait");
       const seen = { tool: call.tool, args: { ...call.args }, paths, sleeps };
       const { isRepeat, refusal, isHopeless } = watch.before(seen);
-      const { thresholds, governance } = runtime.workspace.settings;
+      const { thresholds, governance } = call.settings;
       if (refusal && thresholds.loop <= 90) {
         if (isHopeless && governance.level !== "observe") await endTurn(call, refusal.reason);
         await enforce(runtime, refusal, call);

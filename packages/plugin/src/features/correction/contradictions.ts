@@ -22,15 +22,16 @@ export function contradictions(runtime: Runtime): Feature {
 
     async onMessage(session, message) {
       if (message.parts.every((part) => part.synthetic || part.ignored)) return;
-      const { turn = 1 } = await workspace
-        .session(session.id)
-        .record.update((record) => ({ ...record, turn: (record.turn ?? 0) + 1 }));
+      const { record } = workspace.session(session.id);
+      const isFirst = !(await record.read()).turn;
+      // The file's lock keeps order, so a signal that is raised after this has the new number.
+      runtime.background("contradictions", () => record.update((old) => ({ ...old, turn: (old.turn ?? 0) + 1 })));
       if (await sessions.parentOf(session.id)) return;
 
       const memory = session.get(heard);
       if (!memory.instructions) {
         const instructions = new Instructions();
-        for (const earlier of turn > 1 ? await client.messages(session.id, MAX_REPLAYED) : [])
+        for (const earlier of isFirst ? [] : await client.messages(session.id, MAX_REPLAYED))
           instructions.hear(sentencesIn(earlier), []);
         memory.instructions = instructions;
       }

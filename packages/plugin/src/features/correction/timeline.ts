@@ -98,7 +98,7 @@ export function checkpoints(runtime: Runtime): Feature {
     name: "checkpoints",
 
     async afterTool(call, { metadata }) {
-      const check = metadata?.exit === 0 && checkIn(call, runtime);
+      const check = metadata?.exit === 0 && checkIn(call);
       if (check) await passed(call.session.id, check);
     },
 

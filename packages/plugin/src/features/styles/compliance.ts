@@ -2,9 +2,8 @@ import { type Anchor, digest, frame, plural, type SessionRecord, stampsAt } from
 import { checkCompliance, reminderFor } from "@idumb/styles";
 import { DEFAULT_STYLE } from "../../actions/styles.js";
 import type { Feature } from "../../feature.js";
-import { addHiddenText, isFinalReply } from "../../host/messages.js";
+import { addHiddenText } from "../../host/messages.js";
 import { type LiveSession, slot } from "../../host/sessions.js";
-import type { MessageInfo } from "../../host/types.js";
 import type { Runtime } from "../../runtime.js";
 import { inUse, styleFor } from "./choice.js";
 
@@ -12,7 +11,7 @@ const turns = slot(() => ({ reply: "", usedTools: false, checking: undefined as 
 
 /** Checks each turn's final reply against its style, and reminds the model with the next message. */
 export function styleCompliance(runtime: Runtime): Feature {
-  const { workspace, sessions } = runtime;
+  const { workspace } = runtime;
 
   async function check(session: LiveSession, reply: string, usedTools: boolean): Promise<void> {
     const { style } = session.get(inUse);
@@ -56,11 +55,9 @@ export function styleCompliance(runtime: Runtime): Feature {
       if (!isSummary) session.get(turns).reply += `${text}\n`;
     },
 
-    onEvent({ type, properties }) {
-      if (type === "session.idle" && properties.sessionID) return recordFlow(sessions.get(properties.sessionID));
-      const info = properties.info as MessageInfo;
-      if (type !== "message.updated" || !isFinalReply(info)) return undefined;
-      const session = sessions.get(info.sessionID);
+    onIdle: recordFlow,
+
+    onReplied(session) {
       const turn = session.get(turns);
       const { reply, usedTools } = turn;
       if (!reply) return undefined;
