@@ -6,7 +6,7 @@ import { Backups } from "./backups.js";
 import type { Disk } from "./disk.js";
 import { type Decoded, decode, encode, type Format } from "./document.js";
 import { ignore } from "./failure.js";
-import { readBytes, sameBytes } from "./files.js";
+import { readBytesSync, sameBytes } from "./files.js";
 import { withLock } from "./lock.js";
 import { ABSENT, stampOf } from "./stamp.js";
 
@@ -82,7 +82,7 @@ export class FileStore<T> implements Store<T> {
   }
 
   async #load(): Promise<Snapshot<T>> {
-    const bytes = await readBytes(this.#path);
+    const bytes = readBytesSync(this.#path);
     if (this.#snapshot && sameBytes(bytes, this.#snapshot.bytes)) return this.#snapshot;
     const decoded: Decoded<T> = bytes
       ? decode(this.#format, bytes)
@@ -125,7 +125,7 @@ export class FileStore<T> implements Store<T> {
       const { bytes, decoded } = snapshot;
       if (!bytes || decoded.kind !== "damaged") return snapshot;
       await sleep(SAVE_PAUSE_MS);
-      if (!sameBytes(bytes, await readBytes(this.#path))) continue;
+      if (!sameBytes(bytes, readBytesSync(this.#path))) continue;
 
       const good = await this.#lastGood();
       const copy = await this.#backups.keepDamaged(bytes);
@@ -162,7 +162,7 @@ export class FileStore<T> implements Store<T> {
   async #backUpFromRead(bytes: Buffer | undefined): Promise<void> {
     if (!bytes || !(await this.#backups.notice(bytes)) || !existsSync(this.#disk.folder)) return;
     await this.#locked(async () => {
-      if (sameBytes(bytes, await readBytes(this.#path))) await this.#backUp(bytes);
+      if (sameBytes(bytes, readBytesSync(this.#path))) await this.#backUp(bytes);
     }, 0).catch(ignore);
   }
 

@@ -55,7 +55,7 @@ function pathMatcher(written: string, place: Place): (path: string) => boolean {
   const glob = written
     .trim()
     .replace(/\\(?![[\]()*?{}])/g, "/")
-    .replace(/^~(?=\/)/, place.home)
+    .replace(/^~(?=\/)/, () => place.home)
     .replace(/(?<=.)\/+$/, "");
   const local = glob.includes("/") ? glob.replace(/^\.?\//, "") : `**/${glob}`;
   const forms = [local, ...(isAbsolute(glob) ? [nameOf(glob, place)] : [])].filter(Boolean);

@@ -8,8 +8,11 @@ import type { Runtime } from "../runtime.js";
 /** After a compaction this share of the budget is the user's words', even when anchors could fill it. */
 const WORDS_SHARE = 1 / 3;
 
-const current = slot((): { block?: FrozenBlock; isStored?: boolean } => ({}));
+const current = slot(
+  (): { block?: FrozenBlock; isStored?: boolean; keyed?: { described: string; key: string } } => ({}),
+);
 const digests = new WeakMap<readonly Anchor[], string>();
+const NO_ANCHORS = digest("[]");
 
 /** The block that the session's latest chat request carries. */
 export function blockOf(session: LiveSession): FrozenBlock | undefined {
@@ -59,12 +62,14 @@ export function systemBlock(runtime: Runtime, features: readonly Feature[]): Fea
       const shelves = await new AnchorBook(workspace, lineage).shelves((error) => runtime.fault("anchors", error));
       const sections = await sectionsFor(request);
       const causes = [agent, compaction?.summary.info.id, ...Object.values(shelves).map(digestOfUsers)];
-      const key = digest(JSON.stringify([...causes, ...sections.map((section) => section.key)]));
+      const live = session.get(current);
+      const described = JSON.stringify([...causes, ...sections.map((section) => section.key)]);
+      if (live.keyed?.described !== described) live.keyed = { described, key: digest(described) };
+      const { key } = live.keyed;
       const holds = (block: FrozenBlock | undefined): block is FrozenBlock =>
         block?.key === key && block.sharedNotes.every((id) => shelves.project.some((anchor) => anchor.id === id));
 
       const { record } = workspace.session(session.id);
-      const live = session.get(current);
       const stored = (await runtime.guard("anchors", () => record.read()))?.frozen;
       // Until it is stored, and where nothing can be, memory keeps the block stable.
       const known = live.isStored === false ? live.block : stored;
@@ -86,7 +91,7 @@ export function systemBlock(runtime: Runtime, features: readonly Feature[]): Fea
 }
 
 function digestOfUsers(anchors: readonly Anchor[]): string {
-  let known = digests.get(anchors);
+  let known = anchors.length === 0 ? NO_ANCHORS : digests.get(anchors);
   if (known === undefined) {
     known = digest(JSON.stringify(anchors.filter((anchor) => anchor.author === "user" && !isRecord(anchor))));
     digests.set(anchors, known);

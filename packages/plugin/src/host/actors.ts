@@ -49,7 +49,7 @@ function grantsOf(permissions: Permissions | undefined, permission: string): Gra
   return Object.entries(permissions ?? {})
     .filter(([name]) => matchesWildcard(permission, name))
     .flatMap(([, rule]) => Object.entries(typeof rule === "string" ? { "*": rule } : (rule ?? {})))
-    .map(([pattern, action]) => ({ pattern: pattern.replace(/^(~|\$HOME)(?=\/)/, homedir()), action }));
+    .map(([pattern, action]) => ({ pattern: pattern.replace(/^(~|\$HOME)(?=\/)/, () => homedir()), action }));
 }
 
 /** The host gives these to `plan` by itself. */
