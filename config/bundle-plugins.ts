@@ -12,10 +12,10 @@ export const zodInEnglishOnly: Plugin = {
 };
 
 /**
- * Moves a library into `<name>.cjs` beside the bundle, to be read when one of `functions` is first called.
- * The host parses the bundle at every start, so a large library that few sessions need should not be in it.
+ * Moves a library into `<name>.cjs` beside the bundle, to be read when one of `names` is first used.
+ * The host parses the bundle at every start, so a large library that many sessions do without should not be in it.
  */
-export function onFirstUse(name: string, functions: readonly string[]): Plugin {
+export function onFirstUse(name: string, names: readonly string[]): Plugin {
   const namespace = `${name}-on-first-use`;
   const file = `./${name}.cjs`;
   let resolveDir = "";
@@ -28,18 +28,18 @@ export function onFirstUse(name: string, functions: readonly string[]): Plugin {
       });
       build.onResolve({ filter: /./, namespace }, () => ({ path: file, external: true }));
       build.onLoad({ filter: /./, namespace }, () => ({
-        contents: functions
-          .map((one) => `export const ${one} = (...args) => require("${file}").${one}(...args);`)
-          .join("\n"),
+        // CommonJS, whose exports can be getters.
+        contents: `module.exports = { ${names.map((one) => `get ${one}() { return require("${file}").${one}; }`).join(", ")} };`,
       }));
       build.onEnd(async ({ outputFiles, metafile }) => {
         const { outdir, target, minifyWhitespace, minifySyntax } = build.initialOptions;
         const library = await build.esbuild.build({
-          stdin: { contents: `export { ${functions.join(", ")} } from "${name}";`, resolveDir },
+          stdin: { contents: `export { ${names.join(", ")} } from "${name}";`, resolveDir },
           outfile: `${outdir}/${file}`,
           target,
           minifyWhitespace,
           minifySyntax,
+          mainFields: ["module", "main"],
           bundle: true,
           platform: "node",
           format: "cjs",

@@ -24,8 +24,12 @@ export default defineConfig(({ outDir = "dist" }) => ({
   // The host parses the bundle at every start. Names are kept, so that a stack in the log can be read.
   minifyWhitespace: true,
   minifySyntax: true,
-  // Only a style file has front matter.
-  esbuildPlugins: [zodInEnglishOnly, onFirstUse("yaml", ["parseDocument"])],
+  // Without style files or a TODO.md, neither parser is ever needed.
+  esbuildPlugins: [
+    zodInEnglishOnly,
+    onFirstUse("yaml", ["parseDocument"]),
+    onFirstUse("marked", ["Lexer", "Tokenizer"]),
+  ],
   esbuildOptions(options) {
     options.conditions = ["idumb-source"];
     // jsonc-parser's `main` is a UMD file whose inner requires cannot be bundled.

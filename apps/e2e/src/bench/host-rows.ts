@@ -6,6 +6,8 @@ import { figure, type Row } from "./table.js";
 const ARMS = ["bare", "idumb", "control"] as const;
 const PREFIX_CALLS = 100;
 const TIMED_CALLS = 45;
+/** The host gives memory back about ten seconds into a pause. Until then, a sixth of it can be garbage. */
+const REST_SECONDS = 15;
 const MAX_ADDED_CHARS = 3000;
 const MAX_RATIO = 1.05;
 
@@ -16,15 +18,7 @@ export async function hostRows(host: Host, count: number): Promise<Row[]> {
   console.error("Host: warm-up");
   const bare = await runHost(host, false, PREFIX_CALLS);
   const idumb = await runHost(host, true, PREFIX_CALLS);
-  const rounds: Round[] = [];
-  for (let at = 0; at < count; at++) {
-    console.error(`Host: round ${at + 1} of ${count}`);
-    const first = at % ARMS.length;
-    const round: Partial<Round> = {};
-    for (const arm of [...ARMS.slice(first), ...ARMS.slice(0, first)])
-      round[arm] = await runHost(host, arm === "idumb", TIMED_CALLS);
-    rounds.push(round as Round);
-  }
+  const rounds = await roundsOf(host, "Host", count);
   const added = idumb.firstRequestChars - bare.firstRequestChars;
   return [
     {
@@ -43,8 +37,28 @@ export async function hostRows(host: Host, count: number): Promise<Row[]> {
     },
     ratioRow("Time per tool call", rounds, "callMs", "ms"),
     ratioRow("Time to first answer", rounds, "firstAnswerMs", "ms"),
-    ratioRow(`Memory after ${TIMED_CALLS} calls`, rounds, "residentMb", "MB"),
+    ratioRow(`Memory straight after ${TIMED_CALLS} calls`, rounds, "residentMb", "MB"),
   ];
+}
+
+export async function restingMemoryRow(host: Host, count: number): Promise<Row> {
+  console.error("Memory: warm-up");
+  await runHost(host, true, 1);
+  const rounds = await roundsOf(host, "Memory", count, REST_SECONDS * 1000);
+  return ratioRow(`Memory ${REST_SECONDS} s after ${TIMED_CALLS} calls`, rounds, "residentMb", "MB");
+}
+
+async function roundsOf(host: Host, name: string, count: number, restMs = 0): Promise<Round[]> {
+  const rounds: Round[] = [];
+  for (let at = 0; at < count; at++) {
+    console.error(`${name}: round ${at + 1} of ${count}`);
+    const first = at % ARMS.length;
+    const round: Partial<Round> = {};
+    for (const arm of [...ARMS.slice(first), ...ARMS.slice(0, first)])
+      round[arm] = await runHost(host, arm === "idumb", TIMED_CALLS, restMs);
+    rounds.push(round as Round);
+  }
+  return rounds;
 }
 
 /** Ratios are taken within a round, so that slow drift in the machine's speed cancels. */

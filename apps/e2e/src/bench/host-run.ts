@@ -1,5 +1,6 @@
 import { execFileSync } from "node:child_process";
 import { existsSync, readFileSync } from "node:fs";
+import { setTimeout as sleep } from "node:timers/promises";
 import { call, type Host, prefixBreaks } from "../harness/index.js";
 import { assertNoFault } from "./faults.js";
 import { callAt, PROMPT, projectFiles } from "./workload.js";
@@ -14,8 +15,8 @@ export interface HostRun {
   residentMb: number;
 }
 
-/** In a new process and project: one plain answer, then one turn of tool calls. */
-export async function runHost(host: Host, idumb: boolean, calls: number): Promise<HostRun> {
+/** In a new process and project: one plain answer, then one turn of tool calls. Memory is read `restMs` later. */
+export async function runHost(host: Host, idumb: boolean, calls: number, restMs = 0): Promise<HostRun> {
   const project = await host.project({ idumb, files: projectFiles() });
   const started = performance.now();
   const session = await project.session();
@@ -30,6 +31,7 @@ export async function runHost(host: Host, idumb: boolean, calls: number): Promis
       return index < calls ? call(tool, args) : "Done.";
     },
   });
+  await sleep(restMs);
   const residentMb = residentKb((await host.server()).process.child.pid) / 1024;
 
   const states = (await session.messages()).flatMap(({ parts }) => parts.flatMap(({ state }) => state ?? []));

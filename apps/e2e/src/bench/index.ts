@@ -7,7 +7,7 @@ import { launch } from "../harness/processes.js";
 import { OPENCODE } from "../harness/server.js";
 import { heapRow } from "./heap-row.js";
 import { hookRows } from "./hook-rows.js";
-import { hostRows } from "./host-rows.js";
+import { hostRows, restingMemoryRow } from "./host-rows.js";
 import { type Options, readOptions, USAGE } from "./options.js";
 import { type Engine, findEngine } from "./simulate.js";
 import { figure, type Row, report } from "./table.js";
@@ -40,6 +40,7 @@ try {
   const engine = await findEngine(host);
   console.log(await describeMachine(host, engine));
   if (parts.includes("host")) rows.push(...(await hostRows(host, rounds)));
+  if (parts.includes("memory")) rows.push(await restingMemoryRow(host, rounds));
   if (parts.includes("hooks")) rows.push(...(await hookRows(host, engine, rounds, profile)));
   if (parts.includes("heap")) rows.push(await heapRow(host, engine, sessions));
 } finally {

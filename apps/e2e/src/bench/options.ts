@@ -1,6 +1,6 @@
 import { parseArgs } from "node:util";
 
-const PARTS = ["host", "hooks", "heap"];
+const PARTS = ["host", "memory", "hooks", "heap"];
 
 export const USAGE = `Usage: pnpm bench [--rounds n] [--only ${PARTS.join("|")}] [--sessions n] [--profile]`;
 

@@ -20,6 +20,7 @@ export function checkCompliance(
   turn: { usedTools: boolean },
 ): Deviation | undefined {
   const text = reply.trim();
+  if (style.sections.length === 0 && !style.length) return undefined;
   if (text === "" || isJsonReturn(text)) return undefined;
   const blocks = blocksOf(reply.slice(0, MAX_CHARACTERS).replace(/^\uFEFF/, ""));
   if (!blocks) return undefined;

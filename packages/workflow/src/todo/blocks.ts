@@ -1,4 +1,4 @@
-import { Lexer, type Token, Tokenizer, type Tokens } from "marked";
+import { Lexer, type Token, Tokenizer } from "marked";
 
 /** A block and its first and last line, counted from 0. */
 export interface Block {
@@ -15,28 +15,32 @@ const VERBATIM_HTML = /^ {0,3}<(?:!--|(pre|script|style|textarea)(?:[\s>]|$))/i;
 const CLOSERS = [/`/, /-->/, /<\/(?:pre|script|style|textarea)>/i];
 
 /** Leaves as paragraphs the blocks that mean nothing in a task file. */
-class TaskTokenizer extends Tokenizer {
-  /** A Status line directly above `---` is not a heading. */
-  override lheading = (): undefined => undefined;
-  override def = (): undefined => undefined;
-  override table = (): undefined => undefined;
-  override blockquote = (): undefined => undefined;
-
-  /** A tag such as `<details>` must not swallow the heading below it. */
-  override html(source: string): Tokens.HTML | undefined {
-    return VERBATIM_HTML.test(source) ? super.html(source) : undefined;
-  }
+function taskTokenizer(): Tokenizer {
+  const tokenizer = new Tokenizer();
+  const html = tokenizer.html.bind(tokenizer);
+  const none = (): undefined => undefined;
+  return Object.assign(tokenizer, {
+    // A Status line directly above `---` is not a heading.
+    lheading: none,
+    def: none,
+    table: none,
+    blockquote: none,
+    // A tag such as `<details>` must not swallow the heading below it.
+    html: (source: string) => (VERBATIM_HTML.test(source) ? html(source) : undefined),
+  });
 }
 
 /** marked recurses into list items; the depth limit keeps it from overflowing the stack. */
-class ShallowLexer extends Lexer {
-  private depth = 0;
-
-  override blockTokens(source: string, tokens: Token[] = []): Lexer["tokens"] {
-    if (this.depth++ <= MAX_DEPTH) super.blockTokens(source, tokens);
-    this.depth--;
+function shallowLexer(): Lexer {
+  const lexer = new Lexer({ gfm: true, tokenizer: taskTokenizer() });
+  const blockTokens = lexer.blockTokens.bind(lexer);
+  let depth = 0;
+  lexer.blockTokens = (source: string, tokens: Token[] = []) => {
+    if (depth++ <= MAX_DEPTH) blockTokens(source, tokens);
+    depth--;
     return tokens as Lexer["tokens"];
-  }
+  };
+  return lexer;
 }
 
 /** A short line with the same block meaning. Pasted text brings no-break spaces, which look like any other. */
@@ -49,8 +53,7 @@ export function abridge(text: string): string {
 
 /** In file order, a list item before the blocks that it holds. Inline text is not lexed. */
 export function blocksIn(lines: string[]): Block[] {
-  const lexer = new ShallowLexer({ gfm: true, tokenizer: new TaskTokenizer() });
-  return place(lexer.blockTokens(`${lines.join("\n")}\n`), 0, 0, []);
+  return place(shallowLexer().blockTokens(`${lines.join("\n")}\n`), 0, 0, []);
 }
 
 function place(tokens: Token[], start: number, depth: number, blocks: Block[]): Block[] {

@@ -10,6 +10,8 @@ import type { Task } from "./types.js";
 
 /** In file order. `folder` is TODO.md's folder, relative to the root. */
 export function parseTodo(text: string, folder: string): Task[] {
+  // Most projects have no TODO.md, and need not load the Markdown lexer.
+  if (text === "") return [];
   return sectionsIn(scan(text)).map((section) => taskOf(section, folder));
 }
 
