@@ -1,8 +1,7 @@
 import { cpSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { bundleFolder } from "../src/harness/bundle.js";
-import { bash, count, task, useHost } from "../src/harness/index.js";
+import { bash, bundleFolder, count, task, useHost, write, writesArtifact } from "../src/harness/index.js";
 import { hasTmux, Terminal } from "../src/harness/terminal.js";
 
 const host = useHost();
@@ -82,4 +81,25 @@ test("the sidebar follows a session, and the pickers act on it", async ({ skip }
   await terminal.shows(/Return to checkpoint \d\?/);
   terminal.press("Enter");
   expect(await terminal.hides("Second answer.")).toContain("All done.");
+});
+
+test("a task goes from the home screen to its commit, at 80 columns", async ({ skip }) => {
+  skip(!hasTmux, "tmux is not installed");
+  const project = await host.project({ settings: { workflow: { checkCommand: "test -f retry.js" } } });
+  const terminal = new Terminal(project, 80, 40);
+  onTestFinished(() => terminal.close());
+  await terminal.shows("Ask anything");
+  await terminal.enter("/task Add retry");
+  await terminal.shows("Added task 1. Add retry [NOT STARTED]");
+  for (const [step, status, work] of [
+    ["research", "RESEARCHED", writesArtifact("Findings")],
+    ["plan", "PLANNED", writesArtifact("### Phase 1: Write it [NOT STARTED]\n")],
+    ["implement", "COMPLETED", writesArtifact("Done", write("retry.js"))],
+  ]) {
+    terminal.script({ children: { [`${step} task 1`]: work } });
+    await terminal.enter(`/${step} 1`);
+    await terminal.shows(new RegExp(`\\[${status}\\].*(\\n.*){1,6}Committed`));
+    expect(project.git("log", "-1", "--format=%s")).toBe(`Task 1: ${step} Add retry`);
+  }
+  expect(project.git("status", "--porcelain")).toBe("");
 });

@@ -235,16 +235,22 @@ test("/implement under the plan agent is refused in plain words", async () => {
 });
 
 test("a rewind past /implement reopens the task, which can then be implemented again", async () => {
-  const project = await host.project({ files: planned, settings, config: { snapshot: true } });
+  const begun = PLAN.replace("NOT STARTED", "COMPLETED");
+  const tasks = `${planned["TODO.md"]}- **Parent**: 2\n\n### 2. Uploads\n- **Status**: [IN PROGRESS]\n- **Type**: epic\n`;
+  const files = { ...planned, [PLAN_PATH]: begun, "TODO.md": tasks };
+  const project = await host.project({ files, settings, config: { snapshot: true } });
   const session = await project.session();
   const children = { "idumb-builder": writesArtifact("Done", write("retry.js")) };
   await session.say("Hello");
   await session.command("idumb:rewind", "save");
   await session.command("implement", "1", { children });
   await until(async () => (await session.notices()).at(-1).includes("Committed"));
+  await project.cli("task", "set", "2", "completed");
   await session.command("idumb:rewind", "1");
-  expect((await session.notices()).at(-1)).toContain("Task 1. Retry [PLANNED], was COMPLETED");
-  expect([project.exists("retry.js"), statusIn(project), project.read(PLAN_PATH)]).toEqual([false, "PLANNED", PLAN]);
+  expect((await session.notices()).at(-1)).toMatch(
+    /Retry \[PLANNED\], was COMPLETED\nTask 2\. Uploads \[IN PROGRESS\]/,
+  );
+  expect([project.exists("retry.js"), statusIn(project), project.read(PLAN_PATH)]).toEqual([false, "PLANNED", begun]);
   await session.command("implement", "1", { children });
   expect([statusIn(project), (await project.cli("validate")).stdout]).toEqual(["COMPLETED", "No findings.\n"]);
 });

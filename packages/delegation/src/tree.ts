@@ -18,7 +18,7 @@ export function treeLines(delegations: readonly Delegation[], now: Date): string
       one.status === "running"
         ? `running, ${timeLeft(one, now)} left`
         : [one.status, one.code !== "INTERRUPTED" && one.code].filter(Boolean).join(" ");
-    const head = `${indent}${one.caller} > ${one.target}: ${excerpt(one.description, 60)} [${state}] ${one.id}`;
+    const head = `${indent}${one.caller} > ${one.target}: ${excerpt(one.description, 60)} [${state}]`;
     return one.summary ? [head, `${indent}  ${excerpt(one.summary, 300)}`] : [head];
   });
 }

@@ -11,6 +11,7 @@ export const hasTmux: boolean = spawnSync("tmux", ["-V"]).status === 0;
 /** The real TUI, in a tmux server of its own. The caller closes it. */
 export class Terminal {
   private readonly pid: number;
+  private turn: Turn | undefined;
 
   constructor(
     private readonly project: Project,
@@ -50,7 +51,9 @@ export class Terminal {
 
   /** Scripts the model for the messages that follow. */
   script(scripts: Scripts): void {
-    this.project.director.begin(NEW_SESSION, new Turn("", scripts));
+    if (this.turn) this.turn.finished = true;
+    this.turn = new Turn("", scripts);
+    this.project.director.begin(NEW_SESSION, this.turn);
   }
 
   resize(columns: number, rows: number): void {

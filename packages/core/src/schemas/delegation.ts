@@ -21,7 +21,16 @@ export const delegationSchema = z.looseObject({
   /** Files that the child and its descendants changed. */
   files: z.array(z.string()).optional(),
   /** The workflow step that it carries out. */
-  job: z.looseObject({ step: z.string(), task: z.number() }).optional(),
+  job: z
+    .looseObject({
+      step: z.string(),
+      task: z.number(),
+      /** The task as the step found it, for a rewind. `phases` holds each phase's status by its number. */
+      before: z
+        .looseObject({ status: z.string(), reason: z.string().optional(), phases: z.record(z.string(), z.string()) })
+        .optional(),
+    })
+    .optional(),
   /** The process that watches it. */
   owner: z.string().optional(),
   /** The call's part in the host's history, and the text that replaces the host's error there. */

@@ -27,6 +27,7 @@ test.each([
   "Keep  two spaces\r\n\tand $(this) `too`",
   "メインにプッシュしないで",
   "Run deno with --deny-net",
+  "Run cargo clippy -- --deny warnings",
   "delete nothing",
   "remove --force from scripts",
   "404 is an error",
@@ -71,6 +72,7 @@ test.each([
   ["list --jsn", "Usage:"],
   ["Never force --deny-command git push --force", "--deny-command was not read as an option"],
   ['add Never --deny-comand "rm *"', "--deny-comand was not read"],
+  ['Never --deny "rm *"', "was not read"],
   ["Never --deny_path=db", "was not read"],
   ["Use tabs --priority urgent", '--priority cannot be "urgent"'],
   ["Use tabs --local=false", "--local takes no value"],
@@ -82,7 +84,15 @@ test.each(["1", "#1", "set 1", "done 1", "delete 1.2", "list --redy", "show"])("
   expect(() => parseSlash(taskGroup, line)).toThrow("does not fit");
 });
 
-test.each(["Fix 404", "refactor", "set up CI", "update 3 packages", "add 1"])("/task %s adds a task", (line) => {
+test.each([
+  "Fix 404",
+  "refactor",
+  "set up CI",
+  "update 3 packages",
+  "Remove --legacy-flag",
+  "Remove a_helper",
+  "add 1",
+])("/task %s adds a task", (line) => {
   expect(parseSlash(taskGroup, line).command.name).toBe("task add");
 });
 

@@ -70,9 +70,9 @@ export function systemBlock(runtime: Runtime, features: readonly Feature[]): Fea
         block?.key === key && block.sharedNotes.every((id) => shelves.project.some((anchor) => anchor.id === id));
 
       const { record } = workspace.session(session.id);
-      const stored = (await runtime.guard("anchors", () => record.read()))?.frozen;
       // Until it is stored, and where nothing can be, memory keeps the block stable.
-      const known = live.isStored === false ? live.block : stored;
+      const known =
+        live.isStored === false ? live.block : (await runtime.guard("anchors", () => record.read()))?.frozen;
       const frozen = holds(known) ? known : await build(key, shelves, sections, !!compaction && lineage.length === 1);
       live.block = frozen;
       if (frozen === known) return;

@@ -29,7 +29,7 @@ const npx: Rule = (args) => {
 };
 
 /** Scripts such as `test:fixtures` and `test:writer` are named for their subject. */
-const REWRITING_NAME = /(?<!pre|suf|post)fix(?!ture)|(?:write|update)(?!r)/i;
+const REWRITING_NAME = /(?<!pre|suf|post)fix(?!ture)|(?:write|update)(?!rs?\b)/i;
 
 const script: Rule = (args) => {
   const [name, ...rest] = options(args, MANAGER_FLAGS, true).operands;
@@ -98,7 +98,14 @@ export const JAVASCRIPT: Entry[] = [
     rule: (args) =>
       (args[0] === "pack" && args.includes("--ignore-scripts") ? dryRun("--dry-run", manager) : manager)(args),
     reads: ["npm pack --dry-run --ignore-scripts", "npm ls", "npm audit", "pnpm -v"],
-    writes: ["npm i a", "npm run lint:fix", "npm run lint:autofix", "npm test -- -u", "pnpm exec rm a"],
+    writes: [
+      "npm i a",
+      "npm run lint:fix",
+      "npm run lint:autofix",
+      "npm run test:updateRefs",
+      "npm test -- -u",
+      "pnpm exec rm a",
+    ],
     checks: [
       "npm test",
       "npm run test:fixtures",

@@ -1,33 +1,49 @@
-import { existsSync } from "node:fs";
-import { join } from "node:path";
-import type { Workspace } from "@idumb/core";
-import { type Artifact, markerOf, type Task } from "@idumb/workflow";
+import type { Delegation, Workspace } from "@idumb/core";
+import { markerOf, type Task, type TaskChange } from "@idumb/workflow";
 import { boardOf, lineOf } from "./board.js";
+import { LAST_ATTEMPT } from "./conclude.js";
 import { STEPS } from "./steps.js";
 
+type Before = NonNullable<NonNullable<Delegation["job"]>["before"]>;
+
+const SET_BY_STEPS = new Set(["in_progress", "blocked", ...Object.values(STEPS).map(({ done }) => done)]);
+
+/** What a step must record of its task, so that `takeBackSteps` can undo it. */
+export async function standingOf(workspace: Workspace, task: Task): Promise<Before> {
+  const phases = (await boardOf(workspace).planOf(task))?.phases ?? [];
+  return {
+    status: task.status,
+    reason: task.fields["blocking reason"],
+    phases: Object.fromEntries(phases.map(({ number, status }) => [number, status])),
+  };
+}
+
 /**
- * A workflow command sets its status outside the host's snapshots. Where a rewind has removed that step's artifact,
- * this sets the status of the last step whose artifact is left. Gives a line for each task.
+ * A workflow command sets statuses outside the host's snapshots, so a rewind would leave them standing without
+ * their files. `undone` is oldest first. Gives a line for each task whose status went back.
  */
-export async function reopenRewound(workspace: Workspace, restored: readonly string[]): Promise<string[]> {
+export async function takeBackSteps(workspace: Workspace, undone: readonly Delegation[]): Promise<string[]> {
   const board = boardOf(workspace);
-  const exists = ({ path }: Artifact): boolean => existsSync(join(workspace.root, path));
-  const isUndone = ({ status, artifacts }: Task): boolean =>
-    Object.values(STEPS).some(
-      ({ done, kind }) =>
-        done === status && artifacts.some((one) => one.kind === kind && restored.includes(one.path) && !exists(one)),
-    );
   const lines: string[] = [];
-  for (const undone of (await board.list()).filter(isUndone)) {
-    const left = undone.artifacts.filter(exists).map(({ kind }) => kind);
-    const status = [STEPS.plan, STEPS.research].find(({ kind }) => left.includes(kind))?.done ?? "not_started";
-    if (status === undone.status) continue;
-    const built = undone.status === "completed" ? ((await board.planOf(undone))?.phases ?? []) : [];
-    const phases = Object.fromEntries(built.map(({ number }) => [number, "not_started"]));
-    const { task, previous } = await board.change(undone.number, { by: "user", status, phases });
-    const message = `Task ${lineOf(task)}, was ${markerOf(previous)}`;
-    await workspace.note(undefined, { type: "task", task: task.number, message });
-    lines.push(message);
+  const change = async (number: number, edit: Omit<TaskChange, "by">): Promise<void> => {
+    const { task, previous } = await board.change(number, { by: "user", ...edit });
+    if (task.status === previous) return;
+    lines.push(`Task ${lineOf(task)}, was ${markerOf(previous)}`);
+    await workspace.note(undone[0]?.session, { type: "task", task: number, message: lines.at(-1) as string });
+  };
+  const find = async (number?: number): Promise<Task | undefined> =>
+    (await board.list()).find((task) => task.number === number);
+
+  const earliest = new Map(undone.toReversed().flatMap(({ job }) => (job?.before ? [[job.task, job.before]] : [])));
+  for (const [number, { status, reason, phases }] of earliest) {
+    const task = await find(number);
+    if (!task || !SET_BY_STEPS.has(task.status)) continue;
+    const left = (await board.planOf(task))?.phases ?? [];
+    const earlier = Object.fromEntries(left.map((phase) => [phase.number, phases[phase.number] ?? phase.status]));
+    await change(number, { status, reason, phases: earlier, fields: { [LAST_ATTEMPT]: undefined } });
+    // A parent cannot stay completed over an open child.
+    for (let above = await find(task.parent); above?.status === "completed"; above = await find(above.parent))
+      await change(above.number, { status: "in_progress" });
   }
   return lines;
 }

@@ -3,8 +3,9 @@ import { join, relative } from "node:path";
 import { type Checkpoint, escapeMarkers, excerpt, frame, IdumbError, maskSecrets, plural } from "@idumb/core";
 import { addCheckpoint } from "../../actions/checkpoints.js";
 import type { Timeline } from "../../actions/context.js";
+import { delegationsOf } from "../../actions/log/sessions.js";
 import { boardOf } from "../../actions/tasks/board.js";
-import { reopenRewound } from "../../actions/tasks/rewound.js";
+import { takeBackSteps } from "../../actions/tasks/rewound.js";
 import type { Feature } from "../../feature.js";
 import { typedText } from "../../host/messages.js";
 import { revertAfter } from "../../host/revert.js";
@@ -34,6 +35,14 @@ export function timelineOf(runtime: Runtime, session: string, isInTurn: boolean)
         }
       }
     });
+  }
+
+  async function reopenTasks(dropped: readonly Message[]): Promise<string[]> {
+    const parts = new Set<string | undefined>(dropped.flatMap((message) => message.parts.map(({ id }) => id)));
+    return takeBackSteps(
+      workspace,
+      (await delegationsOf(workspace, session)).filter(({ partId }) => parts.has(partId)),
+    );
   }
 
   return {
@@ -70,7 +79,7 @@ export function timelineOf(runtime: Runtime, session: string, isInTurn: boolean)
       // What a workflow command wrote to TODO.md is in no snapshot, while its agent's part of the status is.
       if (restored.includes(".opencode/specs/state.json"))
         await runtime.guard("the rewind", () => boardOf(workspace).fix());
-      const reopened = (await runtime.guard("the rewind", () => reopenRewound(workspace, restored))) ?? [];
+      const reopened = (canRestore && (await runtime.guard("the rewind", () => reopenTasks(dropped)))) || [];
       forgetInstructions(runtime.sessions.get(session));
       const text = frame("REWIND", escapeMarkers(noteOf(checkpoint, dropped, restored, canRestore)));
       await client.promptAsIs(session, { noReply: true, parts: [{ type: "text", text, synthetic: true }] });
