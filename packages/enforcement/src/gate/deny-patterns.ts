@@ -40,7 +40,8 @@ export function pathDenials(globs: readonly string[], place: Place): Denial<stri
 function commandMatcher(glob: string): (command: CommandForms) => boolean {
   const isCompound = /[|>&;]/.test(glob);
   const pattern = commandPattern(isCompound ? spaced(glob) : glob);
-  const matches = (text: string): boolean => matchesWildcard(text, pattern);
+  const start = pattern.slice(0, pattern.search(/ ?[*?]/));
+  const matches = (text: string): boolean => text.startsWith(start) && matchesWildcard(text, pattern);
   if (!isCompound) return ({ simple }) => simple.some(matches);
   const pipelinesOf = (line: string): string[] => (/[&;]/.test(glob) ? [line] : line.split(/&&|\|\||[;\n()]/));
   return ({ simple, whole }) => simple.some(matches) || pipelinesOf(whole).map(spaced).some(matches);

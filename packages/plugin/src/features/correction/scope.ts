@@ -1,18 +1,19 @@
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { AnchorBook } from "@idumb/anchors";
-import { excerpt } from "@idumb/core";
+import { type Anchor, excerpt } from "@idumb/core";
 import { pathsIn } from "@idumb/enforcement";
 import type { Task } from "@idumb/workflow";
 import type { Context } from "../../actions/context.js";
 import { boardOf, startedTask, titleOf } from "../../actions/tasks/board.js";
 
 const taskPaths = new WeakMap<Task, string[]>();
+const shelfFoci = new WeakMap<readonly Anchor[], Anchor[]>();
 
 /** The files that the session's task and focus anchors name, and how to say what it is working on. */
 export async function scopeOf(context: Context): Promise<{ paths: string[]; focus: string }> {
   const shelves = await new AnchorBook(context.workspace, context.lineage).shelves(() => {});
-  const foci = Object.values(shelves).flatMap((anchors) => anchors.filter(({ type }) => type === "focus"));
+  const foci = Object.values(shelves).flatMap(fociIn);
   const task = await startedTask(context).catch(() => undefined);
   if (task && !taskPaths.has(task)) taskPaths.set(task, await pathsOf(context, task));
   return {
@@ -22,6 +23,12 @@ export async function scopeOf(context: Context): Promise<{ paths: string[]; focu
       ...foci.slice(-3).map(({ content }) => excerpt(content, 160)),
     ].join("; "),
   };
+}
+
+function fociIn(shelf: readonly Anchor[]): Anchor[] {
+  const foci = shelfFoci.get(shelf) ?? shelf.filter(({ type }) => type === "focus");
+  if (shelf.length > 0) shelfFoci.set(shelf, foci);
+  return foci;
 }
 
 async function pathsOf({ workspace }: Context, task: Task): Promise<string[]> {

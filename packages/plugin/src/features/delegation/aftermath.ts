@@ -1,9 +1,13 @@
 import type { Registry } from "@idumb/delegation";
 import type { ChatRequest, Feature } from "../../feature.js";
 import { isSubtask } from "../../host/messages.js";
+import { slot } from "../../host/sessions.js";
 import { defuseSubtask, subtaskRefusalIn, taskOutput, withError } from "../../host/tasks.js";
 import type { Runtime } from "../../runtime.js";
 import { failureOf } from "./answer.js";
+
+/** The id of a message up to which no `task` call is unfinished. It spares each request a search of the whole history. */
+const searched = slot((): { upTo?: string | undefined } => ({}));
 
 /** Puts iDumb's result in place of the host's bare error, in this request and in the stored history. */
 export async function rewriteFailures(
@@ -12,7 +16,9 @@ export async function rewriteFailures(
   { session, messages }: ChatRequest,
 ): Promise<void> {
   let results: Map<string | undefined, string | undefined> | undefined;
-  for (const { parts } of messages) {
+  const search = session.get(searched);
+  const from = messages.findLastIndex(({ info }) => info.id === search.upTo);
+  for (const { parts } of messages.slice(Math.max(0, from))) {
     for (let at = 0; at < parts.length; at++) {
       const part = parts[at];
       if (part?.tool !== "task" || part.state?.status === "completed") continue;
@@ -26,6 +32,7 @@ export async function rewriteFailures(
       runtime.background("delegation", () => runtime.client.updatePart(rewritten));
     }
   }
+  if (!results) search.upTo = messages.at(-1)?.info.id;
 }
 
 /** Closes what an earlier process left open, before the user's next message can run it again. */
