@@ -7,6 +7,8 @@ export const ABSENT = "absent";
 const MAX_HASHED_BYTES = 4 * 1024 * 1024;
 const MAX_CACHED = 50_000;
 const BATCH = 32;
+/** How long a file must have been unchanged before its fingerprint is kept. */
+const SETTLED_MS = 50;
 const cache = new Map<string, { stamp: string; fingerprint: string }>();
 
 /** Git's blob id of the content; size and mtime if large or unreadable; "absent" if no file is there. Never rejects. */
@@ -16,7 +18,7 @@ export async function fingerprintOf(root: string, path: string): Promise<string>
   if (!stats || !(stats.isFile() || stats.isSymbolicLink())) return ABSENT;
   const outline = `${stats.size}:${stats.mtimeMs}`;
   if (stats.size > MAX_HASHED_BYTES) return outline;
-  const stamp = stampFrom(stats);
+  const stamp = stampFrom(stats, SETTLED_MS);
   const known = cache.get(file);
   if (known && known.stamp === stamp) return known.fingerprint;
   const content = await (stats.isFile() ? readFile(file) : readlink(file, "buffer")).catch(() => undefined);

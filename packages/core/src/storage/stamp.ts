@@ -18,7 +18,7 @@ export function stampOf(path: string): string | undefined {
  * Undefined just after a change: file times move in ticks and inodes are reused, so a second change within the same
  * tick could look identical.
  */
-export function stampFrom({ ino, size, mtimeMs, ctimeMs }: Stats): string | undefined {
-  const tickMs = ctimeMs % 1000 === 0 ? 2000 : 20;
+export function stampFrom({ ino, size, mtimeMs, ctimeMs }: Stats, fineTickMs = 20): string | undefined {
+  const tickMs = ctimeMs % 1000 === 0 ? 2000 : fineTickMs;
   return Math.abs(Date.now() - ctimeMs) < tickMs ? undefined : `${ino}:${size}:${mtimeMs}:${ctimeMs}`;
 }
