@@ -115,10 +115,14 @@ export async function finishPhase({ workspace }: Context, written: string, phase
   return { text: `Phase ${phase} is marked completed.` };
 }
 
+export function changeLine(task: Task | Subtask, previous: string): string {
+  return `Task ${lineOf(task)}, was ${markerOf(previous)}`;
+}
+
 /** A change of status goes into the journal, and is a point to rewind to. */
 export async function noteStatus(context: Context, task: Task | Subtask, previous: string): Promise<void> {
   if (task.status === previous) return;
-  const message = `Task ${lineOf(task)}, was ${markerOf(previous)}`;
+  const message = changeLine(task, previous);
   await context.workspace.note(context.lineage[0], { type: "task", task: task.number, message });
   // The status is stored by now, so a missing checkpoint must not read as a failed change.
   await context.timeline?.mark(`Task ${lineOf(task)}`).catch(() => {});

@@ -1,16 +1,17 @@
-import type { Delegation, Workspace } from "@idumb/core";
-import { markerOf, type Task, type TaskChange } from "@idumb/workflow";
-import { boardOf, lineOf } from "./board.js";
+import type { Delegation } from "@idumb/core";
+import type { Task, TaskChange } from "@idumb/workflow";
+import type { Context } from "../context.js";
+import { boardOf } from "./board.js";
 import { LAST_ATTEMPT } from "./conclude.js";
-import { STEPS } from "./steps.js";
+import { changeLine, noteStatus } from "./manage.js";
+import { type Job, STEPS } from "./steps.js";
 
 type Before = NonNullable<NonNullable<Delegation["job"]>["before"]>;
 
 const SET_BY_STEPS = new Set(["in_progress", "blocked", ...Object.values(STEPS).map(({ done }) => done)]);
 
 /** What a step must record of its task, so that `takeBackSteps` can undo it. */
-export async function standingOf(workspace: Workspace, task: Task): Promise<Before> {
-  const phases = (await boardOf(workspace).planOf(task))?.phases ?? [];
+export function taskBefore({ task, phases }: Job): Before {
   return {
     status: task.status,
     reason: task.fields["blocking reason"],
@@ -22,14 +23,13 @@ export async function standingOf(workspace: Workspace, task: Task): Promise<Befo
  * A workflow command sets statuses outside the host's snapshots, so a rewind would leave them standing without
  * their files. `undone` is oldest first. Gives a line for each task whose status went back.
  */
-export async function takeBackSteps(workspace: Workspace, undone: readonly Delegation[]): Promise<string[]> {
-  const board = boardOf(workspace);
+export async function takeBackSteps(context: Context, undone: readonly Delegation[]): Promise<string[]> {
+  const board = boardOf(context.workspace);
   const lines: string[] = [];
   const change = async (number: number, edit: Omit<TaskChange, "by">): Promise<void> => {
     const { task, previous } = await board.change(number, { by: "user", ...edit });
-    if (task.status === previous) return;
-    lines.push(`Task ${lineOf(task)}, was ${markerOf(previous)}`);
-    await workspace.note(undone[0]?.session, { type: "task", task: number, message: lines.at(-1) as string });
+    if (task.status !== previous) lines.push(changeLine(task, previous));
+    await noteStatus(context, task, previous);
   };
   const find = async (number?: number): Promise<Task | undefined> =>
     (await board.list()).find((task) => task.number === number);

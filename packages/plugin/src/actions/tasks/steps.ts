@@ -39,6 +39,8 @@ export type StepName = keyof typeof STEPS;
 export interface Job {
   step: StepName;
   task: Task;
+  /** Those of its plan, before the step. */
+  phases: readonly Phase[];
   /** The task's folder, and the artifact to write in it. */
   folder: string;
   path: string;
@@ -90,14 +92,15 @@ export async function prepareJob(context: Context, step: StepName, number: numbe
   let version = 1;
   while (existsSync(join(workspace.root, pathOf(version)))) version++;
   const path = pathOf(version);
-  const brief = [briefOf(step, task, path, (await board.planOf(task))?.phases ?? [])];
+  const phases = (await board.planOf(task))?.phases ?? [];
+  const brief = [briefOf(step, task, path, phases)];
   const errors = await groupOf(workspace, task);
   if (errors)
     brief.push(
       "The task is done when a rebuild shows these gone, and no new error:",
       ...groupLines(errors.book, errors.group, 40),
     );
-  return { step, task, folder, path, brief: escapeMarkers(brief.join("\n")) };
+  return { step, task, phases, folder, path, brief: escapeMarkers(brief.join("\n")) };
 }
 
 export function firstUnfinished(phases: readonly Phase[]): Phase | undefined {

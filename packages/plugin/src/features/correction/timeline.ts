@@ -39,10 +39,9 @@ export function timelineOf(runtime: Runtime, session: string, isInTurn: boolean)
 
   async function reopenTasks(dropped: readonly Message[]): Promise<string[]> {
     const parts = new Set<string | undefined>(dropped.flatMap((message) => message.parts.map(({ id }) => id)));
-    return takeBackSteps(
-      workspace,
-      (await delegationsOf(workspace, session)).filter(({ partId }) => parts.has(partId)),
-    );
+    const undone = (await delegationsOf(workspace, session)).filter(({ partId }) => parts.has(partId));
+    // With no timeline, the statuses that go back make no checkpoints.
+    return takeBackSteps({ workspace, door: "slash", lineage: [session] }, undone);
   }
 
   return {

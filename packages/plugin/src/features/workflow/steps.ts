@@ -6,7 +6,7 @@ import { activate, boardOf, claimedRefusal, claimedTasks } from "../../actions/t
 import { abandonStep, concludeStep, LAST_ATTEMPT } from "../../actions/tasks/conclude.js";
 import { noteStatus } from "../../actions/tasks/manage.js";
 import { Review } from "../../actions/tasks/review.js";
-import { standingOf } from "../../actions/tasks/rewound.js";
+import { taskBefore } from "../../actions/tasks/rewound.js";
 import { type Job, prepareJob, stepIn } from "../../actions/tasks/steps.js";
 import { noteBaseline } from "../../actions/tasks/verify.js";
 import { announce, Stopped } from "../../announce.js";
@@ -53,14 +53,13 @@ export function workflowSteps(runtime: Runtime): Feature {
       onProgress: progressToasts(runtime.client),
     };
     const job = await prepareJob(context, step, number);
-    const before = await standingOf(workspace, job.task);
     const change = { by: "agent", status: "in_progress", fields: { [LAST_ATTEMPT]: undefined } } as const;
     const { task, previous } = await boardOf(workspace).change(number, change);
     running.set(run, { job, context, review: new Review(context, job) });
     claimedTasks(workspace).add(number);
     run.needsReturn = true;
     run.brief = job.brief;
-    run.record.job = { step, task: number, before };
+    run.record.job = { step, task: number, before: taskBefore(job) };
     // A checkpoint marks the end of a message, and this one ends only when the step has.
     await noteStatus({ ...context, timeline: undefined }, task, previous);
     await Promise.all([run.registry.save(run.record), activate(context, number)]);
