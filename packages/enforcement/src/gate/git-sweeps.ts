@@ -7,19 +7,20 @@ export type Uncommitted = "untracked" | "modified";
 
 /**
  * Whether a git command takes away, across the whole project, files that are in this state.
- * It is taken to run at the project's root when either `root` or its own folder is not known.
+ * It is taken to run at the project's root when its own folder is not known.
  */
-export function sweeps({ words, cwd }: Act, state: Uncommitted, root?: string): boolean {
-  const at =
-    words[0] === "git"
-      ? words.findIndex((word, index) => index > 0 && !word.startsWith("-") && !/^-[cC]$/.test(words[index - 1] ?? ""))
-      : -1;
+export function sweeps({ words, cwd }: Act, state: Uncommitted, root: string): boolean {
+  if (words[0] !== "git") return false;
+  const at = words.findIndex(
+    (word, index) => index > 0 && !word.startsWith("-") && !/^-[cC]$/.test(words[index - 1] ?? ""),
+  );
   const args = words.slice(at + 1).filter((_, index, all) => !/^(-[a-z]*m|--message)$/.test(all[index - 1] ?? ""));
   if (!/^(clean|stash|reset|checkout|restore)$/.test(words[at] ?? "") || args.some((arg) => arg.includes(".idumb")))
     return false;
   const operands = args.filter((arg, index) => !arg.startsWith("-") && !/^(-e|--exclude)$/.test(args[index - 1] ?? ""));
   const has = (flag: RegExp): boolean => args.some((arg) => flag.test(arg));
-  const named = (path: string): string => (root ? nameOf(resolve(cwd ? realPathOf(cwd) : root, path), { root }) : path);
+  const folder = cwd ? realPathOf(cwd) : root;
+  const named = (path: string): string => nameOf(resolve(folder, path), { root });
   if (isAbsolute(named("."))) return false;
   const isWhole = (paths: string[]): boolean => paths.some((path) => path === ":/" || /^\.\/?$/.test(named(path)));
   switch (words[at]) {
