@@ -3,19 +3,20 @@ import { basename, dirname, join } from "node:path";
 import { errnoOf, findRoot, IdumbError, messageOf } from "@idumb/core";
 import { globalConfigFolder } from "@idumb/plugin";
 import { type ConfigFile, readConfigs } from "./config-file.js";
-import { hasPluginList } from "./plugin-list.js";
+import { CONFIG_SCHEMA, hasPluginList } from "./plugin-list.js";
 import { type Identity, identify } from "./specs.js";
 
 /** OpenCode loads a plugin's server half and its TUI half from separate lists. */
 export type Half = {
   stem: "opencode" | "tui";
   schema: string;
-  built: string /** Names one more config file. */;
+  built: string;
+  /** Names one more config file. */
   variable: string;
 };
 export const SERVER: Half = {
   stem: "opencode",
-  schema: "https://opencode.ai/config.json",
+  schema: CONFIG_SCHEMA,
   built: "index.js",
   variable: "OPENCODE_CONFIG",
 };

@@ -4,7 +4,7 @@ import { appendItem, endOf, removeItem, splice } from "./jsonc-items.js";
 // Each starting point (no file, a blank one, no list, an empty list) gets a layout of its own. So the text alone says
 // what to restore, in any checkout, and no copy of a config, which may hold API keys, is kept.
 
-const SCHEMA = "https://opencode.ai/config.json";
+export const CONFIG_SCHEMA = "https://opencode.ai/config.json";
 /** OpenCode fills in `{env:NAME}` and `{file:path}` before it parses, so one may stand unquoted for a value. */
 const TEXT_OR_PLACEHOLDER = /"(?:\\.|[^"\\\n])*"|\/\/.*|\/\*[\s\S]*?\*\/|\{(?:env|file):[^}\n]+\}/g;
 
@@ -28,7 +28,7 @@ export function hasPluginList(text: string): boolean {
 }
 
 /** Creates the list when there is none, and the whole config when the text is blank or only comments. */
-export function addPlugin(text: string, spec: string, schema: string = SCHEMA): string {
+export function addPlugin(text: string, spec: string, schema: string = CONFIG_SCHEMA): string {
   const { root, list } = parse(text);
   const quoted = JSON.stringify(spec);
   if (list?.length === "[]".length) return splice(text, list.offset, endOf(list), `[ ${quoted} ]`);
@@ -45,7 +45,7 @@ export function freshConfig(spec: string, schema: string): string {
 }
 
 /** Undoes `addPlugin` byte for byte, and works on any entry. */
-export function removePlugin(text: string, index: number, schema: string = SCHEMA): string {
+export function removePlugin(text: string, index: number, schema: string = CONFIG_SCHEMA): string {
   const { node, spec } = entryAt(text, index);
   const lead = text.slice(0, parse(text).root?.offset);
   const blank = [lead, lead.replace(/\r?\n$/, "")].find((start) => addPlugin(start, spec.value, schema) === text);
