@@ -187,8 +187,8 @@ catalogs:
       specifier: 3.3.1
       version: 3.3.1
     zod:
-      specifier: 4.1.8
-      version: 4.1.8
+      specifier: 4.6.7
+      version: 4.6.7
 
 importers:
 
@@ -230,6 +230,9 @@ importers:
 
   apps/e2e:
     devDependencies:
+      '@idumb/anchors':
+        specifier: workspace:^
+        version: link:../../packages/anchors
       '@idumb/core':
         specifier: workspace:^
         version: link:../../packages/core
@@ -274,7 +277,7 @@ importers:
         version: 2.9.1
       zod:
         specifier: 'catalog:'
-        version: 4.1.8
+        version: 4.6.7
     devDependencies:
       esbuild:
         specifier: ^0.27.0
@@ -287,7 +290,7 @@ importers:
         version: link:../core
       zod:
         specifier: 'catalog:'
-        version: 4.1.8
+        version: 4.6.7
 
   packages/enforcement:
     dependencies:
@@ -330,7 +333,7 @@ importers:
         version: 3.3.1
       zod:
         specifier: 'catalog:'
-        version: 4.1.8
+        version: 4.6.7
 
   packages/styles:
     dependencies:
@@ -351,7 +354,7 @@ importers:
         version: 18.4.2
       zod:
         specifier: 'catalog:'
-        version: 4.1.8
+        version: 4.6.7
 
 packages:
 
@@ -2368,8 +2371,8 @@ packages:
     resolution: {integrity: sha512-Nt9ZJjXTv5R8MHbqby/wXQ6Gi0Bb3TcYZkR1bzuL4yB2OxWPkXknz513gEF0GoA6tn00UpbPvERW8rzCuWCA6w==}
     engines: {node: '>=10'}
 
-  zod@4.1.8:
-    resolution: {integrity: sha512-5R1P+WwQqmmMIEACyzSvo4JXHY5WiAFHRMg+zBZKgKS+Q1viRa0C1hmUKtHltoIFKtIdki3pRxkmpP74jnNYHQ==}
+  zod@4.6.7:
+    resolution: {integrity: sha512-g8W2D2kU6a8untc053fX1uVBKzM7yqAxW/3zwk83+6RyF2+SKOuV+c0wBDhUwzV1PaGapmZH+rmcUzPf+3CGwg==}
 
 snapshots:
 
@@ -4018,4 +4021,4 @@ snapshots:
       y18n: 5.0.8
       yargs-parser: 20.2.9
 
-  zod@4.1.8: {}
+  zod@4.6.7: {}

@@ -21,6 +21,18 @@ test("with no settings, iDumb adds at most 3,000 characters, and leaves no trace
   expect(host.output).not.toMatch(/idumb|Answered/i);
 });
 
+test("the model is sent each tool's arguments as iDumb describes them", async () => {
+  const project = await host.project({ files: { "tsconfig.json": {} } });
+  const { tools } = (await (await project.session()).say("Hello")).first.body;
+  const own = tools.map((tool) => tool.function).filter(({ name }) => name.startsWith("idumb_"));
+  expect(own.map(({ parameters }) => parameters.required)).toEqual(Array(5).fill(["action"]));
+  expect(own.find(({ name }) => name === "idumb_style").parameters).toEqual({
+    type: "object",
+    properties: { action: { type: "string", enum: ["list", "set", "info", "reset"] }, name: { type: "string" } },
+    required: ["action"],
+  });
+});
+
 test("a bad setting is reported once by name, and the turn goes on", async () => {
   const project = await host.project({ settings: { anchors: { budgetChars: "lots" } } });
   await project.cli("anchor", "add", "Never push");
