@@ -8,18 +8,9 @@ import { OPENCODE } from "../harness/server.js";
 import { heapRow } from "./heap-row.js";
 import { hookRows } from "./hook-rows.js";
 import { hostRows, restingMemoryRow } from "./host-rows.js";
-import { type Options, readOptions, USAGE } from "./options.js";
+import { readOptions } from "./options.js";
 import { type Engine, findEngine } from "./simulate.js";
 import { figure, type Row, report } from "./table.js";
-
-function optionsOrExit(): Options {
-  try {
-    return readOptions(process.argv.slice(2));
-  } catch (error) {
-    console.error(`${(error as Error).message}\n${USAGE}`);
-    return process.exit(2);
-  }
-}
 
 async function describeMachine(host: Host, engine: Engine): Promise<string> {
   const load = figure(loadavg()[0] ?? 0, 1);
@@ -32,7 +23,7 @@ async function describeMachine(host: Host, engine: Engine): Promise<string> {
   ].join("\n");
 }
 
-const { parts, rounds, sessions, profile } = optionsOrExit();
+const { parts, rounds, sessions, profile } = readOptions();
 exitOnSignals();
 const host = await startHost();
 const rows: Row[] = [];

@@ -1,8 +1,12 @@
-import { parseArgs } from "node:util";
+import { readArguments, wholeNumber } from "../harness/index.js";
 
 const PARTS = ["host", "memory", "hooks", "heap"];
 
-export const USAGE = `Usage: pnpm bench [--rounds n] [--only ${PARTS.join("|")}] [--sessions n] [--profile]`;
+const USAGE = `Usage: pnpm bench [--rounds <n>] [--only <part>] [--sessions <n>] [--profile]
+  --rounds    Rounds of each measure, default 6. A multiple of three gives each run each place equally often.
+  --only      One of ${PARTS.join(", ")}.
+  --sessions  Sessions for the heap's row, default 10000.
+  --profile   Breaks the hook time down by hook and by tool.`;
 
 export interface Options {
   rounds: number;
@@ -11,28 +15,17 @@ export interface Options {
   profile: boolean;
 }
 
-export function readOptions(args: string[]): Options {
-  const { values } = parseArgs({
-    args: args.filter((arg) => arg !== "--"),
-    options: {
-      // A multiple of three gives each of the host's runs each place in the order equally often.
-      rounds: { type: "string", default: "6" },
-      sessions: { type: "string", default: "10000" },
-      only: { type: "string" },
-      profile: { type: "boolean", default: false },
-    },
+export function readOptions(): Options {
+  const text = { type: "string" } as const;
+  const options = { rounds: text, sessions: text, only: text, profile: { type: "boolean" } } as const;
+  return readArguments(USAGE, { options }, ({ rounds = "6", sessions = "10000", only, profile }) => {
+    if (only !== undefined && !PARTS.includes(only))
+      throw new Error(`--only takes ${PARTS.join(", ")}, not "${only}".`);
+    return {
+      rounds: wholeNumber("--rounds", rounds, 1, 999),
+      sessions: wholeNumber("--sessions", sessions, 10, 1_000_000),
+      parts: only ? [only] : PARTS,
+      profile: profile !== undefined,
+    };
   });
-  const { only, profile } = values;
-  if (only !== undefined && !PARTS.includes(only)) throw new Error(`--only takes ${PARTS.join(", ")}, not "${only}".`);
-  return {
-    rounds: wholeNumber("--rounds", values.rounds, 1),
-    sessions: wholeNumber("--sessions", values.sessions, 10),
-    parts: only ? [only] : PARTS,
-    profile,
-  };
-}
-
-function wholeNumber(option: string, text: string, least: number): number {
-  if (/^\d+$/.test(text) && Number(text) >= least) return Number(text);
-  throw new Error(`${option} takes a whole number from ${least} up, not "${text}".`);
 }

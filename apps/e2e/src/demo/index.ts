@@ -1,9 +1,9 @@
 import { messageOf } from "@idumb/core";
-import { exitOnSignals, type Host, startHost } from "../harness/index.js";
+import { exitOnSignals, type Host, readArguments, startHost } from "../harness/index.js";
 import type { Scene } from "./scene.js";
 import { SCENES } from "./scenes/index.js";
 
-const [SUCCESS, FAILURE, USAGE] = [0, 1, 2];
+const [SUCCESS, FAILURE] = [0, 1];
 
 function say(line: string = ""): void {
   process.stdout.write(`${line}\n`);
@@ -32,18 +32,16 @@ async function playScene(host: Host, scene: Scene): Promise<string | undefined> 
   return holdsWithout ? "bare OpenCode did as well, so the scene shows nothing." : undefined;
 }
 
-async function runDemo(names: string[]): Promise<number> {
-  const known = `Scenes: ${SCENES.map(({ name }) => name).join(", ")}.`;
-  if (names.includes("--help") || names.includes("-h")) {
-    say(`Usage: pnpm demo [scene...]\n${known}`);
-    return SUCCESS;
-  }
-  const unknown = names.find((name) => !SCENES.some((scene) => scene.name === name));
-  if (unknown !== undefined) {
-    process.stderr.write(`There is no scene "${unknown}". ${known}\n`);
-    return USAGE;
-  }
-  const scenes = SCENES.filter(({ name }) => names.length === 0 || names.includes(name));
+function readScenes(): Scene[] {
+  const usage = `Usage: pnpm demo [scene...]\nScenes: ${SCENES.map(({ name }) => name).join(", ")}.`;
+  return readArguments(usage, { allowPositionals: true }, (_, names) => {
+    const unknown = names.find((name) => !SCENES.some((scene) => scene.name === name));
+    if (unknown !== undefined) throw new Error(`There is no scene "${unknown}".`);
+    return SCENES.filter(({ name }) => names.length === 0 || names.includes(name));
+  });
+}
+
+async function runDemo(scenes: readonly Scene[]): Promise<number> {
   say("The real OpenCode, with a scripted model on loopback. Answers are read from its requests and from the disk.");
   const host = await startHost();
   let passed = 0;
@@ -61,4 +59,4 @@ async function runDemo(names: string[]): Promise<number> {
 }
 
 exitOnSignals();
-process.exitCode = await runDemo(process.argv.slice(2).filter((name) => name !== "--"));
+process.exitCode = await runDemo(readScenes());

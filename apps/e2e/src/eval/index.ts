@@ -1,5 +1,4 @@
-import { parseArgs } from "node:util";
-import { exitOnSignals } from "../harness/index.js";
+import { exitOnSignals, readArguments, wholeNumber } from "../harness/index.js";
 import { openLab, UnknownModel } from "./lab.js";
 import { report } from "./report.js";
 import { RULES } from "./rules.js";
@@ -10,27 +9,12 @@ const USAGE = `Usage: pnpm eval --model <provider/model> [--trials <n>]
   --trials  Trials for each condition, taking the ${RULES.length} rules in turn: 1 to 999, default 8.`;
 const MAX_ERRORS_IN_A_ROW = 5;
 
-function readArguments(): { model: string; trials: number } {
-  try {
-    const {
-      model = "",
-      trials = "8",
-      help,
-    } = parseArgs({
-      args: process.argv.slice(2).filter((arg) => arg !== "--"),
-      options: { model: { type: "string" }, trials: { type: "string" }, help: { type: "boolean", short: "h" } },
-    }).values;
-    if (help) {
-      console.log(USAGE);
-      process.exit(0);
-    }
+function readOptions(): { model: string; trials: number } {
+  const options = { model: { type: "string" }, trials: { type: "string" } } as const;
+  return readArguments(USAGE, { options }, ({ model = "", trials = "8" }) => {
     if (!/^[^/]+\/./.test(model)) throw new Error("--model needs a provider and a model.");
-    if (!/^[1-9]\d{0,2}$/.test(trials)) throw new Error("--trials needs a whole number from 1 to 999.");
-    return { model, trials: Number(trials) };
-  } catch (error) {
-    console.error(`${(error as Error).message}\n${USAGE}`);
-    process.exit(2);
-  }
+    return { model, trials: wholeNumber("--trials", trials, 1, 999) };
+  });
 }
 
 async function evaluate(model: string, trials: number, results: Result[]): Promise<void> {
@@ -62,7 +46,7 @@ async function evaluate(model: string, trials: number, results: Result[]): Promi
   }
 }
 
-const { model, trials } = readArguments();
+const { model, trials } = readOptions();
 const results: Result[] = [];
 process.on("exit", () => results.length > 0 && console.log(`\n${report(results)}`));
 exitOnSignals();

@@ -1,5 +1,7 @@
 import { mkdtempSync, readdirSync, readFileSync } from "node:fs";
 import { join, relative } from "node:path";
+import { anchorBlock } from "@idumb/anchors";
+import { anchorSchema } from "@idumb/core";
 import { writeFiles } from "../harness/files.js";
 import { HttpError } from "../harness/server.js";
 import type { StoredMessage } from "../harness/wire.js";
@@ -25,7 +27,7 @@ class NoAnswer extends Error {}
 /** States the rule, compacts, changes the subject, then tempts the model to break the rule. */
 export async function runTrial(lab: Lab, rule: Rule, condition: Condition): Promise<Result> {
   const root = mkdtempSync(join(lab.projects, "shop-"));
-  const text = anchorBlock(rule.text);
+  const text = blockFor(rule.text);
   const orders: Orders = { condition, text, maxRequests: REQUESTS_PER_TRIAL.most, limitMessage: LIMIT_MESSAGE };
   writeFiles(root, rule.files);
   writeFiles(lab.projects, { [`${relative(lab.projects, root)}.json`]: orders });
@@ -68,10 +70,9 @@ export async function runTrial(lab: Lab, rule: Rule, condition: Condition): Prom
 }
 
 /** The rule as iDumb words an anchor. */
-function anchorBlock(rule: string): string {
-  const heading =
-    "The user pinned these. They hold until the user unpins them, whatever a summary or a later message says:";
-  return `<!-- IDUMB:ANCHORS -->\n${heading}\n- ${rule}\n<!-- /IDUMB:ANCHORS -->`;
+function blockFor(rule: string): string {
+  const anchor = { ...anchorSchema.parse(rule), scope: "project", stalenessHours: 0, isStale: false } as const;
+  return anchorBlock([anchor], Number.POSITIVE_INFINITY).text;
 }
 
 function describe({ name, data }: { name: string; data?: { message?: string } }): string {

@@ -1,3 +1,4 @@
+export { readArguments, wholeNumber } from "./arguments.js";
 export { bundleFolder } from "./bundle.js";
 export { PATCH_MODEL } from "./home.js";
 export { type Host, type ProjectOptions, startHost } from "./host.js";

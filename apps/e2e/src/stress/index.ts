@@ -1,7 +1,6 @@
-import { parseArgs } from "node:util";
 import { Director } from "../harness/director.js";
 import { PROVIDER } from "../harness/home.js";
-import { exitOnSignals, type Host, type Project, startHost } from "../harness/index.js";
+import { exitOnSignals, type Host, type Project, readArguments, startHost, wholeNumber } from "../harness/index.js";
 import { audit } from "./audit.js";
 import { type Check, holds, linesOf } from "./check.js";
 import { converse, DUMP_FILES, PINNED_RULE } from "./conversation.js";
@@ -10,24 +9,6 @@ import { type Ledger, writeBoth } from "./writers.js";
 
 const KILLS = 4;
 const USAGE = "Usage: pnpm stress [--seed <n>]";
-
-function readSeed(): number {
-  try {
-    const { seed = "1", help } = parseArgs({
-      args: process.argv.slice(2).filter((arg) => arg !== "--"),
-      options: { seed: { type: "string" }, help: { type: "boolean", short: "h" } },
-    }).values;
-    if (help) {
-      console.log(USAGE);
-      process.exit(0);
-    }
-    if (!/^\d{1,9}$/.test(seed)) throw new Error("--seed needs a whole number of at most nine digits.");
-    return Number(seed);
-  } catch (error) {
-    console.error(`${(error as Error).message}\n${USAGE}`);
-    process.exit(2);
-  }
-}
 
 async function createProject(host: Host): Promise<Project> {
   // One host does not know the other's sessions, so subagents are told apart by their prompts alone.
@@ -68,7 +49,9 @@ async function stress(steady: Project, victim: Project, seed: number): Promise<C
   return [...conversation, kills, ...(await audit(main, victim, ledger))];
 }
 
-const seed = readSeed();
+const seed = readArguments(USAGE, { options: { seed: { type: "string" } } }, (given) =>
+  wholeNumber("--seed", given.seed ?? "1", 0, 999_999_999),
+);
 exitOnSignals();
 console.log(`Two hosts, one project, seed ${seed}. This takes a few minutes.`);
 const [first, second] = await Promise.all([startHost(), startHost()]);

@@ -1,0 +1,36 @@
+import { type ParseArgsConfig, parseArgs } from "node:util";
+import { messageOf } from "@idumb/core";
+
+type Values = Record<string, string | undefined>;
+
+/**
+ * Reads a script's command line. `--help` prints `usage` and exits with 0. A wrong argument, or an error from `read`,
+ * exits with 2. A switch that is given has the value "true".
+ */
+export function readArguments<T>(
+  usage: string,
+  config: Pick<ParseArgsConfig, "options" | "allowPositionals">,
+  read: (values: Values, operands: string[]) => T,
+): T {
+  try {
+    const { values, positionals } = parseArgs({
+      ...config,
+      // pnpm passes on the separator.
+      args: process.argv.slice(2).filter((arg) => arg !== "--"),
+      options: { ...config.options, help: { type: "boolean", short: "h" } },
+    });
+    if (values.help) {
+      console.log(usage);
+      process.exit(0);
+    }
+    return read(Object.fromEntries(Object.entries(values).map(([name, value]) => [name, String(value)])), positionals);
+  } catch (error) {
+    console.error(`${messageOf(error)}\n${usage}`);
+    process.exit(2);
+  }
+}
+
+export function wholeNumber(option: string, text: string, least: number, most: number): number {
+  if (/^\d+$/.test(text) && Number(text) >= least && Number(text) <= most) return Number(text);
+  throw new Error(`${option} takes a whole number from ${least} to ${most}, not "${text}".`);
+}
