@@ -2,7 +2,6 @@ import { escapeMarkers, excerpt, plural, Refusal } from "@idumb/core";
 import {
   type BuildError,
   type BuildReport,
-  detectBuild,
   type ErrorBook,
   type ErrorGroup,
   openErrorsOf,
@@ -15,8 +14,8 @@ export const GROUP_FIELD = "Error group";
 
 export function buildProject({ workspace, signal, onProgress }: Context): Promise<BuildReport> {
   const { command, timeoutSeconds } = workspace.settings.errors;
-  if (command?.trim() || detectBuild(workspace.root)) onProgress?.("Building…");
-  return runBuild(workspace.root, { command, timeoutMs: timeoutSeconds * 1000, signal, onLine: onProgress });
+  const onStart = (): void => onProgress?.("Building…");
+  return runBuild(workspace.root, { command, timeoutMs: timeoutSeconds * 1000, signal, onStart, onLine: onProgress });
 }
 
 export function unavailable(command: string, setting: string): Refusal {

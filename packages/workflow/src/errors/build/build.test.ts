@@ -79,6 +79,7 @@ test.each([
   [undefined, "none"],
   ["exit 0", "passed"],
   ["exit 1", "failed"],
+  [" ", "none"],
   ["echo a.c:1:1: error: x", "failed"],
 ])("running %s ends as %s", async (command, ending) => {
   expect((await runBuild(root, { command, timeoutMs: 20_000 })).ending).toBe(ending);

@@ -5,10 +5,12 @@ import { Collector } from "./collector.js";
 import { detectBuild } from "./detect.js";
 
 interface BuildOptions {
-  /** From the user's settings; it gets the shell. */
+  /** From the user's settings; it gets the shell. A blank one counts as none. */
   command?: string | undefined;
   timeoutMs: number;
   signal?: AbortSignal | undefined;
+  /** Not called when there is no build to run. */
+  onStart?: () => void;
   onLine?: (line: string) => void;
 }
 
@@ -16,7 +18,7 @@ const SHELL_NOT_FOUND = 127;
 
 export async function runBuild(
   root: string,
-  { command, timeoutMs, signal, onLine }: BuildOptions,
+  { command, timeoutMs, signal, onStart, onLine }: BuildOptions,
 ): Promise<BuildReport> {
   const collector = new Collector(root);
   const streams = { stdout: collector.open(onLine), stderr: collector.open(onLine) };
@@ -27,9 +29,10 @@ export async function runBuild(
     maxChars: 4000,
     onOutput: (chunk, stream) => streams[stream].write(chunk),
   };
-  const found = command ? undefined : detectBuild(root);
-  const label = found ? [basename(found.program), ...found.args].join(" ") : command;
+  const found = command?.trim() ? undefined : detectBuild(root);
+  const label = found ? [basename(found.program), ...found.args].join(" ") : command?.trim();
   if (!label) return collector.report("", "none");
+  onStart?.();
   const result = await (found ? runProgram(found.program, found.args, options) : runShell(label, options));
   if (result.ending === "missing") streams.stderr.write(result.stderr);
   streams.stdout.end();
