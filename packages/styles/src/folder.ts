@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { decodeText, errnoOf, messageOf } from "@idumb/core";
+import { decodeText, errnoOf, messageOf, stampOf } from "@idumb/core";
 import { parseStyle, type StyleFile } from "./parse.js";
 import type { Style } from "./style.js";
 
@@ -8,7 +8,9 @@ const MAX_BYTES = 100 * 1024;
 const STYLE_FILE = /^(?!\.|readme\.).+\.md$/i;
 
 interface Reading {
-  stamp: string;
+  stamp?: string | undefined;
+  /** The file's text, or why it was skipped. */
+  source: string;
   file?: StyleFile;
 }
 
@@ -49,19 +51,24 @@ export class StyleFolder {
     const known = this.#readings.get(name);
     const report = (problem: string): void => this.#onProblem(`Style file ${path}: ${problem}`);
     try {
-      const stats = statSync(path, { bigint: true });
-      const stamp = `${stats.ino}:${stats.size}:${stats.mtimeNs}:${stats.ctimeNs}`;
-      if (known?.stamp === stamp) return known;
+      const stamp = stampOf(path);
+      if (stamp !== undefined && known?.stamp === stamp) return known;
+      const stats = statSync(path);
       // Opening a named pipe would wait for ever.
       if (!stats.isFile()) throw new Error("it is not a regular file.");
       if (stats.size > MAX_BYTES) throw new Error("it is over 100 KB.");
       const text = decodeText(readFileSync(path));
       if (text.includes("\0")) throw new Error("it is not text. Save it as UTF-8.");
-      return { stamp, file: parseStyle(text, name.slice(0, -".md".length), { source: this.#source, path }, report) };
+      if (known?.source === text) return { ...known, stamp };
+      return {
+        stamp,
+        source: text,
+        file: parseStyle(text, name.slice(0, -".md".length), { source: this.#source, path }, report),
+      };
     } catch (error) {
-      const stamp = `Skipped: ${messageOf(error)}`;
-      if (known?.stamp !== stamp) report(stamp);
-      return { stamp };
+      const source = `Skipped: ${messageOf(error)}`;
+      if (known?.source !== source) report(source);
+      return { source };
     }
   }
 }
