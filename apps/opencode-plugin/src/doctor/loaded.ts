@@ -3,7 +3,7 @@ import { dirname, join } from "node:path";
 import { unescape as decoded } from "node:querystring";
 import { pathToFileURL } from "node:url";
 import type { Workspace } from "@idumb/core";
-import { heartbeatOf, localTime } from "@idumb/plugin";
+import { heartbeatOf, isHostFlagSet, localTime } from "@idumb/plugin";
 import { SERVER } from "../install/places.js";
 import { findRegistrations, type Registration, type Start } from "../install/registrations.js";
 import { distOf } from "../install/specs.js";
@@ -16,7 +16,7 @@ const FIX =
 
 /** A heartbeat proves nothing about a registration, or a build of iDumb, that came after it. */
 export async function checkLoaded(workspace: Workspace, start: Start): Promise<Check[]> {
-  if (/^(1|true)$/i.test(process.env.OPENCODE_PURE ?? "")) {
+  if (isHostFlagSet("OPENCODE_PURE")) {
     return [{ message: "OPENCODE_PURE is set, so OpenCode loads no plugin", fix: "Unset it." }];
   }
   const { at, codeReadAt, configReadAt, from } = await heartbeatOf(workspace).read();

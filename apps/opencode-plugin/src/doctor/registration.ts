@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { runProgram } from "@idumb/core";
+import { isHostFlagSet } from "@idumb/plugin";
 import { readConfigs } from "../install/config-file.js";
 import { globalPlace, type Half, listingOf, namesOf, readListing } from "../install/places.js";
 import { findRegistrations, type Registration, removalOf, type Start } from "../install/registrations.js";
@@ -44,7 +45,7 @@ async function explainAbsence(start: Start, half: Half): Promise<Check> {
     const message = `listed in ${ours[0].config.path}, but the plugin list of ${decisive.path} replaces that one`;
     return { message, fix: "Run idumb init --global, which moves the entry." };
   }
-  if (/^(1|true)$/i.test(process.env.OPENCODE_DISABLE_PROJECT_CONFIG ?? "")) {
+  if (isHostFlagSet("OPENCODE_DISABLE_PROJECT_CONFIG")) {
     const message = "not listed globally, and OPENCODE_DISABLE_PROJECT_CONFIG hides the project's configs";
     return { message, fix: "Unset it, or run idumb init --global." };
   }
