@@ -15,9 +15,9 @@ const waiting = slot((): string[] => []);
 /** Shows text to the user alone, with no model request. */
 export async function answer(client: HostClient, session: LiveSession, text: string, isError = false): Promise<void> {
   // A message would cost a busy session a request, and would make an `/undo` final.
-  if ((await client.isBusy(session.id)) || (await client.session(session.id)).revert)
-    return client.toast(text, isError ? "error" : "info");
-  const posted = await client.promptAsIs(session.id, { noReply: true, parts: [{ type: "text", text, ignored: true }] });
+  const info = await client.session(session.id);
+  if (info.revert || (await client.isBusy(session.id))) return client.toast(text, isError ? "error" : "info");
+  const posted = await client.promptAsIs(info, { noReply: true, parts: [{ type: "text", text, ignored: true }] });
   if (!session.agent) session.get(openers).parts.push(...posted.parts);
 }
 

@@ -41,10 +41,10 @@ export class HostClient {
   }
 
   /** Prompts with the session's own agent and model. Without them the host would switch it back to the defaults. */
-  async promptAsIs(session: string, prompt: Pick<Prompt, "parts" | "noReply">): Promise<Message> {
-    const { agent, model } = await this.session(session);
+  async promptAsIs(session: string | SessionInfo, prompt: Pick<Prompt, "parts" | "noReply">): Promise<Message> {
+    const { id, agent, model } = typeof session === "string" ? await this.session(session) : session;
     const variant = model?.variant === "default" ? undefined : model?.variant;
-    return this.prompt(session, {
+    return this.prompt(id, {
       ...prompt,
       agent,
       model: model && { providerID: model.providerID, modelID: model.id, variant },
