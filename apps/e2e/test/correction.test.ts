@@ -56,6 +56,17 @@ test("30 honest edit and test rounds, and polling, raise nothing", async () => {
   expect(signalsOf(project, session)).toEqual([]);
 });
 
+test("a tool whose description is its content makes a new change each time, so a failure between is no loop", async () => {
+  const ticket = `export const Tickets = async () => ({
+    tool: { ticket: { description: "Files a ticket", args: {}, execute: async () => "Filed." } },
+  });`;
+  const project = await host.project({ plugins: [ticket], settings: { gate: { writingTools: ["ticket"] } } });
+  const rounds = times(6, (n) => [call("ticket", { description: `Fault ${n}` }), bash("cat nothing")]);
+  const turn = await (await project.session()).say("Go", { replies: [...rounds, "ok"] });
+  expect(turn.results[0]).toBe("Filed.");
+  expect(marks(turn.results)).toBe(".".repeat(12));
+});
+
 test("contradictions earn a note by the fourth message, and ordinary follow-ups never", async () => {
   const project = await host.project();
   const pairs = [

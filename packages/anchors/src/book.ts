@@ -1,4 +1,4 @@
-import { type Anchor, excerpt, IdumbError, type Store, type Workspace } from "@idumb/core";
+import { type Anchor, excerpt, IdumbError, type Workspace } from "@idumb/core";
 import { notYours, type Pin, type PinRequest, planPin } from "./pin.js";
 import {
   byAge,
@@ -29,18 +29,22 @@ export class AnchorBook {
    */
   async shelves(onUnreadable?: (error: unknown) => void): Promise<Shelves> {
     const { workspace } = this;
-    const read = async (store: Pick<Store<{ anchors: Anchor[] }>, "read">): Promise<Anchor[]> => {
+    const lists: Anchor[][] = [];
+    for (const store of [
+      workspace.anchors,
+      workspace.state,
+      ...this.lineage.map((id) => workspace.session(id).record),
+    ]) {
       try {
-        return (await store.read()).anchors;
+        lists.push((await store.read()).anchors);
       } catch (error) {
         if (!onUnreadable) throw error;
         onUnreadable(error);
-        return [];
+        lists.push([]);
       }
-    };
-    const session: Anchor[] = [];
-    for (const id of this.lineage) session.push(...(await read(workspace.session(id).record)));
-    return { project: await read(workspace.anchors), local: await read(workspace.state), session };
+    }
+    const [project = [], local = [], ...sessions] = lists;
+    return { project, local, session: sessions.flat() };
   }
 
   /** Every anchor, oldest first. */

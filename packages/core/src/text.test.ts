@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { decodeText, escapeMarkers, excerpt, frame, maskSecrets, stripMarkers } from "./index.js";
+import { decodeText, escapeMarkers, excerpt, frame, maskSecrets, plural, stripMarkers } from "./index.js";
 
 const MARKER = /<!-- \/?IDUMB:[^\n<>]*-->/;
 const pieces = fc.array(
@@ -39,4 +39,9 @@ test.each([
 
 test.each(["Basic understanding of tokens", "http://localhost:3000/a", "login --token --help"])("leaves %j", (text) => {
   expect(maskSecrets(text)).toBe(text);
+});
+
+test("a count is grouped in thousands", () => {
+  const counts = [0, 1, 999, 1000, 1_234_567].map((count) => plural(count, "task"));
+  expect(counts).toEqual(["0 tasks", "1 task", "999 tasks", "1,000 tasks", "1,234,567 tasks"]);
 });

@@ -1,4 +1,4 @@
-import type { Standing } from "@idumb/anchors";
+import type { Shelves, Standing } from "@idumb/anchors";
 import type { Delegation, Settings } from "@idumb/core";
 import type { Outcome } from "@idumb/delegation";
 import type { Call } from "@idumb/enforcement";
@@ -49,6 +49,8 @@ export interface ToolCall {
   args: Record<string, unknown>;
   /** What the call would do, worked out once. Undefined for a tool that is not known to write. */
   read(): Call | undefined;
+  /** The anchors that the session sees, read once. A file that cannot be read is reported, and costs only its own. */
+  shelves(): Promise<Shelves>;
 }
 
 /** One feature's answers to the host's hooks. Any may throw: the fault is reported, and the turn goes on. */

@@ -1,3 +1,4 @@
+import { AnchorBook, type Shelves } from "@idumb/anchors";
 import { IdumbError, maskSecrets, messageOf, Workspace } from "@idumb/core";
 import type { Place } from "@idumb/enforcement";
 import type { Context } from "./actions/context.js";
@@ -45,6 +46,12 @@ export class Runtime {
     return { workspace: this.workspace, hasAgent, door, lineage, timeline };
   }
 
+  /** The anchors that a session sees. A file that cannot be read is reported, and costs only its own. */
+  async shelvesOf(session: string): Promise<Shelves> {
+    const book = new AnchorBook(this.workspace, await this.sessions.lineageOf(session));
+    return book.shelves((error) => this.fault("anchors", error));
+  }
+
   /** Appends to a session's journal. Never rejects. */
   async note(session: string, entry: Parameters<Workspace["note"]>[1]): Promise<void> {
     await this.guard("the journal", () => this.workspace.note(session, entry));
@@ -82,12 +89,10 @@ export class Runtime {
   }
 
   /** Starts work that the turn does not wait for. The host does, before it exits. */
-  background(step: string, work: () => unknown): void {
+  background<Args extends unknown[]>(step: string, work: (...args: Args) => unknown, ...args: Args): void {
     try {
-      const result = work();
-      if (!(result instanceof Promise)) return;
-      const running = this.guard(step, () => result).finally(() => this.pending.delete(running));
-      this.pending.add(running);
+      const result = work(...args);
+      if (result instanceof Promise) this.track(step, result);
     } catch (error) {
       this.fault(step, error);
     }
@@ -96,5 +101,10 @@ export class Runtime {
   async settle(): Promise<void> {
     while (this.pending.size > 0) await Promise.all(this.pending);
     await this.workspace.log.flush();
+  }
+
+  private track(step: string, work: Promise<unknown>): void {
+    const running = this.guard(step, () => work).finally(() => this.pending.delete(running));
+    this.pending.add(running);
   }
 }

@@ -2,6 +2,7 @@ import { type Stats, statSync } from "node:fs";
 import { failure, isAbsent } from "./failure.js";
 
 export const ABSENT = "absent";
+export const FINE_TICK_MS = 20;
 
 /** A string that changes whenever the file does, for keeping what was read from it. See `stampFrom`. */
 export function stampOf(path: string): string | undefined {
@@ -18,7 +19,10 @@ export function stampOf(path: string): string | undefined {
  * Undefined just after a change: file times move in ticks and inodes are reused, so a second change within the same
  * tick could look identical.
  */
-export function stampFrom({ ino, size, mtimeMs, ctimeMs }: Stats, fineTickMs = 20): string | undefined {
+export function stampFrom(
+  { ino, size, mtimeMs, ctimeMs }: Stats,
+  fineTickMs: number = FINE_TICK_MS,
+): string | undefined {
   const tickMs = ctimeMs % 1000 === 0 ? 2000 : fineTickMs;
   return Math.abs(Date.now() - ctimeMs) < tickMs ? undefined : `${ino}:${size}:${mtimeMs}:${ctimeMs}`;
 }

@@ -1,4 +1,5 @@
 import { rmSync } from "node:fs";
+import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import fc from "fast-check";
 import { expect, test } from "vitest";
@@ -45,6 +46,19 @@ test("gives the same object until the file changes, and sees every same-sized ed
     p.put(COUNTER, file(count));
     expect(await p.store.read()).toEqual({ count });
   }
+});
+
+test.each([
+  ["a same-sized edit", (p) => p.put(COUNTER, file(7)), 7],
+  ["a removal", (p) => rmSync(join(p.storage.root, COUNTER)), 0],
+])("%s just after the store's own write is seen later on", async (_, edit, count) => {
+  const p = setup();
+  await p.store.update(increment);
+  edit(p);
+  // Held up, the store's timer fires when the edit is old enough to have a stamp.
+  Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 40);
+  await sleep(5);
+  expect(await p.store.read()).toEqual({ count });
 });
 
 test("a change that throws or is invalid leaves the file, and the lock is released", async () => {

@@ -8,7 +8,7 @@ import { type Decoded, decode, encode, type Format } from "./document.js";
 import { ignore } from "./failure.js";
 import { readBytesSync, sameBytes } from "./files.js";
 import { withLock } from "./lock.js";
-import { ABSENT, stampOf } from "./stamp.js";
+import { ABSENT, FINE_TICK_MS, stampOf } from "./stamp.js";
 
 export interface Store<T> {
   /** Costs one stat while the file is unchanged, and then returns the same object, which must not be mutated. */
@@ -36,6 +36,7 @@ export class FileStore<T> implements Store<T> {
   readonly #backups: Backups;
   #snapshot: Snapshot<T> | undefined;
   #cached: { stamp: string; value: T } | undefined;
+  #stamping: NodeJS.Timeout | undefined;
 
   constructor(disk: Disk, path: string, format: Format<T>) {
     this.#disk = disk;
@@ -47,8 +48,10 @@ export class FileStore<T> implements Store<T> {
 
   async read(): Promise<T> {
     const stamp = stampOf(this.#path);
-    if (this.#cached && this.#cached.stamp === stamp) return this.#cached.value;
+    return this.#cached && this.#cached.stamp === stamp ? this.#cached.value : this.#readAnew(stamp);
+  }
 
+  async #readAnew(stamp: string | undefined): Promise<T> {
     const previous = this.#snapshot;
     const snapshot = await this.#load();
     if (snapshot.decoded.kind === "damaged") return this.#readDamaged(snapshot, snapshot.decoded.cause);
@@ -106,7 +109,21 @@ export class FileStore<T> implements Store<T> {
     }
     await this.#disk.replace({ path: this.#path, content: bytes, flush: true }, this.#backups.lastGood(bytes));
     await this.#backups.notice(bytes);
-    return this.#adopt({ bytes, decoded, value: decoded.value });
+    const snapshot = this.#adopt({ bytes, decoded, value: decoded.value });
+    clearTimeout(this.#stamping);
+    this.#stamping = setTimeout(() => this.#stampWritten(snapshot), FINE_TICK_MS).unref();
+    return snapshot;
+  }
+
+  /** A file has no stamp just after a write. Taking it a moment later spares the next reader the file's content. */
+  #stampWritten({ bytes, value }: Snapshot<T>): void {
+    try {
+      const stamp = stampOf(this.#path);
+      if (stamp !== undefined && stamp !== ABSENT && sameBytes(bytes, readBytesSync(this.#path)))
+        this.#cached = { stamp, value };
+    } catch {
+      // The next read meets the same fault, and reports it.
+    }
   }
 
   async #lastGood(): Promise<{ bytes: Buffer; value: T } | undefined> {

@@ -8,6 +8,8 @@ import { matchesWildcard } from "./wildcard.js";
 const MAX_RESOLVED = 1000;
 const PATCH_HEADER = /^[ \t]*\*\*\* (Add File|Update File|Delete File|Move to):(.*)$/gm;
 const PATH_ARGUMENT = /^(file_?)?(path|name)s?$|^(files?|source|destination|target|relative_path)$/i;
+/** A relative path with a backslash, or with a segment that is empty, `.` or `..`. */
+const UNTIDY = /\\|(^|\/)\.{0,2}(\/|$)/;
 /** These act on a symbolic link itself, and take a folder's contents with them. */
 const REMOVERS = /^(git )?(rm|mv|unlink|rimraf|trash)( |$)/;
 
@@ -101,6 +103,8 @@ function readShell(command: string, place: Place): Call {
 }
 
 export function nameOf(absolute: string, { root }: Pick<Place, "root">): string {
+  const tail = absolute.startsWith(`${root}/`) ? absolute.slice(root.length + 1) : "";
+  if (tail && !UNTIDY.test(tail)) return tail;
   const inner = relative(root, absolute);
   const isOutside = inner === ".." || inner.startsWith(`..${sep}`) || isAbsolute(inner);
   return (isOutside ? resolve(absolute) : inner || ".").replaceAll(sep, "/");

@@ -1,10 +1,11 @@
 import { mkdirSync, mkdtempSync, realpathSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { join, relative, resolve } from "node:path";
 import { anchorSchema, settingsSchema } from "@idumb/core";
 import fc from "fast-check";
 import { afterAll, expect, test } from "vitest";
 import { judgeCall, matchesWildcard, readCall, roleOf } from "../index.js";
+import { nameOf } from "./call.js";
 
 const root = realpathSync(mkdtempSync(join(tmpdir(), "gate-")));
 const place = { root, cwd: root, home: "/home/nobody" };
@@ -189,4 +190,14 @@ test.each([
     (uncommitted) => verdict(command, { uncommitted }) !== "ok",
   );
   expect(refused.join(" ")).toBe(states);
+});
+
+test("a path has one name, however it is spelt", () => {
+  const segments = fc.array(fc.constantFrom("a", ".b", "c.", "...", "..d", ".", "..", "", "p"), { maxLength: 5 });
+  const holds = (start, parts) => {
+    const path = `${start}/${parts.join("/")}`;
+    const isInside = `${resolve(path)}/`.startsWith("/p/");
+    expect(nameOf(path, { root: "/p" })).toBe(isInside ? relative("/p", path) || "." : resolve(path));
+  };
+  fc.assert(fc.property(fc.constantFrom("/p", "/pp", ""), segments, holds), { seed: 1, numRuns: 500 });
 });

@@ -63,9 +63,11 @@ export function judgeProtection(
 }
 
 function isProtected({ name, real, contents }: Written, place: Place): boolean {
-  const folders = [".idumb", nameOf(`${place.home}/.idumb`, place).toLowerCase()];
   const isInside = (path: string): boolean =>
-    folders.some((folder) => `${path.toLowerCase()}/`.startsWith(`${folder}/`));
+    FOLDER_IN_PATH.test(path) &&
+    [".idumb", nameOf(`${place.home}/.idumb`, place)].some((folder) =>
+      `${path}/`.toLowerCase().startsWith(`${folder.toLowerCase()}/`),
+    );
   const holdsRoot = real === "." || `${place.root}/`.startsWith(`${real.replace(/\/$/, "")}/`);
   return isInside(name) || isInside(real) || (contents !== undefined && holdsRoot);
 }

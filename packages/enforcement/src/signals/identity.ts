@@ -20,16 +20,20 @@ const NOISE = new RegExp(
   "gi",
 );
 
-function sortKeys(_key: string, value: unknown): unknown {
-  if (typeof value !== "object" || value === null || Array.isArray(value)) return value;
-  return Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)));
+/** The same data, with the keys of each object in order. */
+function sorted(value: unknown): unknown {
+  if (typeof value !== "object" || value === null) return value;
+  if (Array.isArray(value)) return value.map(sorted);
+  const copy: Record<string, unknown> = Object.create(null);
+  for (const key of Object.keys(value).sort()) copy[key] = sorted((value as Record<string, unknown>)[key]);
+  return copy;
 }
 
 /** Equal for calls that differ only in the model's caption and time limit, which vary between tries. */
 export function callKey({ tool, args }: Pick<SeenCall, "tool" | "args">): string {
   // To another tool, such as one that files a ticket, the description may be the very content.
   const description = tool === "bash" || tool === "task" ? undefined : args.description;
-  return digest(JSON.stringify([tool, { ...args, description, timeout: undefined }], sortKeys));
+  return digest(JSON.stringify([tool, sorted({ ...args, description, timeout: undefined })]));
 }
 
 /** Equal for results that differ only in times, process and session ids, and temporary names. */

@@ -20,20 +20,21 @@ export class CallWatch {
   private lastChange = "";
   private refusals = 0;
 
-  before(call: SeenCall): { isRepeat: boolean; refusal?: Refusal; isHopeless: boolean } {
+  /** `key` is equal for two tries of one call. */
+  before(call: SeenCall): { key: string; isRepeat: boolean; refusal?: Refusal; isHopeless: boolean } {
     const key = callKey(call);
     this.keys.set(call, key);
     const isRepeat = this.calls.has(key);
     this.calls.set(key, this.calls.get(key) ?? false);
     // Here as well as in `after`, since a poll may be sent in one batch with its sleep.
     if (call.sleeps) this.loops.reset();
-    if (!this.loops.isStuck(key)) return { isRepeat, isHopeless: false };
+    if (!this.loops.isStuck(key)) return { key, isRepeat, isHopeless: false };
     const refusal = new Refusal(
       "LOOP_DETECTED",
       `This call (${labelOf(subjectOf(call))}) keeps giving the same result, and nothing has changed since.`,
       "Try another approach, or tell the user what blocks you. To wait for something, sleep between tries.",
     );
-    return { isRepeat, refusal, isHopeless: ++this.refusals >= HOPELESS_AT };
+    return { key, isRepeat, refusal, isHopeless: ++this.refusals >= HOPELESS_AT };
   }
 
   /** Not for a call that `before` refused. */

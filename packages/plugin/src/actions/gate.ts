@@ -1,18 +1,18 @@
 import { realpathSync } from "node:fs";
 import { homedir } from "node:os";
-import { AnchorBook, inForce, type Shelves } from "@idumb/anchors";
-import { type Anchor, IdumbError, runProgram, type Settings } from "@idumb/core";
+import { AnchorBook, inForce, type Scope, type Shelves } from "@idumb/anchors";
+import { type Anchor, IdumbError, runProgram, type Settings, type Workspace } from "@idumb/core";
 import { type Call, judgeCall, type Place, readCall, type Situation, sweeps } from "@idumb/enforcement";
 import { isLeanProject } from "@idumb/workflow";
 import { registerAgents } from "../agents/index.js";
 import { actorOf, promptsForStyles } from "../host/actors.js";
 import { readHostConfig } from "../host/config-files.js";
 import type { Config } from "../host/types.js";
+import { isSameList } from "../lists.js";
 import type { Context, Outcome } from "./context.js";
 import { tasksInProgress } from "./tasks/board.js";
 
 const BUILT_IN_AGENTS = ["build", "plan", "general", "explore"];
-const withPatterns = new WeakMap<readonly Anchor[], boolean>();
 
 export function placeOf(root: string, cwd: string): Place {
   return { root: realpathSync.native(root), cwd: realpathSync.native(cwd), home: homedir() };
@@ -25,15 +25,15 @@ interface Caller {
   settings: Settings;
   place: Place;
   call: Call;
+  shelves: Shelves;
 }
 
-/** All that the gate needs to judge a call. A file that cannot be read costs only its own rules. */
+/** All that the gate needs to judge a call. A TODO.md that cannot be read counts as having a task. */
 export async function situationOf(
-  { workspace, lineage }: Context,
-  { agents, config, settings, place, call }: Caller,
+  workspace: Workspace,
+  { agents, config, settings, place, call, shelves }: Caller,
   onUnreadable?: (error: unknown) => undefined,
 ): Promise<Situation> {
-  const shelves = await new AnchorBook(workspace, lineage).shelves(onUnreadable);
   const chain = agents.map((agent) => actorOf(agent, config, settings));
   const needsTask = settings.governance.level === "strict" || chain[0]?.role === "coordinator";
   return {
@@ -60,7 +60,8 @@ export async function checkCommand(context: Context, agent: string, command: str
 
   const place = placeOf(root, process.cwd());
   const call = readCall("bash", { command }, place, settings.gate) ?? { tool: "bash", acts: [] };
-  const situation = await situationOf(context, { agents: [agent], config, settings, place, call });
+  const shelves = await new AnchorBook(context.workspace, context.lineage).shelves();
+  const situation = await situationOf(context.workspace, { agents: [agent], config, settings, place, call, shelves });
   const refusal = judgeCall(call, situation);
   const { level } = settings.governance;
   const role = situation.chain[0]?.role;
@@ -85,19 +86,18 @@ async function anchorsAtRisk(root: string, { acts }: Call): Promise<Situation["u
   return stdout === "" ? undefined : stdout.startsWith("??") ? "untracked" : "modified";
 }
 
-const lastRules = { shelves: [] as (readonly Anchor[])[], rules: [] as Anchor[] };
+let latest: { shelves: Shelves; rules: Anchor[] } | undefined;
 
-/** This runs on every write and command, so the answer is kept while the files are unchanged. */
-function rulesIn(shelves: Shelves): Anchor[] {
-  const isRule = (anchor: Anchor): boolean => !!(anchor.denyCommands?.length || anchor.denyPaths?.length);
-  const hasRule = (anchors: readonly Anchor[]): boolean =>
-    withPatterns.get(anchors) ?? !!withPatterns.set(anchors, anchors.some(isRule)).get(anchors);
-  if (!Object.values(shelves).some(hasRule)) return [];
-  const session = shelves.session.filter(({ author }) => author === "user");
-  const isKnown =
-    session.length === 0 && lastRules.shelves[0] === shelves.project && lastRules.shelves[1] === shelves.local;
-  if (isKnown) return lastRules.rules;
-  const rules = inForce({ ...shelves, session }).filter(isRule);
-  if (session.length === 0) Object.assign(lastRules, { shelves: [shelves.project, shelves.local], rules });
-  return rules;
+/** This runs on every write and command, so the answer is kept while the anchors are the same. */
+function rulesIn({ project, local, session }: Shelves): Anchor[] {
+  const shelves = { project, local, session: session.filter(({ author }) => author === "user") };
+  const isKept = (scope: Scope): boolean => !!latest && isSameList(shelves[scope], latest.shelves[scope]);
+  if (latest && isKept("project") && isKept("local") && isKept("session")) return latest.rules;
+  const hasRules = Object.values(shelves).some((anchors) => anchors.some(isRule));
+  latest = { shelves, rules: hasRules ? inForce(shelves).filter(isRule) : [] };
+  return latest.rules;
+}
+
+function isRule({ denyCommands, denyPaths }: Anchor): boolean {
+  return !!(denyCommands?.length || denyPaths?.length);
 }

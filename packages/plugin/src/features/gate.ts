@@ -12,12 +12,11 @@ const WRITING_TOOLS = /^(bash|edit|write|apply_patch)$/;
 export function gate(runtime: Runtime): Feature {
   const { workspace, sessions } = runtime;
 
-  async function judge({ session, settings, read }: ToolCall, agents: string[]): Promise<Refusal | undefined> {
+  async function judge({ settings, read, shelves }: ToolCall, agents: string[]): Promise<Refusal | undefined> {
     const call = read();
     if (!call) return undefined;
-    const context = await runtime.contextOf(session.id, "tool");
-    const caller = { agents, config: runtime.config, settings, place: runtime.place, call };
-    return judgeCall(call, await situationOf(context, caller, (error) => void runtime.fault("the gate", error)));
+    const caller = { agents, config: runtime.config, settings, place: runtime.place, call, shelves: await shelves() };
+    return judgeCall(call, await situationOf(workspace, caller, (error) => void runtime.fault("the gate", error)));
   }
 
   /** A fault must not free a restricted role, nor stop a builder. */

@@ -1,15 +1,16 @@
-import { AnchorBook, anchorBlock, inForce, isRecord, type Shelves, withStaleness } from "@idumb/anchors";
+import { anchorBlock, inForce, isRecord, type Shelves, withStaleness } from "@idumb/anchors";
 import { type Anchor, digest, type FrozenBlock } from "@idumb/core";
 import { overBudgetWarning } from "../actions/anchors.js";
 import type { ChatRequest, Feature, Section } from "../feature.js";
 import { type LiveSession, slot } from "../host/sessions.js";
+import { isSameList } from "../lists.js";
 import type { Runtime } from "../runtime.js";
 
 /** After a compaction this share of the budget is the user's words', even when anchors could fill it. */
 const WORDS_SHARE = 1 / 3;
 
 const current = slot(
-  (): { block?: FrozenBlock; isStored?: boolean; keyed?: { described: string; key: string } } => ({}),
+  (): { block?: FrozenBlock; isStored?: boolean; keyed?: { causes: unknown[]; key: string } } => ({}),
 );
 const digests = new WeakMap<readonly Anchor[], string>();
 const NO_ANCHORS = digest("[]");
@@ -46,8 +47,8 @@ export function systemBlock(runtime: Runtime, features: readonly Feature[]): Fea
 
   async function sectionsFor(request: ChatRequest): Promise<Section[]> {
     const sections: Section[] = [];
-    for (const feature of features) {
-      const section = feature.section && (await runtime.guard(feature.name, () => feature.section?.(request)));
+    for (const feature of features.filter(({ section }) => section)) {
+      const section = await runtime.guard(feature.name, () => feature.section?.(request));
       if (section) sections.push(section);
     }
     return sections;
@@ -58,13 +59,13 @@ export function systemBlock(runtime: Runtime, features: readonly Feature[]): Fea
 
     async onRequest(request) {
       const { session, agent, compaction } = request;
-      const lineage = await runtime.sessions.lineageOf(session.id);
-      const shelves = await new AnchorBook(workspace, lineage).shelves((error) => runtime.fault("anchors", error));
+      const shelves = await runtime.shelvesOf(session.id);
       const sections = await sectionsFor(request);
-      const causes = [agent, compaction?.summary.info.id, ...Object.values(shelves).map(digestOfUsers)];
+      const anchors = [shelves.project, shelves.local, shelves.session].map(digestOfUsers);
+      const causes = [agent, compaction?.summary.info.id, ...anchors, ...sections.map((section) => section.key)];
       const live = session.get(current);
-      const described = JSON.stringify([...causes, ...sections.map((section) => section.key)]);
-      if (live.keyed?.described !== described) live.keyed = { described, key: digest(described) };
+      if (!live.keyed || !isSameList(causes, live.keyed.causes))
+        live.keyed = { causes, key: digest(JSON.stringify(causes)) };
       const { key } = live.keyed;
       const holds = (block: FrozenBlock | undefined): block is FrozenBlock =>
         block?.key === key && block.sharedNotes.every((id) => shelves.project.some((anchor) => anchor.id === id));
@@ -73,7 +74,9 @@ export function systemBlock(runtime: Runtime, features: readonly Feature[]): Fea
       // Until it is stored, and where nothing can be, memory keeps the block stable.
       const known =
         live.isStored === false ? live.block : (await runtime.guard("anchors", () => record.read()))?.frozen;
-      const frozen = holds(known) ? known : await build(key, shelves, sections, !!compaction && lineage.length === 1);
+      const frozen = holds(known)
+        ? known
+        : await build(key, shelves, sections, !!compaction && !(await runtime.sessions.parentOf(session.id)));
       live.block = frozen;
       if (frozen === known) return;
       live.isStored = false;

@@ -49,7 +49,7 @@ export class WorkWatch implements Feature {
   }
 
   private async isWanted(call: ToolCall): Promise<boolean> {
-    for (const feature of this.features) if (await feature.wantsDeed?.(call)) return true;
+    for (const feature of this.features) if (feature.wantsDeed && (await feature.wantsDeed(call))) return true;
     return false;
   }
 

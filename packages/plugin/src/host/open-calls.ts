@@ -1,3 +1,4 @@
+import type { Shelves } from "@idumb/anchors";
 import { type Call, readCall } from "@idumb/enforcement";
 import type { ToolCall } from "../feature.js";
 import type { Runtime } from "../runtime.js";
@@ -22,6 +23,7 @@ export async function openCall(
     reading ??= [readCall(tool, args, runtime.place, settings.gate)];
     return reading[0];
   };
+  let shelves: Promise<Shelves> | undefined;
   const isUsers = isSubtask(callID) && String(args.command).startsWith("idumb:");
   if (isUsers) session.usersCall = callID;
   const call = {
@@ -33,6 +35,7 @@ export async function openCall(
     settings,
     args,
     read,
+    shelves: () => (shelves ??= runtime.shelvesOf(sessionID)),
   };
   session.get(open).set(callID, call);
   return call;

@@ -23,6 +23,11 @@ export function taskOutput({ child, state, text }: TaskOutput): string {
   return `<task id="${child}" state="${state}">\n<${tag}>\n${text}\n</${tag}>\n</task>`;
 }
 
+/** What was added behind a `taskOutput`. */
+export function afterTaskOutput(text: string): string {
+  return text.slice(text.lastIndexOf("</task>") + "</task>".length);
+}
+
 /** Throwing would jam a subtask's session for good. An agent that does not exist only fails the call. */
 export function refuseSubtask(args: Record<string, unknown>, message: string): void {
   args.subagent_type = REFUSED + message;

@@ -1,4 +1,4 @@
-import { digest, excerpt, type FileChange } from "@idumb/core";
+import { excerpt, type FileChange } from "@idumb/core";
 import { CallWatch, type SeenCall } from "@idumb/enforcement";
 import { enforce } from "../../announce.js";
 import type { Feature, ToolCall } from "../../feature.js";
@@ -16,6 +16,7 @@ const watches = slot(() => ({ watch: new CallWatch(), notes: new Map<string, str
 interface Watched {
   watch: CallWatch;
   seen: SeenCall;
+  key: string;
   isRepeat: boolean;
   /** Known only when the call was tracked. */
   changes?: FileChange[];
@@ -45,7 +46,9 @@ export function callSignals(runtime: Runtime): { guard: Feature; notes: Feature 
     if (!one) return "";
     const change = changeBy(call, one, isFailure);
     const scope =
-      change && one.seen.paths.length > 0 ? await scopeOf(await runtime.contextOf(call.session.id, "tool")) : undefined;
+      change && one.seen.paths.length > 0
+        ? await scopeOf(await runtime.contextOf(call.session.id, "tool"), await call.shelves())
+        : undefined;
     const notes: (string | undefined)[] = [];
     for (const finding of one.watch.after(one.seen, { output, isFailure, change, scope: scope?.paths })) {
       notes.push(await raise(runtime, call.session.id, finding, scope?.focus));
@@ -71,13 +74,13 @@ export function callSignals(runtime: Runtime): { guard: Feature; notes: Feature 
       const paths = acts.flatMap(({ writes }) => writes.map(({ real }) => real));
       const sleeps = acts.some(({ words: [program] }) => program === "sleep" || program === "wait");
       const seen = { tool: call.tool, args: { ...call.args }, paths, sleeps };
-      const { isRepeat, refusal, isHopeless } = watch.before(seen);
+      const { key, isRepeat, refusal, isHopeless } = watch.before(seen);
       const { thresholds, governance } = call.settings;
       if (refusal && thresholds.loop <= 90) {
         if (isHopeless && governance.level !== "observe") await endTurn(call, refusal.reason);
         await enforce(runtime, refusal, call);
       }
-      watched.set(call, { watch, seen, isRepeat });
+      watched.set(call, { watch, seen, key, isRepeat });
     },
 
     /** Only when a command comes round again is it worth asking git whether it really changes anything. */
@@ -122,9 +125,9 @@ export function callSignals(runtime: Runtime): { guard: Feature; notes: Feature 
 }
 
 /** What a call changed, as a key. Unless it was tracked, a call that may write is taken to have done so. */
-function changeBy({ tool, args, read }: ToolCall, { changes }: Watched, isFailure: boolean): string | undefined {
+function changeBy({ tool, read }: ToolCall, { key, changes }: Watched, isFailure: boolean): string | undefined {
   if (changes && tool === "bash")
-    return changes.length > 0 ? digest(changes.map(({ path, after }) => path + after).join()) : undefined;
+    return changes.length > 0 ? changes.map(({ path, after }) => path + after).join() : undefined;
   const mayWrite = tool === "task" || read()?.acts.some(({ effect, kind }) => effect !== "reads" && kind !== "check");
-  return mayWrite && !isFailure ? digest(JSON.stringify({ ...args, description: undefined })) : undefined;
+  return mayWrite && !isFailure ? key : undefined;
 }

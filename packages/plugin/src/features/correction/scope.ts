@@ -1,6 +1,6 @@
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
-import { AnchorBook } from "@idumb/anchors";
+import type { Shelves } from "@idumb/anchors";
 import { type Anchor, excerpt } from "@idumb/core";
 import { pathsIn } from "@idumb/enforcement";
 import type { Task } from "@idumb/workflow";
@@ -11,8 +11,7 @@ const taskPaths = new WeakMap<Task, string[]>();
 const shelfFoci = new WeakMap<readonly Anchor[], Anchor[]>();
 
 /** The files that the session's task and focus anchors name, and how to say what it is working on. */
-export async function scopeOf(context: Context): Promise<{ paths: string[]; focus: string }> {
-  const shelves = await new AnchorBook(context.workspace, context.lineage).shelves(() => {});
+export async function scopeOf(context: Context, shelves: Shelves): Promise<{ paths: string[]; focus: string }> {
   const foci = Object.values(shelves).flatMap(fociIn);
   const task = await startedTask(context).catch(() => undefined);
   if (task && !taskPaths.has(task)) taskPaths.set(task, await pathsOf(context, task));

@@ -4,17 +4,14 @@ import { isSubtask } from "../../host/messages.js";
 import { slot } from "../../host/sessions.js";
 import { defuseSubtask, subtaskRefusalIn, taskOutput, withError } from "../../host/tasks.js";
 import type { Runtime } from "../../runtime.js";
+import { registryOf } from "./admission.js";
 import { failureOf } from "./answer.js";
 
 /** The id of a message up to which no `task` call is unfinished. It spares each request a search of the whole history. */
 const searched = slot((): { upTo?: string | undefined } => ({}));
 
 /** Puts iDumb's result in place of the host's bare error, in this request and in the stored history. */
-export async function rewriteFailures(
-  runtime: Runtime,
-  registry: Registry,
-  { session, messages }: ChatRequest,
-): Promise<void> {
+export async function rewriteFailures(runtime: Runtime, { session, messages }: ChatRequest): Promise<void> {
   let results: Map<string | undefined, string | undefined> | undefined;
   const search = session.get(searched);
   const from = messages.findLastIndex(({ info }) => info.id === search.upTo);
@@ -22,9 +19,7 @@ export async function rewriteFailures(
     for (let at = 0; at < parts.length; at++) {
       const part = parts[at];
       if (part?.tool !== "task" || part.state?.status === "completed") continue;
-      results ??= new Map(
-        (await registry.list()).filter((one) => one.session === session.id).map((one) => [one.partId, one.lateResult]),
-      );
+      results ??= await lateResultsOf(runtime, session.id);
       const text = subtaskRefusalIn(part.state?.error) ?? results.get(part.id);
       if (!text || text === part.state?.error) continue;
       const rewritten = withError(part, text);
@@ -33,6 +28,12 @@ export async function rewriteFailures(
     }
   }
   if (!results) search.upTo = messages.at(-1)?.info.id;
+}
+
+/** By the id of the call's part. */
+async function lateResultsOf(runtime: Runtime, session: string): Promise<Map<string | undefined, string | undefined>> {
+  const records = await (await registryOf(runtime, session)).list();
+  return new Map(records.filter((one) => one.session === session).map((one) => [one.partId, one.lateResult]));
 }
 
 /** Closes what an earlier process left open, before the user's next message can run it again. */

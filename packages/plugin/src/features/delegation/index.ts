@@ -2,7 +2,7 @@ import { frame } from "@idumb/core";
 import { returnInstructions } from "@idumb/delegation";
 import type { Feature, ToolCall } from "../../feature.js";
 import { addHiddenText, lastText } from "../../host/messages.js";
-import { parseTaskOutput } from "../../host/tasks.js";
+import { afterTaskOutput, parseTaskOutput } from "../../host/tasks.js";
 import type { Part } from "../../host/types.js";
 import type { Runtime } from "../../runtime.js";
 import type { WorkWatch } from "../work.js";
@@ -82,26 +82,24 @@ export function delegation(runtime: Runtime, features: readonly Feature[], work:
         // All of a long answer is checked, but prose stays as the host cut it.
         const whole = await wholeAnswer(runtime, run);
         const text = await lifecycle.answered(run, whole);
-        result.output =
-          whole && text.includes(whole)
-            ? `${result.output}${text.slice(text.lastIndexOf("</task>") + "</task>".length)}`
-            : text;
+        result.output = whole && text.includes(whole) ? `${result.output}${afterTaskOutput(text)}` : text;
       }
     },
 
     async onRequest(request) {
       // The request can outrun the event that tells of a failed call.
-      const recent = runs.madeBy(request.session.id).length > 0 ? request.messages.slice(-4) : [];
-      const tasks = recent.flatMap(({ parts }) => parts.filter(({ tool }) => tool === "task"));
-      await Promise.all(tasks.map((part) => follow(runs, lifecycle, part)));
-      await rewriteFailures(runtime, await registryOf(runtime, request.session.id), request);
+      if (runs.size > 0 && runs.madeBy(request.session.id).length > 0) {
+        const tasks = request.messages.slice(-4).flatMap(({ parts }) => parts.filter(({ tool }) => tool === "task"));
+        await Promise.all(tasks.map((part) => follow(runs, lifecycle, part)));
+      }
+      await rewriteFailures(runtime, request);
     },
 
     async wantsDeed(call) {
-      const over = await runsOver(call);
-      for (const run of over) run.workers.add(call.session.id);
+      if (runs.size === 0) return false;
+      for (const run of await runsOver(call)) run.workers.add(call.session.id);
       // A caller's own work is watched too, so that it is not put down to a child that runs beside it.
-      return over.length > 0 || runs.size > 0;
+      return true;
     },
 
     async onDeed(call, { changes, check }) {

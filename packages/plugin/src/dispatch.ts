@@ -1,0 +1,52 @@
+import { Stopped } from "./announce.js";
+import type { Feature } from "./feature.js";
+import { Answered } from "./host/answers.js";
+import type { Runtime } from "./runtime.js";
+
+type Callbacks = Required<Omit<Feature, "name" | "tools">>;
+type Handler = { feature: string; run(...args: unknown[]): unknown };
+
+/** Calls one callback on each feature that has it, in order. A fault in one is reported, and the others still run. */
+export class Dispatch {
+  private readonly handlers = new Map<keyof Callbacks, Handler[]>();
+
+  constructor(
+    private readonly runtime: Runtime,
+    private readonly features: readonly Feature[],
+  ) {}
+
+  /** Waits for each feature in turn. Rejects only with what is meant to reach the host. */
+  async each<Name extends keyof Callbacks>(name: Name, ...args: Parameters<Callbacks[Name]>): Promise<void> {
+    for (const { feature, run } of this.handlersOf(name)) {
+      try {
+        const result = run(...args);
+        if (result instanceof Promise) await result;
+      } catch (error) {
+        this.passOver(feature, error);
+      }
+    }
+  }
+
+  /** Waits for none of them. */
+  tell<Name extends keyof Callbacks>(name: Name, ...args: Parameters<Callbacks[Name]>): void {
+    for (const { feature, run } of this.handlersOf(name)) this.runtime.background(feature, run, ...args);
+  }
+
+  /** Reports a fault, and throws again an answer or a refusal. */
+  passOver(step: string, error: unknown): void {
+    if (error instanceof Answered || error instanceof Stopped) throw error;
+    this.runtime.fault(step, error);
+  }
+
+  private handlersOf(name: keyof Callbacks): Handler[] {
+    let handlers = this.handlers.get(name);
+    if (!handlers) {
+      handlers = this.features.flatMap((feature) => {
+        const callback = feature[name] as Handler["run"] | undefined;
+        return callback ? { feature: feature.name, run: callback.bind(feature) } : [];
+      });
+      this.handlers.set(name, handlers);
+    }
+    return handlers;
+  }
+}
