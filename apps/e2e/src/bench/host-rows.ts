@@ -37,7 +37,8 @@ export async function hostRows(host: Host, count: number): Promise<Row[]> {
     },
     ratioRow("Time per tool call", rounds, "callMs", "ms"),
     ratioRow("Time to first answer", rounds, "firstAnswerMs", "ms"),
-    ratioRow(`Memory straight after ${TIMED_CALLS} calls`, rounds, "residentMb", "MB"),
+    ratioRow(`Memory during ${TIMED_CALLS} calls`, rounds, "workingMb", "MB"),
+    ratioRow("Memory at the last of them", rounds, "finalMb", "MB"),
   ];
 }
 
@@ -45,7 +46,7 @@ export async function restingMemoryRow(host: Host, count: number): Promise<Row> 
   console.error("Memory: warm-up");
   await runHost(host, true, 1);
   const rounds = await roundsOf(host, "Memory", count, REST_SECONDS * 1000);
-  return ratioRow(`Memory ${REST_SECONDS} s after ${TIMED_CALLS} calls`, rounds, "residentMb", "MB");
+  return ratioRow(`Memory ${REST_SECONDS} s after ${TIMED_CALLS} calls`, rounds, "finalMb", "MB");
 }
 
 async function roundsOf(host: Host, name: string, count: number, restMs = 0): Promise<Round[]> {

@@ -1,8 +1,7 @@
-import { execFileSync } from "node:child_process";
-import { existsSync, readFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { call, type Host, prefixBreaks } from "../harness/index.js";
 import { assertNoFault } from "./faults.js";
+import { residentMbOf } from "./memory.js";
 import { callAt, PROMPT, projectFiles } from "./workload.js";
 
 const IDUMB_TOOLS = 5;
@@ -12,10 +11,13 @@ export interface HostRun {
   prefixBreaks: number;
   firstAnswerMs: number;
   callMs: number;
-  residentMb: number;
+  /** The mean of a reading at each call. One reading alone swings by a sixth, between two of the host's collections. */
+  workingMb: number;
+  /** One reading, `restMs` after the last call. */
+  finalMb: number;
 }
 
-/** In a new process and project: one plain answer, then one turn of tool calls. Memory is read `restMs` later. */
+/** In a new process and project: one plain answer, then one turn of tool calls. */
 export async function runHost(host: Host, idumb: boolean, calls: number, restMs = 0): Promise<HostRun> {
   const project = await host.project({ idumb, files: projectFiles() });
   const started = performance.now();
@@ -23,16 +25,20 @@ export async function runHost(host: Host, idumb: boolean, calls: number, restMs 
   const greeting = await session.say("Hello");
   const firstAnswerMs = performance.now() - started;
 
+  const { pid } = (await host.server()).process.child;
   const askedAt: number[] = [];
+  const readings: Promise<number>[] = [];
   const turn = await session.say(PROMPT, {
     replies: (_, index) => {
       askedAt.push(performance.now());
+      readings.push(residentMbOf(pid));
       const { tool, args } = callAt(project.root, index);
       return index < calls ? call(tool, args) : "Done.";
     },
   });
   await sleep(restMs);
-  const residentMb = residentKb((await host.server()).process.child.pid) / 1024;
+  const finalMb = await residentMbOf(pid);
+  const workingMb = (await Promise.all(readings)).reduce((sum, mb) => sum + mb) / readings.length;
 
   const states = (await session.messages()).flatMap(({ parts }) => parts.flatMap(({ state }) => state ?? []));
   const failure = greeting.error ?? turn.error ?? states.find(({ status }) => status !== "completed")?.error;
@@ -49,12 +55,7 @@ export async function runHost(host: Host, idumb: boolean, calls: number, restMs 
     prefixBreaks: prefixBreaks(project.requests).length,
     firstAnswerMs,
     callMs: (Math.max(...askedAt) - Math.min(...askedAt)) / calls,
-    residentMb,
+    workingMb,
+    finalMb,
   };
-}
-
-function residentKb(pid: number | undefined): number {
-  const status = `/proc/${pid}/status`;
-  if (existsSync(status)) return Number(/^VmRSS:\s*(\d+)/m.exec(readFileSync(status, "utf8"))?.[1]);
-  return Number(execFileSync("ps", ["-o", "rss=", "-p", String(pid)], { encoding: "utf8" }));
 }
