@@ -43,8 +43,8 @@ export class AnchorBook {
         lists.push([]);
       }
     }
-    const [project = [], local = [], ...sessions] = lists;
-    return { project, local, session: sessions.flat() };
+    const [project = [], local = [], own = []] = lists;
+    return { project, local, session: lists.length > 3 ? lists.slice(2).flat() : own };
   }
 
   /** Every anchor, oldest first. */

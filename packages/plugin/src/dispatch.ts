@@ -4,6 +4,7 @@ import { Answered } from "./host/answers.js";
 import type { Runtime } from "./runtime.js";
 
 type Callbacks = Required<Omit<Feature, "name" | "tools">>;
+type Notice = "onEvent" | "onCreated" | "onReplied" | "onIdle";
 type Handler = { feature: string; run(...args: unknown[]): unknown };
 
 /** Calls one callback on each feature that has it, in order. A fault in one is reported, and the others still run. */
@@ -28,8 +29,14 @@ export class Dispatch {
   }
 
   /** Waits for none of them. */
-  tell<Name extends keyof Callbacks>(name: Name, ...args: Parameters<Callbacks[Name]>): void {
-    for (const { feature, run } of this.handlersOf(name)) this.runtime.background(feature, run, ...args);
+  tell<Name extends Notice>(name: Name, subject: Parameters<Callbacks[Name]>[0]): void {
+    for (const { feature, run } of this.handlersOf(name)) {
+      try {
+        this.runtime.track(feature, run(subject));
+      } catch (error) {
+        this.runtime.fault(feature, error);
+      }
+    }
   }
 
   /** Reports a fault, and throws again an answer or a refusal. */

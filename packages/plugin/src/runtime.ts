@@ -89,13 +89,17 @@ export class Runtime {
   }
 
   /** Starts work that the turn does not wait for. The host does, before it exits. */
-  background<Args extends unknown[]>(step: string, work: (...args: Args) => unknown, ...args: Args): void {
+  background(step: string, work: () => unknown): void {
     try {
-      const result = work(...args);
-      if (result instanceof Promise) this.track(step, result);
+      this.track(step, work());
     } catch (error) {
       this.fault(step, error);
     }
+  }
+
+  /** Like `background`, for the result of work that has begun. */
+  track(step: string, result: unknown): void {
+    if (result instanceof Promise) this.keep(step, result);
   }
 
   async settle(): Promise<void> {
@@ -103,7 +107,7 @@ export class Runtime {
     await this.workspace.log.flush();
   }
 
-  private track(step: string, work: Promise<unknown>): void {
+  private keep(step: string, work: Promise<unknown>): void {
     const running = this.guard(step, () => work).finally(() => this.pending.delete(running));
     this.pending.add(running);
   }

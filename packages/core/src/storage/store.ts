@@ -8,7 +8,7 @@ import { type Decoded, decode, encode, type Format } from "./document.js";
 import { ignore } from "./failure.js";
 import { readBytesSync, sameBytes } from "./files.js";
 import { withLock } from "./lock.js";
-import { ABSENT, FINE_TICK_MS, stampOf } from "./stamp.js";
+import { ABSENT, exactStampOf, FINE_TICK_MS, isUnchanged, type Stamp } from "./stamp.js";
 
 export interface Store<T> {
   /** Costs one stat while the file is unchanged, and then returns the same object, which must not be mutated. */
@@ -35,7 +35,7 @@ export class FileStore<T> implements Store<T> {
   readonly #name: string;
   readonly #backups: Backups;
   #snapshot: Snapshot<T> | undefined;
-  #cached: { stamp: string; value: T } | undefined;
+  #cached: { stamp: Stamp; value: Promise<T> } | undefined;
   #stamping: NodeJS.Timeout | undefined;
 
   constructor(disk: Disk, path: string, format: Format<T>) {
@@ -46,12 +46,12 @@ export class FileStore<T> implements Store<T> {
     this.#backups = new Backups(disk, this.#name);
   }
 
-  async read(): Promise<T> {
-    const stamp = stampOf(this.#path);
-    return this.#cached && this.#cached.stamp === stamp ? this.#cached.value : this.#readAnew(stamp);
+  read(): Promise<T> {
+    return this.#cached && isUnchanged(this.#path, this.#cached.stamp) ? this.#cached.value : this.#readAnew();
   }
 
-  async #readAnew(stamp: string | undefined): Promise<T> {
+  async #readAnew(): Promise<T> {
+    const stamp = exactStampOf(this.#path);
     const previous = this.#snapshot;
     const snapshot = await this.#load();
     if (snapshot.decoded.kind === "damaged") return this.#readDamaged(snapshot, snapshot.decoded.cause);
@@ -61,7 +61,7 @@ export class FileStore<T> implements Store<T> {
 
     // "Absent" can come round again, so it must not label a file that appeared after the stat.
     if (stamp !== undefined && (stamp === ABSENT) === (snapshot.bytes === undefined)) {
-      this.#cached = { stamp, value: snapshot.value };
+      this.#cached = { stamp, value: Promise.resolve(snapshot.value) };
     }
     return snapshot.value;
   }
@@ -118,9 +118,9 @@ export class FileStore<T> implements Store<T> {
   /** A file has no stamp just after a write. Taking it a moment later spares the next reader the file's content. */
   #stampWritten({ bytes, value }: Snapshot<T>): void {
     try {
-      const stamp = stampOf(this.#path);
+      const stamp = exactStampOf(this.#path);
       if (stamp !== undefined && stamp !== ABSENT && sameBytes(bytes, readBytesSync(this.#path)))
-        this.#cached = { stamp, value };
+        this.#cached = { stamp, value: Promise.resolve(value) };
     } catch {
       // The next read meets the same fault, and reports it.
     }

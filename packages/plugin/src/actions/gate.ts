@@ -2,7 +2,7 @@ import { realpathSync } from "node:fs";
 import { homedir } from "node:os";
 import { AnchorBook, inForce, type Scope, type Shelves } from "@idumb/anchors";
 import { type Anchor, IdumbError, runProgram, type Settings, type Workspace } from "@idumb/core";
-import { type Call, judgeCall, type Place, readCall, type Situation, sweeps } from "@idumb/enforcement";
+import { type Actor, type Call, judgeCall, type Place, readCall, type Situation, sweeps } from "@idumb/enforcement";
 import { isLeanProject } from "@idumb/workflow";
 import { registerAgents } from "../agents/index.js";
 import { actorOf, promptsForStyles } from "../host/actors.js";
@@ -34,7 +34,7 @@ export async function situationOf(
   { agents, config, settings, place, call, shelves }: Caller,
   onUnreadable?: (error: unknown) => undefined,
 ): Promise<Situation> {
-  const chain = agents.map((agent) => actorOf(agent, config, settings));
+  const chain = agents.map((agent) => knownActor(agent, config, settings));
   const needsTask = settings.governance.level === "strict" || chain[0]?.role === "coordinator";
   return {
     place,
@@ -43,8 +43,8 @@ export async function situationOf(
     lacksTask: needsTask && (await tasksInProgress(workspace).catch(onUnreadable))?.length === 0,
     rules: rulesIn(shelves),
     hasAnchors: shelves.project.length + shelves.local.length > 0,
-    uncommitted: shelves.project.length > 0 ? await anchorsAtRisk(place.root, call) : undefined,
-    promptsForStyles: promptsForStyles(agents[0] ?? "", config),
+    uncommitted: shelves.project.length > 0 && canSweep(call, place) ? await stateOfAnchors(place.root) : undefined,
+    promptsForStyles: !!chain[0] && promptsForStyles(chain[0]),
   };
 }
 
@@ -79,11 +79,28 @@ export async function checkCommand(context: Context, agent: string, command: str
 }
 
 /** Git is asked only when the call could sweep the anchors away. */
-async function anchorsAtRisk(root: string, { acts }: Call): Promise<Situation["uncommitted"]> {
-  if (!acts.some((act) => sweeps(act, "modified", root) || sweeps(act, "untracked", root))) return undefined;
+function canSweep({ acts }: Call, { root }: Place): boolean {
+  return acts.some((act) => sweeps(act, "modified", root) || sweeps(act, "untracked", root));
+}
+
+async function stateOfAnchors(root: string): Promise<Situation["uncommitted"]> {
   const args = ["--no-optional-locks", "status", "--porcelain", "-uall", "--", ".idumb/brain/anchors.json"];
   const { stdout } = await runProgram("git", args, { cwd: root, timeoutMs: 5000 });
   return stdout === "" ? undefined : stdout.startsWith("??") ? "untracked" : "modified";
+}
+
+const actors = new WeakMap<Config, { settings: Settings; byName: Map<string, Actor> }>();
+
+/** The host's config is final by the time of a tool call. */
+function knownActor(agent: string, config: Config, settings: Settings): Actor {
+  let known = actors.get(config);
+  if (known?.settings !== settings) {
+    known = { settings, byName: new Map() };
+    actors.set(config, known);
+  }
+  const actor = known.byName.get(agent) ?? actorOf(agent, config, settings);
+  known.byName.set(agent, actor);
+  return actor;
 }
 
 let latest: { shelves: Shelves; rules: Anchor[] } | undefined;

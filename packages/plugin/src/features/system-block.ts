@@ -26,6 +26,7 @@ export function blockOf(session: LiveSession): FrozenBlock | undefined {
  */
 export function systemBlock(runtime: Runtime, features: readonly Feature[]): Feature {
   const { workspace } = runtime;
+  let authors: Feature[] | undefined;
 
   async function build(key: string, shelves: Shelves, sections: Section[], hasWords: boolean): Promise<FrozenBlock> {
     const added = await Promise.all(
@@ -47,9 +48,14 @@ export function systemBlock(runtime: Runtime, features: readonly Feature[]): Fea
 
   async function sectionsFor(request: ChatRequest): Promise<Section[]> {
     const sections: Section[] = [];
-    for (const feature of features.filter(({ section }) => section)) {
-      const section = await runtime.guard(feature.name, () => feature.section?.(request));
-      if (section) sections.push(section);
+    authors ??= features.filter(({ section }) => section);
+    for (const feature of authors) {
+      try {
+        const section = await feature.section?.(request);
+        if (section) sections.push(section);
+      } catch (error) {
+        runtime.fault(feature.name, error);
+      }
     }
     return sections;
   }

@@ -41,8 +41,8 @@ export function promptForStyles(config: Config, settings: Settings): void {
   }
 }
 
-export function promptsForStyles(agent: string, config: Config): boolean {
-  return grantsOf(config.agent?.[agent]?.permission, "edit").at(-1)?.pattern === STYLE_FILES;
+export function promptsForStyles({ paths }: Actor): boolean {
+  return paths.at(-1)?.pattern === STYLE_FILES;
 }
 
 function grantsOf(permissions: Permissions | undefined, permission: string): Grant[] {

@@ -37,7 +37,7 @@ export function connect(runtime: Runtime, features: readonly Feature[]): Hooks {
     if (!call) return;
     const queue = session.get(failures);
     queue.handled = queue.handled.then(() => dispatch.each("onToolError", call, part));
-    runtime.background("a failed call", () => queue.handled);
+    runtime.track("a failed call", queue.handled);
   }
 
   const hooks: Unguarded = {
@@ -49,7 +49,8 @@ export function connect(runtime: Runtime, features: readonly Feature[]): Hooks {
     event({ event }) {
       sessions.observe(event);
       const { type, properties } = event;
-      const [info, part] = [properties.info as MessageInfo, properties.part as Part | undefined];
+      const info = properties.info as MessageInfo;
+      const part = properties.part as Part | undefined;
       if (part) noticeFailure(part);
       dispatch.tell("onEvent", event);
       if (type === "session.created") dispatch.tell("onCreated", sessions.get(info.id));

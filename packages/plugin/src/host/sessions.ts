@@ -74,7 +74,7 @@ export class Sessions {
   }
 
   async topOf(id: string): Promise<string> {
-    return (await this.lineageOf(id)).at(-1) as string;
+    return this.isKnownTop(id) ? id : ((await this.lineageOf(id)).at(-1) as string);
   }
 
   /** The agents that a session works for, nearest first. */
@@ -90,6 +90,7 @@ export class Sessions {
   }
 
   async limitingAgentsOf(id: string): Promise<string[]> {
+    if (this.isKnownTop(id) && !this.get(id).caller) return [];
     return (await this.callersOf(id)).flatMap(({ agent, isUsers }) => (isUsers ? [] : agent));
   }
 
@@ -108,7 +109,12 @@ export class Sessions {
 
   /** The session's id, then its parent's, up to the top-level session. */
   async lineageOf(id: string): Promise<string[]> {
-    const parent = await this.parentOf(id);
+    const parent = this.isKnownTop(id) ? null : await this.parentOf(id);
     return parent ? [id, ...(await this.lineageOf(parent))] : [id];
+  }
+
+  /** True of most sessions, and then nothing need be awaited. */
+  private isKnownTop(id: string): boolean {
+    return this.get(id).parentId === null;
   }
 }
