@@ -10,7 +10,7 @@ allowBuilds:
   opencode-ai: true
   msgpackr-extract: false
 catalog:
-  # Older ones give every schema its own copy of each method, which cost the host up to 90 MB at its start.
+  # Its schemas share their methods, where the host's own 4.1 makes 20,000 closures for them.
   # The host would drop this version's limits from a tool's arguments, so iDumb sends each tool's JSON Schema itself.
   zod: 4.6.7
   jsonc-parser: 3.3.1

@@ -24,11 +24,13 @@ export default defineConfig(({ outDir = "dist" }) => ({
   // The host parses the bundle at every start. Names are kept, so that a stack in the log can be read.
   minifyWhitespace: true,
   minifySyntax: true,
-  // Without style files or a TODO.md, neither parser is ever needed.
   esbuildPlugins: [
     zodInEnglishOnly,
     onFirstUse("yaml", ["parseDocument"]),
     onFirstUse("marked", ["Lexer", "Tokenizer"]),
+    onFirstUse("jsonc-parser", ["parse", "parseTree", "printParseErrorCode"]),
+    onFirstUse("picomatch", ["default"]),
+    onFirstUse("shell", ["analyzeShell"], "../shell/index.js"),
   ],
   esbuildOptions(options) {
     options.conditions = ["idumb-source"];

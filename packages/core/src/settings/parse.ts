@@ -24,7 +24,9 @@ export function parseSettings(text: string): ParsedSettings {
 
 function readSettings(text: string): ParsedSettings {
   const errors: ParseError[] = [];
-  const raw: unknown = parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true }) ?? {};
+  // With no settings, the bundle never has to load the parser.
+  const raw: unknown =
+    text === "" ? {} : (parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true }) ?? {});
   const problems: string[] = [];
   const [error] = errors;
   if (error) {
