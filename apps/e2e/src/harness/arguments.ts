@@ -1,5 +1,4 @@
 import { type ParseArgsConfig, parseArgs } from "node:util";
-import { messageOf } from "@idumb/core";
 
 type Values = Record<string, string | undefined>;
 
@@ -25,7 +24,7 @@ export function readArguments<T>(
     }
     return read(Object.fromEntries(Object.entries(values).map(([name, value]) => [name, String(value)])), positionals);
   } catch (error) {
-    console.error(`${messageOf(error)}\n${usage}`);
+    console.error(`${(error as Error).message}\n${usage}`);
     process.exit(2);
   }
 }
