@@ -35,6 +35,8 @@ export function decode<T>(format: Format<T>, bytes: Buffer): Decoded<T> {
   try {
     raw = parseJson(text);
   } catch (error) {
+    // Bad syntax and deep nesting are the file's fault. A bundle that fails to load its parser only now is not.
+    if (!(error instanceof SyntaxError || error instanceof RangeError)) throw error;
     return /^(<{7}|>{7})/m.test(text) ? { kind: "conflicted" } : damaged(`it is not valid JSON: ${messageOf(error)}`);
   }
   if (!isJsonObject(raw)) return damaged("it is not a JSON object");
