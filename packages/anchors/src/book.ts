@@ -43,8 +43,8 @@ export class AnchorBook {
         lists.push([]);
       }
     }
-    const [project = [], local = [], own = []] = lists;
-    return { project, local, session: lists.length > 3 ? lists.slice(2).flat() : own };
+    const [project = [], local = [], own = [], ...above] = lists;
+    return { project, local, session: above.length > 0 ? own.concat(...above) : own };
   }
 
   /** Every anchor, oldest first. */

@@ -1,4 +1,4 @@
-import { AnchorBook, proseOf, sentencesOf } from "@idumb/anchors";
+import { proseOf, sentencesOf } from "@idumb/anchors";
 import { Instructions } from "@idumb/enforcement";
 import type { Feature } from "../../feature.js";
 import { addHiddenText, typedText } from "../../host/messages.js";
@@ -35,7 +35,7 @@ export function contradictions(runtime: Runtime): Feature {
           instructions.hear(sentencesIn(earlier), []);
         memory.instructions = instructions;
       }
-      const shelves = await new AnchorBook(workspace, [session.id]).shelves(() => {});
+      const shelves = await runtime.shelvesOf(session.id);
       const pinned = Object.values(shelves).flatMap((anchors) => anchors.filter(({ author }) => author === "user"));
       const found = memory.instructions.hear(
         sentencesIn(message),

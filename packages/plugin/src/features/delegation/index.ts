@@ -88,7 +88,7 @@ export function delegation(runtime: Runtime, features: readonly Feature[], work:
 
     async onRequest(request) {
       // The request can outrun the event that tells of a failed call.
-      if (runs.size > 0 && runs.madeBy(request.session.id).length > 0) {
+      if (runs.madeBy(request.session.id).length > 0) {
         const tasks = request.messages.slice(-4).flatMap(({ parts }) => parts.filter(({ tool }) => tool === "task"));
         await Promise.all(tasks.map((part) => follow(runs, lifecycle, part)));
       }
