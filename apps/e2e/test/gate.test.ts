@@ -1,7 +1,9 @@
-import { symlinkSync } from "node:fs";
+import { cpSync, rmSync, symlinkSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "vitest";
 import {
   bash,
+  bundleFolder,
   call,
   PATCH_MODEL,
   parallel,
@@ -254,4 +256,15 @@ test("observe blocks nothing and journals everything, and strict stops what cann
   project.write(".idumb/brain/config.json", { governance: { level: "strict" } });
   const turn = await session.say("Go", { agent: "build", replies: [bash("git reset --hard"), "ok"] });
   expect(codes(turn.results)).toEqual(["DESTRUCTIVE_COMMAND"]);
+});
+
+test("the shell classifier is loaded during the first answer, before any command needs it", async () => {
+  const copy = join(host.folder, "bundle");
+  cpSync(bundleFolder(), copy, { recursive: true });
+  const project = await host.project({ files, config: { plugin: [copy] } });
+  const session = await project.session();
+  await session.say("Hello");
+  rmSync(join(copy, "dist/shell.cjs"));
+  const turn = await session.say("Look", { agent: "plan", replies: [bash("cat a.txt"), bash("rm a.txt"), "done"] });
+  expect(codes(turn.results)).toEqual(["ran", "ROLE_DENIED"]);
 });

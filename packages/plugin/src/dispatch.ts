@@ -1,10 +1,12 @@
 import { Stopped } from "./announce.js";
 import type { Feature } from "./feature.js";
 import { Answered } from "./host/answers.js";
+import type { LiveSession } from "./host/sessions.js";
 import type { Runtime } from "./runtime.js";
 
 type Callbacks = Required<Omit<Feature, "name" | "tools">>;
-type Notice = "onEvent" | "onCreated" | "onReplied" | "onIdle";
+type Notice = "onCreated" | "onFirstAnswer" | "onReplied" | "onIdle";
+type Result<Name extends keyof Callbacks> = NonNullable<Awaited<ReturnType<Callbacks[Name]>>>;
 type Handler = { feature: string; run(...args: unknown[]): unknown };
 
 /** Calls one callback on each feature that has it, in order. A fault in one is reported, and the others still run. */
@@ -16,27 +18,24 @@ export class Dispatch {
     private readonly features: readonly Feature[],
   ) {}
 
-  /** Waits for each feature in turn. Rejects only with what is meant to reach the host. */
-  async each<Name extends keyof Callbacks>(name: Name, ...args: Parameters<Callbacks[Name]>): Promise<void> {
+  /** Waits for each feature in turn, and gives what they returned. Rejects only with what is meant to reach the host. */
+  async each<Name extends keyof Callbacks>(name: Name, ...args: Parameters<Callbacks[Name]>): Promise<Result<Name>[]> {
+    const results: Result<Name>[] = [];
     for (const { feature, run } of this.handlersOf(name)) {
       try {
-        const result = run(...args);
-        if (result instanceof Promise) await result;
+        const step = run(...args);
+        const result = step instanceof Promise ? await step : step;
+        if (result) results.push(result);
       } catch (error) {
         this.passOver(feature, error);
       }
     }
+    return results;
   }
 
   /** Waits for none of them. */
-  tell<Name extends Notice>(name: Name, subject: Parameters<Callbacks[Name]>[0]): void {
-    for (const { feature, run } of this.handlersOf(name)) {
-      try {
-        this.runtime.track(feature, run(subject));
-      } catch (error) {
-        this.runtime.fault(feature, error);
-      }
-    }
+  tell(name: Notice, session: LiveSession): void {
+    for (const { feature, run } of this.handlersOf(name)) this.runtime.background(feature, () => run(session));
   }
 
   /** Reports a fault, and throws again an answer or a refusal. */

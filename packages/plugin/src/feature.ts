@@ -6,7 +6,7 @@ import type { Run } from "./features/delegation/runs.js";
 import type { Deed } from "./features/work.js";
 import type { Compaction } from "./host/messages.js";
 import type { LiveSession } from "./host/sessions.js";
-import type { Config, HostEvent, Message, Part, ToolDefinition, ToolResult } from "./host/types.js";
+import type { Config, Message, Part, ToolDefinition, ToolResult } from "./host/types.js";
 
 type Step<Result = void> = Result | Promise<Result>;
 
@@ -53,14 +53,18 @@ export interface ToolCall {
   shelves(): Promise<Shelves>;
 }
 
-/** One feature's answers to the host's hooks. Any may throw: the fault is reported, and the turn goes on. */
+/**
+ * One feature's answers to the host's hooks. Any may throw: the fault is reported, and the turn goes on.
+ * One that comes with every request or call, and seldom has work, should find that out before it makes a promise.
+ */
 export interface Feature {
   name: string;
   tools?: Record<string, ToolDefinition>;
   configure?(config: Config): Step;
-  /** Called for each word that a model streams, so prefer the next three. No turn waits for any of the four. */
-  onEvent?(event: HostEvent): unknown;
+  /** No turn waits for this or the next three. For the host's other events, see `Runtime.listeners`. */
   onCreated?(session: LiveSession): unknown;
+  /** A model has begun to answer, for the first time. It goes on meanwhile, so a little work now delays nothing. */
+  onFirstAnswer?(session: LiveSession): unknown;
   /** The model has ended its turn with a reply. It can come more than once for one reply. */
   onReplied?(session: LiveSession): unknown;
   /** It can come more than once for one turn. */

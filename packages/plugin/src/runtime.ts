@@ -7,7 +7,7 @@ import { timelineOf } from "./features/correction/timeline.js";
 import { HostClient } from "./host/client.js";
 import { isInGit, rootOf } from "./host/project.js";
 import { Sessions } from "./host/sessions.js";
-import type { Config, PluginInput } from "./host/types.js";
+import type { Config, HostEvent, PluginInput } from "./host/types.js";
 
 const MAX_REMEMBERED = 200;
 
@@ -21,6 +21,8 @@ export class Runtime {
   readonly hasGit: boolean;
   /** The host's config, once it has been through the `config` hook. */
   config: Config = {};
+  /** Each gets every event, down to each word that a model streams, so stay here only while there is need. */
+  readonly listeners = new Set<(event: HostEvent) => void>();
   private knownPlace: Place | undefined;
   private readonly reported = new Set<string>();
   private readonly pending = new Set<Promise<unknown>>();
@@ -91,15 +93,11 @@ export class Runtime {
   /** Starts work that the turn does not wait for. The host does, before it exits. */
   background(step: string, work: () => unknown): void {
     try {
-      this.track(step, work());
+      const result = work();
+      if (result instanceof Promise) this.keep(step, result);
     } catch (error) {
       this.fault(step, error);
     }
-  }
-
-  /** Like `background`, for the result of work that has begun. */
-  track(step: string, result: unknown): void {
-    if (result instanceof Promise) this.keep(step, result);
   }
 
   async settle(): Promise<void> {

@@ -31,3 +31,8 @@ test("no value of one section harms another", () => {
     parseSettings(JSON.stringify({ anchors, staleness: { hours: 2 } })).settings.staleness.hours === 2;
   fc.assert(fc.property(fc.oneof(fc.jsonValue(), fc.record({ budgetChars: fc.jsonValue() })), holds), { seed: 1 });
 });
+
+test("a command is trimmed, so that a blank one is empty", () => {
+  const { settings } = parseSettings('{"workflow":{"checkCommand":" make test\\n"},"errors":{"command":" \\t"}}');
+  expect([settings.workflow.checkCommand, settings.errors.command]).toEqual(["make test", ""]);
+});

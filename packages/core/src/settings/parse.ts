@@ -35,7 +35,7 @@ function readSettings(text: string): ParsedSettings {
   }
   if (!isJsonObject(raw)) problems.push("The file must hold a JSON object; the defaults are used.");
   const good = keepGood(settingsSchema, isJsonObject(raw) ? raw : {}, [], problems);
-  return { settings: settingsSchema.parse(good), problems };
+  return { settings: settingsSchema.parse(good, { jitless: true }), problems };
 }
 
 function keepGood(group: z.ZodObject, raw: JsonObject, path: string[], problems: string[]): JsonObject {

@@ -55,13 +55,14 @@ export const settingsSchema = z.object({
   workflow: section({
     checkCommand: z
       .string()
+      .trim()
       .optional()
       .describe("Must pass before an agent completes a task. Detected unless set; empty for none"),
     checkTimeoutSeconds: seconds(900, "Time limit for the check"),
     autoCommit: z.boolean().default(true).describe("Commit a task's own files after a workflow command"),
   }),
   errors: section({
-    command: z.string().optional().describe("The build whose errors are tracked. Detected unless set"),
+    command: z.string().trim().optional().describe("The build whose errors are tracked. Detected unless set"),
     timeoutSeconds: seconds(1800, "Time limit for the build"),
   }),
   thresholds: section({

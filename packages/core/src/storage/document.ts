@@ -6,6 +6,9 @@ import { isJsonObject } from "../json.js";
 import { describeIssue } from "../schemas/record.js";
 import { decodeText, isUtf16 } from "../text.js";
 
+/** zod compiles a schema on first use, which costs more than it saves on a small file. */
+const COMPILE_FROM_BYTES = 16_384;
+
 /** How one kind of JSON file is read. On disk it is `{ version, ...T }`. */
 export interface Format<T> {
   version: number;
@@ -45,7 +48,8 @@ export function decode<T>(format: Format<T>, bytes: Buffer): Decoded<T> {
 
   const migrated = version !== format.version;
   try {
-    const parsed = format.schema.safeParse(withoutVersion(migrated && format.migrate ? format.migrate(raw) : raw));
+    const current = withoutVersion(migrated && format.migrate ? format.migrate(raw) : raw);
+    const parsed = format.schema.safeParse(current, { jitless: bytes.length < COMPILE_FROM_BYTES });
     return parsed.success ? { kind: "good", value: parsed.data, migrated } : damaged(describeIssue(parsed.error));
   } catch (error) {
     return damaged(`its format is not recognised: ${messageOf(error)}`);

@@ -3,6 +3,7 @@ import type { CallResult, SeenCall } from "./types.js";
 
 /** Only this much of each end of an output is searched for noise; the middle is hashed as it is. */
 const EDGE = 32_768;
+const MAX_PLAIN_KEY = 256;
 const NOISE = new RegExp(
   [
     /\b\d{4}-\d\d-\d\d[T _]\d\d[:_]\d\d[:_]\d\d(?:[.,_]\d{1,9})?Z?/,
@@ -20,6 +21,11 @@ const NOISE = new RegExp(
   "gi",
 );
 
+/** Equal for equal texts, and short. Most are short already, and hashing those would only cost time. */
+export function keyOf(text: string): string {
+  return text.length <= MAX_PLAIN_KEY ? `=${text}` : `#${digest(text)}`;
+}
+
 /** The same data, with the keys of each object in order. */
 function sorted(value: unknown): unknown {
   if (typeof value !== "object" || value === null) return value;
@@ -33,14 +39,15 @@ function sorted(value: unknown): unknown {
 export function callKey({ tool, args }: Pick<SeenCall, "tool" | "args">): string {
   // To another tool, such as one that files a ticket, the description may be the very content.
   const description = tool === "bash" || tool === "task" ? undefined : args.description;
-  return digest(JSON.stringify([tool, sorted({ ...args, description, timeout: undefined })]));
+  return keyOf(JSON.stringify([tool, sorted({ ...args, description, timeout: undefined })]));
 }
 
 /** Equal for results that differ only in times, process and session ids, and temporary names. */
 export function resultKey({ output, isFailure }: CallResult): string {
-  const quiet = (text: string): string => digest(text.replace(NOISE, "#"));
-  if (output.length <= 2 * EDGE) return `${isFailure}${quiet(output)}`;
-  return `${isFailure}${quiet(output.slice(0, EDGE))}${digest(output.slice(EDGE, -EDGE))}${quiet(output.slice(-EDGE))}`;
+  const quiet = (text: string): string => text.replace(NOISE, "#");
+  if (output.length <= 2 * EDGE) return `${isFailure}${keyOf(quiet(output))}`;
+  const pieces = [quiet(output.slice(0, EDGE)), output.slice(EDGE, -EDGE), quiet(output.slice(-EDGE))];
+  return `${isFailure}${pieces.map((piece) => digest(piece)).join("")}`;
 }
 
 /** A command is cut at its first line, quote or redirection, since file contents may follow. */

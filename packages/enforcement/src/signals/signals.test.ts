@@ -31,6 +31,13 @@ test("a description tells two calls apart, unless it is only a caption", () => {
   expect([play(tries("tickets_comment")), play(tries("bash"))]).toEqual(["", "3:loop 5:refused"]);
 });
 
+test.each([1, 200, 255, 256, 1000, 70_000])("calls and results of %i characters are compared to their ends", (size) => {
+  const text = "x".repeat(size);
+  expect(play(times(3, (i) => sh(text, `${text} ${i}.5s`)))).toBe("3:loop");
+  expect(play(times(3, (i) => sh(`${text}${i}`, text)))).toBe("");
+  expect(play(times(3, (i) => sh(text, `${text}${i}`)))).toBe("");
+});
+
 test.each([
   ["one call", times(7, () => bad("a")), "3:loop 5:refused 6:refused 7:hopeless"],
   ["noise", times(3, (i) => bad("a", `${i}.2s pid ${i} ses_a${i} /tmp/x${i} 10:00:0${i}`)), "3:loop"],

@@ -1,7 +1,7 @@
-import { digest, Refusal } from "@idumb/core";
+import { Refusal } from "@idumb/core";
 import { Confusion } from "./confusion.js";
 import { Drift } from "./drift.js";
-import { callKey, labelOf, resultKey, subjectOf } from "./identity.js";
+import { callKey, keyOf, labelOf, resultKey, subjectOf } from "./identity.js";
 import { Loops } from "./loops.js";
 import { Recent } from "./recent.js";
 import type { CallResult, Finding, SeenCall } from "./types.js";
@@ -46,7 +46,7 @@ export class CallWatch {
     if (call.sleeps) this.loops.reset();
     const { change, scope, isFailure } = result;
     return [
-      change === undefined ? undefined : this.changed(call, key, digest(change)),
+      change === undefined ? undefined : this.changed(call, key, keyOf(change)),
       call.sleeps ? undefined : this.loops.record({ key, subject, result: resultKey(result), isFailure }),
       this.confusion.record(call, result, key, subject, isFirstTry),
       scope && !isFailure ? this.drift.record(call.paths, scope) : undefined,

@@ -1,5 +1,5 @@
 import { messageOf, Refusal } from "@idumb/core";
-import { judgeCall, limitersOf } from "@idumb/enforcement";
+import { judgeCall, limitersOf, readCall } from "@idumb/enforcement";
 import { situationOf } from "../actions/gate.js";
 import { enforce } from "../announce.js";
 import type { Feature, ToolCall } from "../feature.js";
@@ -7,6 +7,8 @@ import { actorOf, promptForStyles } from "../host/actors.js";
 import type { Runtime } from "../runtime.js";
 
 const WRITING_TOOLS = /^(bash|edit|write|apply_patch)$/;
+/** It is read and never run. */
+const REHEARSAL = 'git diff --stat -- src && grep -n "name" README.md | head -5 > notes.txt';
 
 /** Holds every tool call to the caller's role and the user's rules. */
 export function gate(runtime: Runtime): Feature {
@@ -34,6 +36,9 @@ export function gate(runtime: Runtime): Feature {
     configure(config) {
       if (workspace.settings.governance.level !== "observe") promptForStyles(config, workspace.settings);
     },
+
+    /** Loading and compiling the shell classifier would otherwise hold up the first command by some 30 ms. */
+    onFirstAnswer: () => readCall("bash", { command: REHEARSAL }, runtime.place, workspace.settings.gate),
 
     async beforeTool(call) {
       if (call.isUsers) return;

@@ -21,6 +21,10 @@ export function housekeeping(runtime: Runtime): Feature {
     await pruneSessions(workspace, [session]);
   }
 
+  async function markWorked(session: string): Promise<void> {
+    unexported.add(await sessions.topOf(session));
+  }
+
   async function flush(session: string): Promise<void> {
     if (unexported.delete(session)) await writeExport(workspace, session);
   }
@@ -28,9 +32,7 @@ export function housekeeping(runtime: Runtime): Feature {
   return {
     name: "validation and export",
 
-    async onRequest({ session }) {
-      unexported.add(await sessions.topOf(session.id));
-    },
+    onRequest: ({ session }) => (unexported.has(session.id) ? undefined : markWorked(session.id)),
 
     onCreated: ({ id, parentId }) => !parentId && greet(id),
     onIdle: ({ id }) => flush(id),

@@ -3,8 +3,9 @@ import { saveCheckpoint } from "../actions/checkpoints.js";
 import { scoreText } from "../actions/log.js";
 import { showStatus } from "../actions/status.js";
 import { validate } from "../actions/validate.js";
-import type { Feature } from "../feature.js";
+import type { Feature, ToolCall } from "../feature.js";
 import { defineTool, required } from "../host/tool.js";
+import type { ToolResult } from "../host/types.js";
 import type { Runtime } from "../runtime.js";
 import { recall } from "./correction/pruning.js";
 
@@ -21,14 +22,15 @@ export function stateTool(runtime: Runtime): Feature {
     },
   });
 
+  /** The host cuts a long result, and a recalled one must be whole. */
+  async function keepWhole({ args, session }: ToolCall, result: ToolResult): Promise<void> {
+    if (args.action === "recall" && result.metadata?.truncated)
+      result.output = await recall(runtime, session.id, String(args.id));
+  }
+
   return {
     name: "idumb_state",
     tools: { idumb_state: tool },
-
-    /** The host cuts a long result, and a recalled one must be whole. */
-    async afterTool({ tool: name, args, session }, result) {
-      if (name !== "idumb_state" || args.action !== "recall" || !result.metadata?.truncated) return;
-      result.output = await recall(runtime, session.id, String(args.id));
-    },
+    afterTool: (call, result) => (call.tool === "idumb_state" ? keepWhole(call, result) : undefined),
   };
 }

@@ -1,7 +1,8 @@
 import { anchorBlock, inForce, isRecord, type Shelves, withStaleness } from "@idumb/anchors";
 import { type Anchor, digest, type FrozenBlock } from "@idumb/core";
 import { overBudgetWarning } from "../actions/anchors.js";
-import type { ChatRequest, Feature, Section } from "../feature.js";
+import { Dispatch } from "../dispatch.js";
+import type { Feature, Section } from "../feature.js";
 import { type LiveSession, slot } from "../host/sessions.js";
 import { isSameList } from "../lists.js";
 import type { Runtime } from "../runtime.js";
@@ -26,7 +27,7 @@ export function blockOf(session: LiveSession): FrozenBlock | undefined {
  */
 export function systemBlock(runtime: Runtime, features: readonly Feature[]): Feature {
   const { workspace } = runtime;
-  let authors: Feature[] | undefined;
+  const dispatch = new Dispatch(runtime, features);
 
   async function build(key: string, shelves: Shelves, sections: Section[], hasWords: boolean): Promise<FrozenBlock> {
     const added = await Promise.all(
@@ -46,27 +47,13 @@ export function systemBlock(runtime: Runtime, features: readonly Feature[]): Fea
     };
   }
 
-  async function sectionsFor(request: ChatRequest): Promise<Section[]> {
-    const sections: Section[] = [];
-    authors ??= features.filter(({ section }) => section);
-    for (const feature of authors) {
-      try {
-        const section = await feature.section?.(request);
-        if (section) sections.push(section);
-      } catch (error) {
-        runtime.fault(feature.name, error);
-      }
-    }
-    return sections;
-  }
-
   return {
     name: "anchors",
 
     async onRequest(request) {
       const { session, agent, compaction } = request;
       const shelves = await runtime.shelvesOf(session.id);
-      const sections = await sectionsFor(request);
+      const sections = await dispatch.each("section", request);
       const anchors = [shelves.project, shelves.local, shelves.session].map(digestOfUsers);
       const causes = [agent, compaction?.summary.info.id, ...anchors, ...sections.map((section) => section.key)];
       const live = session.get(current);

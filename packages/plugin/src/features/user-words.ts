@@ -1,5 +1,5 @@
 import { recallWords } from "@idumb/anchors";
-import type { Feature } from "../feature.js";
+import type { ChatRequest, Feature } from "../feature.js";
 import { addHiddenText, type Compaction, isBefore, typedText } from "../host/messages.js";
 import { slot } from "../host/sessions.js";
 import type { Message } from "../host/types.js";
@@ -10,23 +10,21 @@ const recalled = slot(() => ({ key: "", text: "" }));
 
 /** Puts what the user typed in the compacted turns beside the summary. It is read from the host, and never stored. */
 export function userWords(runtime: Runtime): Feature {
+  async function add({ session, messages }: ChatRequest, compaction: Compaction): Promise<void> {
+    if (await runtime.sessions.parentOf(session.id)) return;
+    const budget = blockOf(session)?.wordsBudget ?? runtime.workspace.settings.anchors.budgetChars;
+    const memo = session.get(recalled);
+    const key = `${compaction.summary.info.id} ${budget}`;
+    if (memo.key !== key) {
+      memo.text = recallWords(compactedWords(await runtime.client.messages(session.id), messages, compaction), budget);
+      memo.key = key;
+    }
+    if (memo.text) addHiddenText(compaction.question, memo.text);
+  }
+
   return {
     name: "the user's words",
-
-    async onRequest({ session, messages, compaction }) {
-      if (!compaction || (await runtime.sessions.parentOf(session.id))) return;
-      const budget = blockOf(session)?.wordsBudget ?? runtime.workspace.settings.anchors.budgetChars;
-      const memo = session.get(recalled);
-      const key = `${compaction.summary.info.id} ${budget}`;
-      if (memo.key !== key) {
-        memo.text = recallWords(
-          compactedWords(await runtime.client.messages(session.id), messages, compaction),
-          budget,
-        );
-        memo.key = key;
-      }
-      if (memo.text) addHiddenText(compaction.question, memo.text);
-    },
+    onRequest: (request) => request.compaction && add(request, request.compaction),
   };
 }
 

@@ -1,4 +1,5 @@
 import { ChangeTracker, type FileChange } from "@idumb/core";
+import type { Call } from "@idumb/enforcement";
 import type { Feature, ToolCall } from "../feature.js";
 import type { ToolResult } from "../host/types.js";
 import type { Runtime } from "../runtime.js";
@@ -23,13 +24,9 @@ export class WorkWatch implements Feature {
     this.tracker = new ChangeTracker(runtime.workspace.root);
   }
 
-  async beforeTool(call: ToolCall): Promise<void> {
-    const acts = call.read()?.acts.filter(({ effect }) => effect !== "reads") ?? [];
-    if (acts.length === 0 || !(await this.isWanted(call))) return;
-    const paths = acts.flatMap(({ writes }) => writes.map(({ real }) => real)).filter((path) => !path.startsWith("/"));
-    const isExact = call.tool !== "bash" && acts.every(({ hasHiddenTargets }) => !hasHiddenTargets);
-    this.open.set(call, undefined);
-    await this.tracker.begin({ id: keyOf(call), owner: call.session.id, paths, isExact });
+  beforeTool(call: ToolCall): Promise<void> | undefined {
+    const acts = call.read()?.acts.filter(({ effect }) => effect !== "reads");
+    return acts?.length ? this.begin(call, acts) : undefined;
   }
 
   afterTool(call: ToolCall, result: ToolResult): Promise<void> | undefined {
@@ -46,6 +43,14 @@ export class WorkWatch implements Feature {
     await Promise.all(
       [...this.open.keys()].map((call) => sessions.includes(call.session.id) && this.close(call, null)),
     );
+  }
+
+  private async begin(call: ToolCall, acts: Call["acts"]): Promise<void> {
+    if (!(await this.isWanted(call))) return;
+    const paths = acts.flatMap(({ writes }) => writes.map(({ real }) => real)).filter((path) => !path.startsWith("/"));
+    const isExact = call.tool !== "bash" && acts.every(({ hasHiddenTargets }) => !hasHiddenTargets);
+    this.open.set(call, undefined);
+    await this.tracker.begin({ id: keyOf(call), owner: call.session.id, paths, isExact });
   }
 
   private async isWanted(call: ToolCall): Promise<boolean> {
@@ -73,7 +78,7 @@ export function checkIn(call: ToolCall): { command: string; isMasked: boolean } 
   const { command, acts = [] } = call.read() ?? {};
   if (!command) return undefined;
   const { workflow, errors } = call.settings;
-  const configured = [workflow.checkCommand, errors.command].flatMap((check) => check?.trim() || []);
+  const configured = [workflow.checkCommand, errors.command].flatMap((check) => check || []);
   if (configured.includes(command.trim())) return { command, isMasked: false };
   const at = acts.findLastIndex(
     ({ kind, spellings }) =>

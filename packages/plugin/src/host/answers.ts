@@ -34,11 +34,15 @@ export async function postWaitingAnswers(client: HostClient, session: LiveSessio
  * The host names a session only if its first request has exactly one visible user message, and it counts answers.
  * So they are hidden from the user's first message until the request is on its way.
  */
-export async function setOpenersHidden(client: HostClient, session: LiveSession, isHidden: boolean): Promise<void> {
+export function setOpenersHidden(
+  client: HostClient,
+  session: LiveSession,
+  isHidden: boolean,
+): Promise<unknown> | undefined {
   const state = session.get(openers);
-  if (state.isHidden === isHidden || state.parts.length === 0) return;
+  if (state.isHidden === isHidden || state.parts.length === 0) return undefined;
   state.isHidden = isHidden;
   const parts = isHidden ? state.parts : state.parts.splice(0);
   // An answer that the user has since undone is gone, and needs no hiding.
-  await Promise.allSettled(parts.map((part) => client.updatePart({ ...part, synthetic: isHidden })));
+  return Promise.allSettled(parts.map((part) => client.updatePart({ ...part, synthetic: isHidden })));
 }

@@ -14,7 +14,7 @@ import type { Hooks, MessageInfo, Part } from "./types.js";
 /** Those that the host calls most often are synchronous, which spares each call a promise. */
 type Unguarded = { [Name in keyof Omit<Hooks, "tool">]: (...args: Parameters<Hooks[Name]>) => unknown };
 
-type Hook = (input: unknown, output: unknown) => Promise<void> | undefined;
+type Hook = (input: unknown, output: unknown) => Promise<unknown> | undefined;
 
 const DONE = Promise.resolve();
 
@@ -22,13 +22,14 @@ const DONE = Promise.resolve();
 const compacting = slot(() => ({ stage: "none" as "none" | "input" | "summary" }));
 
 /** The features' work on failed calls, which the next request waits for. */
-const failures = slot(() => ({ handled: Promise.resolve() }));
+const failures = slot((): { handled?: Promise<unknown> } => ({}));
 
 /** Turns the host's hooks into calls on the features, in order. This is the one wrapper that guards them all. */
 export function connect(runtime: Runtime, features: readonly Feature[]): Hooks {
-  const { sessions, client } = runtime;
+  const { sessions, client, listeners } = runtime;
   const tools: Hooks["tool"] = Object.assign({}, ...features.map((feature) => feature.tools));
   const dispatch = new Dispatch(runtime, features);
+  let hasAnswered = false;
 
   function noticeFailure(part: Part): void {
     if (part.state?.status !== "error") return;
@@ -36,8 +37,17 @@ export function connect(runtime: Runtime, features: readonly Feature[]): Hooks {
     const call = closeCall(session, part.callID) ?? closeCall(session, part.id);
     if (!call) return;
     const queue = session.get(failures);
-    queue.handled = queue.handled.then(() => dispatch.each("onToolError", call, part));
-    runtime.track("a failed call", queue.handled);
+    queue.handled = (queue.handled ?? DONE).then(() => dispatch.each("onToolError", call, part));
+    runtime.background("a failed call", () => queue.handled);
+  }
+
+  function noticePart(part: Part): void {
+    if (part.tool === "task") sessions.link(part);
+    if (part.tool) noticeFailure(part);
+    else if (!hasAnswered && part.type === "step-start") {
+      hasAnswered = true;
+      dispatch.tell("onFirstAnswer", sessions.get(part.sessionID));
+    }
   }
 
   const hooks: Unguarded = {
@@ -47,12 +57,11 @@ export function connect(runtime: Runtime, features: readonly Feature[]): Hooks {
     },
 
     event({ event }) {
-      sessions.observe(event);
       const { type, properties } = event;
       const info = properties.info as MessageInfo;
-      const part = properties.part as Part | undefined;
-      if (part) noticeFailure(part);
-      dispatch.tell("onEvent", event);
+      if (type === "message.part.updated") noticePart(properties.part as Part);
+      else sessions.observe(event);
+      if (listeners.size > 0) for (const listener of listeners) listener(event);
       if (type === "session.created") dispatch.tell("onCreated", sessions.get(info.id));
       else if (type === "message.updated" && isFinalReply(info))
         dispatch.tell("onReplied", sessions.get(info.sessionID));
@@ -80,9 +89,7 @@ export function connect(runtime: Runtime, features: readonly Feature[]): Hooks {
       await dispatch.each("onMessage", session, { info: message, parts });
     },
 
-    async "chat.params"(_, { options }) {
-      await dispatch.each("onProviderOptions", options);
-    },
+    "chat.params": (_, { options }) => dispatch.each("onProviderOptions", options),
 
     "tool.definition"({ toolID }, definition) {
       if (tools[toolID]) definition.jsonSchema = tools[toolID].jsonSchema;
@@ -98,34 +105,38 @@ export function connect(runtime: Runtime, features: readonly Feature[]): Hooks {
       }
     },
 
-    async "tool.execute.after"({ sessionID, callID }, result) {
+    "tool.execute.after"({ sessionID, callID }, result) {
       const call = result && closeCall(sessions.get(sessionID), callID);
-      if (call) await dispatch.each("afterTool", call, result);
+      return call && dispatch.each("afterTool", call, result);
     },
 
     async "experimental.chat.messages.transform"(_, { messages }) {
       const asked = latestUser(messages)?.info;
       if (!asked) return;
       const session = sessions.get(asked.sessionID);
-      if (session.get(compacting).stage === "input") return;
-      session.get(compacting).stage = "none";
+      const compaction = session.get(compacting);
+      if (compaction.stage === "input") return;
+      compaction.stage = "none";
       const request = { session, agent: asked.agent, asked: asked.id, messages, compaction: compactionOf(messages) };
       session.agent = request.agent;
       for (const { parts } of messages.slice(-2)) for (const part of parts) noticeFailure(part);
-      await session.get(failures).handled;
-      await setOpenersHidden(client, session, false);
+      const { handled } = session.get(failures);
+      if (handled) await handled;
+      const showing = setOpenersHidden(client, session, false);
+      if (showing) await showing;
       await dispatch.each("onRequest", request);
     },
 
-    async "experimental.chat.system.transform"({ sessionID, model }, { system }) {
-      if (!sessionID || system[0] === undefined) return;
+    "experimental.chat.system.transform"({ sessionID, model }, { system }) {
+      if (!sessionID || system[0] === undefined) return undefined;
       const session = sessions.get(sessionID);
       const purpose = purposeOf(system[0], runtime.config);
-      if (purpose === "title") return;
+      if (purpose === "title") return undefined;
       if (purpose === "chat" && model?.limit) session.usableTokens = usableTokens(model.limit);
-      if (purpose === "compaction" || session.get(compacting).stage === "input")
-        session.get(compacting).stage = "summary";
-      else await dispatch.each("onSystem", session, system);
+      const compaction = session.get(compacting);
+      if (purpose === "chat" && compaction.stage !== "input") return dispatch.each("onSystem", session, system);
+      compaction.stage = "summary";
+      return undefined;
     },
 
     async "experimental.session.compacting"({ sessionID }, { context }) {

@@ -29,7 +29,7 @@ export async function openCall(
   const call = {
     isUsers,
     session,
-    agent: await runtime.sessions.agentOf(sessionID),
+    agent: session.agent ?? (await runtime.sessions.agentOf(sessionID)),
     tool,
     id: callID,
     settings,

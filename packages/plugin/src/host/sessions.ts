@@ -7,7 +7,7 @@ export interface Slot<T> {
   create(): T;
 }
 
-export function slot<T>(create: () => T): Slot<T> {
+export function slot<T extends object>(create: () => T): Slot<T> {
   return { create };
 }
 
@@ -34,9 +34,13 @@ export class LiveSession {
 
   constructor(readonly id: string) {}
 
-  get<T>(key: Slot<T>): T {
-    if (!this.slots.has(key)) this.slots.set(key, key.create());
-    return this.slots.get(key) as T;
+  get<T extends object>(key: Slot<T>): T {
+    let value = this.slots.get(key) as T | undefined;
+    if (!value) {
+      value = key.create();
+      this.slots.set(key, value);
+    }
+    return value;
   }
 }
 
@@ -53,7 +57,6 @@ export class Sessions {
     const info = properties.info as SessionInfo;
     if (type === "session.created") this.get(info.id).parentId = info.parentID ?? null;
     if (type === "session.deleted") this.cache.delete(info.id);
-    if (type === "message.part.updated") this.link(properties.part as Part);
     if (type === "session.idle" && properties.sessionID) {
       // A top-level session that was resumed as a task is the user's again.
       const session = this.cache.peek(properties.sessionID);
@@ -74,7 +77,7 @@ export class Sessions {
   }
 
   async topOf(id: string): Promise<string> {
-    return this.isKnownTop(id) ? id : ((await this.lineageOf(id)).at(-1) as string);
+    return (await this.lineageOf(id)).at(-1) ?? id;
   }
 
   /** The agents that a session works for, nearest first. */
@@ -94,9 +97,10 @@ export class Sessions {
     return (await this.callersOf(id)).flatMap(({ agent, isUsers }) => (isUsers ? [] : agent));
   }
 
-  private link({ id, tool, state, sessionID }: Part): void {
+  /** Learns a child's caller from a `task` part. */
+  link({ id, state, sessionID }: Part): void {
     const child = state?.metadata?.sessionId;
-    const agent = tool === "task" && state?.status === "running" && this.get(sessionID).agent;
+    const agent = state?.status === "running" && this.get(sessionID).agent;
     if (agent && typeof child === "string")
       this.get(child).caller = { session: sessionID, agent, isUsers: this.get(sessionID).usersCall === id };
   }

@@ -68,7 +68,7 @@ async function checkFor({ workspace: { root, settings }, signal }: Context, task
   const options = { timeoutMs: checkTimeoutSeconds * 1000, signal };
   if (isLean(task)) {
     const built = await runCheck(root, { ...options, command: { program: "lake", args: ["build"] } });
-    if (built.verdict !== "passed" || !checkCommand?.trim()) return built;
+    if (built.verdict !== "passed" || !checkCommand) return built;
   }
   return runCheck(root, { ...options, command: checkCommand });
 }

@@ -1,7 +1,7 @@
-import { excerpt, type FileChange } from "@idumb/core";
+import { excerpt, type FileChange, type Refusal } from "@idumb/core";
 import { CallWatch, type SeenCall } from "@idumb/enforcement";
 import { enforce } from "../../announce.js";
-import type { Feature, ToolCall } from "../../feature.js";
+import type { ChatRequest, Feature, ToolCall } from "../../feature.js";
 import { answerWhenIdle } from "../../host/answers.js";
 import { appendToResult, textOfResult } from "../../host/results.js";
 import { slot } from "../../host/sessions.js";
@@ -41,6 +41,12 @@ export function callSignals(runtime: Runtime): { guard: Feature; notes: Feature 
     runtime.background("loops", () => runtime.client.abort(session.id));
   }
 
+  /** Returns only at the `observe` level. */
+  async function refuse(call: ToolCall, refusal: Refusal, isHopeless: boolean): Promise<void> {
+    if (isHopeless && call.settings.governance.level !== "observe") await endTurn(call, refusal.reason);
+    await enforce(runtime, refusal, call);
+  }
+
   async function observe(call: ToolCall, output: string, isFailure: boolean): Promise<string> {
     const one = watched.get(call);
     if (!one) return "";
@@ -56,6 +62,20 @@ export function callSignals(runtime: Runtime): { guard: Feature; notes: Feature 
     return notes.filter(Boolean).join("\n");
   }
 
+  /** A failed call has no result to add to, so its stored error is rewritten before the model first sees it. */
+  async function addToErrors({ session, messages }: ChatRequest): Promise<void> {
+    const pending = session.get(watches).notes;
+    for (const { parts } of messages.slice(-3)) {
+      for (const [at, part] of parts.entries()) {
+        if (!pending.has(part.id) || part.tool === "task") continue;
+        const noted = withError(part, `${part.state?.error}\n\n${pending.get(part.id)}`);
+        await runtime.client.updatePart(noted);
+        parts[at] = noted;
+      }
+    }
+    pending.clear();
+  }
+
   const guard: Feature = {
     name: "loops",
 
@@ -67,20 +87,16 @@ export function callSignals(runtime: Runtime): { guard: Feature; notes: Feature 
       session.get(watches).watch = new CallWatch();
     },
 
-    async beforeTool(call) {
-      if (call.isUsers) return;
+    beforeTool(call) {
+      if (call.isUsers) return undefined;
       const { watch } = call.session.get(watches);
       const acts = call.read()?.acts ?? [];
       const paths = acts.flatMap(({ writes }) => writes.map(({ real }) => real));
       const sleeps = acts.some(({ words: [program] }) => program === "sleep" || program === "wait");
       const seen = { tool: call.tool, args: { ...call.args }, paths, sleeps };
       const { key, isRepeat, refusal, isHopeless } = watch.before(seen);
-      const { thresholds, governance } = call.settings;
-      if (refusal && thresholds.loop <= 90) {
-        if (isHopeless && governance.level !== "observe") await endTurn(call, refusal.reason);
-        await enforce(runtime, refusal, call);
-      }
-      watched.set(call, { watch, seen, key, isRepeat });
+      const admit = (): undefined => void watched.set(call, { watch, seen, key, isRepeat });
+      return refusal && call.settings.thresholds.loop <= 90 ? refuse(call, refusal, isHopeless).then(admit) : admit();
     },
 
     /** Only when a command comes round again is it worth asking git whether it really changes anything. */
@@ -106,19 +122,7 @@ export function callSignals(runtime: Runtime): { guard: Feature; notes: Feature 
       if (note) call.session.get(watches).notes.set(part.id, note);
     },
 
-    /** A failed call has no result to add to, so its stored error is rewritten before the model first sees it. */
-    async onRequest({ session, messages }) {
-      const pending = session.get(watches).notes;
-      for (const { parts } of pending.size > 0 ? messages.slice(-3) : []) {
-        for (const [at, part] of parts.entries()) {
-          if (!pending.has(part.id) || part.tool === "task") continue;
-          const noted = withError(part, `${part.state?.error}\n\n${pending.get(part.id)}`);
-          await runtime.client.updatePart(noted);
-          parts[at] = noted;
-        }
-      }
-      pending.clear();
-    },
+    onRequest: (request) => (request.session.get(watches).notes.size > 0 ? addToErrors(request) : undefined),
   };
 
   return { guard, notes };

@@ -1,6 +1,6 @@
 import { pastedSpans } from "@idumb/anchors";
 import { type Cut, excerpt, IdumbError, plural } from "@idumb/core";
-import { applyCuts, type Item, overloadOf, planPruning } from "@idumb/enforcement";
+import { applyCuts, type Finding, type Item, overloadOf, planPruning } from "@idumb/enforcement";
 import type { ChatRequest, Feature } from "../../feature.js";
 import { isTyped } from "../../host/messages.js";
 import { slot } from "../../host/sessions.js";
@@ -12,14 +12,16 @@ import { raise } from "./raise.js";
 /** Looking for a batch reads the whole conversation, so it waits until the context has grown by this share. */
 const RETRY_GROWTH = 0.02;
 
+type Batch = { finding: Finding; isFirst: boolean };
+
 const tried = slot(() => ({ tokens: 0 }));
 
 /** Under overload, replaces old output in the outgoing request. Stored history is never changed. */
 export function pruning(runtime: Runtime): Feature {
   const { workspace } = runtime;
 
-  async function prune(request: ChatRequest, made: Cut[]): Promise<Cut[]> {
-    const { session, messages } = request;
+  function dueBatch(request: ChatRequest): Batch | undefined {
+    const { session } = request;
     const [used, usable] = [contextSize(request), session.usableTokens];
     const finding = usable ? overloadOf(used, usable) : undefined;
     const attempt = session.get(tried);
@@ -27,28 +29,34 @@ export function pruning(runtime: Runtime): Feature {
     else if (used >= attempt.tokens + usable * RETRY_GROWTH) {
       const isFirst = attempt.tokens === 0;
       attempt.tokens = used;
-      const items = itemsOf(messages);
-      const fresh = planPruning(items, made, messages.filter(({ info }) => info.role === "user").length);
-      const note = isFirst || fresh.length > 0 ? await raise(runtime, session.id, finding) : undefined;
-      const visible = new Set(messages.flatMap(({ parts }) => parts.map(({ id }) => id)));
-      const cuts = [...made.filter(({ id }) => visible.has(id)), ...fresh, ...(note ? noteAtEnd(messages, note) : [])];
-      await workspace.session(session.id).record.update((record) => ({ ...record, cuts }));
-      const saved = fresh.reduce((sum, { start, end, stub }) => sum + end - start - stub.length, 0);
-      if (saved > 0)
-        await runtime.note(session.id, {
-          type: "pruning",
-          message: `Pruned ${plural(fresh.length, "output")}, ${plural(saved, "character")}`,
-        });
-      return cuts;
+      return { finding, isFirst };
     }
-    return made;
+    return undefined;
+  }
+
+  async function prune({ session, messages }: ChatRequest, made: Cut[], { finding, isFirst }: Batch): Promise<Cut[]> {
+    const items = itemsOf(messages);
+    const fresh = planPruning(items, made, messages.filter(({ info }) => info.role === "user").length);
+    const note = isFirst || fresh.length > 0 ? await raise(runtime, session.id, finding) : undefined;
+    const visible = new Set(messages.flatMap(({ parts }) => parts.map(({ id }) => id)));
+    const cuts = [...made.filter(({ id }) => visible.has(id)), ...fresh, ...(note ? noteAtEnd(messages, note) : [])];
+    await workspace.session(session.id).record.update((record) => ({ ...record, cuts }));
+    const saved = fresh.reduce((sum, { start, end, stub }) => sum + end - start - stub.length, 0);
+    if (saved > 0)
+      await runtime.note(session.id, {
+        type: "pruning",
+        message: `Pruned ${plural(fresh.length, "output")}, ${plural(saved, "character")}`,
+      });
+    return cuts;
   }
 
   return {
     name: "pruning",
 
     async onRequest(request) {
-      const cuts = await prune(request, (await workspace.session(request.session.id).record.read()).cuts ?? []);
+      const { cuts: made = [] } = await workspace.session(request.session.id).record.read();
+      const batch = dueBatch(request);
+      const cuts = batch ? await prune(request, made, batch) : made;
       if (cuts.length === 0) return;
       const byPart = new Map<string, Cut[]>();
       for (const cut of cuts) byPart.set(cut.id, [...(byPart.get(cut.id) ?? []), cut]);

@@ -105,9 +105,9 @@ export function checkpoints(runtime: Runtime): Feature {
   return {
     name: "checkpoints",
 
-    async afterTool(call, { metadata }) {
+    afterTool(call, { metadata }) {
       const check = metadata?.exit === 0 && checkIn(call);
-      if (check) await passed(call.session.id, check);
+      return check ? passed(call.session.id, check) : undefined;
     },
 
     async onReturn({ work: { check }, record, isBackground }) {

@@ -3,6 +3,7 @@ import type { ChatRequest, Feature } from "../../feature.js";
 import { isSubtask } from "../../host/messages.js";
 import { slot } from "../../host/sessions.js";
 import { defuseSubtask, subtaskRefusalIn, taskOutput, withError } from "../../host/tasks.js";
+import type { Message, Part } from "../../host/types.js";
 import type { Runtime } from "../../runtime.js";
 import { registryOf } from "./admission.js";
 import { failureOf } from "./answer.js";
@@ -11,15 +12,24 @@ import { failureOf } from "./answer.js";
 const searched = slot((): { upTo?: string | undefined } => ({}));
 
 /** Puts iDumb's result in place of the host's bare error, in this request and in the stored history. */
-export async function rewriteFailures(runtime: Runtime, { session, messages }: ChatRequest): Promise<void> {
-  let results: Map<string | undefined, string | undefined> | undefined;
+export function rewriteFailures(runtime: Runtime, { session, messages }: ChatRequest): Promise<void> | undefined {
   const search = session.get(searched);
   const from = messages.findLastIndex(({ info }) => info.id === search.upTo);
-  for (const { parts } of messages.slice(Math.max(0, from))) {
-    for (let at = 0; at < parts.length; at++) {
-      const part = parts[at];
-      if (part?.tool !== "task" || part.state?.status === "completed") continue;
-      results ??= await lateResultsOf(runtime, session.id);
+  const failed = messages.slice(Math.max(0, from)).filter(({ parts }) => parts.some(isUnfinishedTask));
+  if (failed.length > 0) return rewrite(runtime, session.id, failed);
+  search.upTo = messages.at(-1)?.info.id;
+  return undefined;
+}
+
+function isUnfinishedTask({ tool, state }: Part): boolean {
+  return tool === "task" && state?.status !== "completed";
+}
+
+async function rewrite(runtime: Runtime, session: string, messages: readonly Message[]): Promise<void> {
+  const results = await lateResultsOf(runtime, session);
+  for (const { parts } of messages) {
+    for (const [at, part] of parts.entries()) {
+      if (!isUnfinishedTask(part)) continue;
       const text = subtaskRefusalIn(part.state?.error) ?? results.get(part.id);
       if (!text || text === part.state?.error) continue;
       const rewritten = withError(part, text);
@@ -27,7 +37,6 @@ export async function rewriteFailures(runtime: Runtime, { session, messages }: C
       runtime.background("delegation", () => runtime.client.updatePart(rewritten));
     }
   }
-  if (!results) search.upTo = messages.at(-1)?.info.id;
 }
 
 /** By the id of the call's part. */

@@ -1,9 +1,9 @@
 import { frame } from "@idumb/core";
 import { returnInstructions } from "@idumb/delegation";
-import type { Feature, ToolCall } from "../../feature.js";
+import type { ChatRequest, Feature, ToolCall } from "../../feature.js";
 import { addHiddenText, lastText } from "../../host/messages.js";
 import { afterTaskOutput, parseTaskOutput } from "../../host/tasks.js";
-import type { Part } from "../../host/types.js";
+import type { HostEvent, Part, ToolResult } from "../../host/types.js";
 import type { Runtime } from "../../runtime.js";
 import type { WorkWatch } from "../work.js";
 import { admit, registryOf } from "./admission.js";
@@ -20,18 +20,59 @@ export function delegation(runtime: Runtime, features: readonly Feature[], work:
   const lifecycle = new Lifecycle(runtime, features, runs, work);
   const watch = new Watch(runtime, runs, (run, why) => lifecycle.stop(run, why));
 
+  function listen(event: HostEvent): void {
+    if (runs.size === 0) runtime.listeners.delete(listen);
+    else runtime.background("delegation", () => notice(event));
+  }
+
+  function notice(event: HostEvent): unknown {
+    watch.observe(event);
+    noticeAbort(runs, lifecycle, event);
+    const part = event.properties.part as Part | undefined;
+    return part?.tool === "task" && follow(runs, lifecycle, part);
+  }
+
   async function begin(call: ToolCall): Promise<void> {
     const run = await admit(runtime, features, call);
     runs.add(run);
+    runtime.listeners.add(listen);
     watch.start();
     for (const feature of features) await runtime.guard(feature.name, () => feature.onDelegation?.(run, call));
     await run.registry.save(run.record);
+  }
+
+  async function end({ session, id }: ToolCall, result: ToolResult): Promise<void> {
+    const run = runs.ofCall(session.id, id);
+    if (!run) return;
+    const output = parseTaskOutput(result.output ?? "");
+    run.record.childSession ??= output?.child;
+    if (output?.state === "running") run.isBackground = true;
+    else if (output) result.output = await lifecycle.answered(run, output.text);
+    else {
+      // All of a long answer is checked, but prose stays as the host cut it.
+      const whole = await wholeAnswer(runtime, run);
+      const text = await lifecycle.answered(run, whole);
+      result.output = whole && text.includes(whole) ? `${result.output}${afterTaskOutput(text)}` : text;
+    }
+  }
+
+  /** The request can outrun the event that tells of a failed call. */
+  async function catchUp(request: ChatRequest): Promise<void> {
+    const tasks = request.messages.slice(-4).flatMap(({ parts }) => parts.filter(({ tool }) => tool === "task"));
+    await Promise.all(tasks.map((part) => follow(runs, lifecycle, part)));
+    await rewriteFailures(runtime, request);
   }
 
   async function runsOver({ session }: ToolCall): Promise<Run[]> {
     const line =
       runs.size > 0 ? [session.id, ...(await sessions.callersOf(session.id)).map((caller) => caller.session)] : [];
     return line.flatMap((id) => runs.ofChild(id) ?? []);
+  }
+
+  async function enlist(call: ToolCall): Promise<true> {
+    for (const run of await runsOver(call)) run.workers.add(call.session.id);
+    // A caller's own work is watched too, so that it is not put down to a child that runs beside it.
+    return true;
   }
 
   return {
@@ -42,14 +83,6 @@ export function delegation(runtime: Runtime, features: readonly Feature[], work:
     },
 
     beforeTool: (call) => (call.tool === "task" ? begin(call) : undefined),
-
-    onEvent(event) {
-      if (runs.size === 0) return undefined;
-      watch.observe(event);
-      noticeAbort(runs, lifecycle, event);
-      const part = event.properties.part as Part | undefined;
-      return part?.tool === "task" && follow(runs, lifecycle, part);
-    },
 
     async onMessage(session, message) {
       const own = runs.ofChild(session.id);
@@ -71,36 +104,11 @@ export function delegation(runtime: Runtime, features: readonly Feature[], work:
       await closeInterrupted(runtime, features, await registryOf(runtime, session.id));
     },
 
-    async afterTool({ session, id, tool }, result) {
-      const run = tool === "task" ? runs.ofCall(session.id, id) : undefined;
-      const output = run && parseTaskOutput(result.output ?? "");
-      if (!run) return;
-      run.record.childSession ??= output?.child;
-      if (output?.state === "running") run.isBackground = true;
-      else if (output) result.output = await lifecycle.answered(run, output.text);
-      else {
-        // All of a long answer is checked, but prose stays as the host cut it.
-        const whole = await wholeAnswer(runtime, run);
-        const text = await lifecycle.answered(run, whole);
-        result.output = whole && text.includes(whole) ? `${result.output}${afterTaskOutput(text)}` : text;
-      }
-    },
+    afterTool: (call, result) => (call.tool === "task" ? end(call, result) : undefined),
 
-    async onRequest(request) {
-      // The request can outrun the event that tells of a failed call.
-      if (runs.madeBy(request.session.id).length > 0) {
-        const tasks = request.messages.slice(-4).flatMap(({ parts }) => parts.filter(({ tool }) => tool === "task"));
-        await Promise.all(tasks.map((part) => follow(runs, lifecycle, part)));
-      }
-      await rewriteFailures(runtime, request);
-    },
+    onRequest: (request) => (runs.size > 0 ? catchUp(request) : rewriteFailures(runtime, request)),
 
-    async wantsDeed(call) {
-      if (runs.size === 0) return false;
-      for (const run of await runsOver(call)) run.workers.add(call.session.id);
-      // A caller's own work is watched too, so that it is not put down to a child that runs beside it.
-      return true;
-    },
+    wantsDeed: (call) => runs.size > 0 && enlist(call),
 
     async onDeed(call, { changes, check }) {
       for (const { work } of await runsOver(call)) {

@@ -2,7 +2,7 @@ import { digest } from "@idumb/core";
 import { stylePrompt } from "@idumb/styles";
 import * as z from "zod";
 import { DEFAULT_STYLE, describeStyle, listStyles, setStyle } from "../../actions/styles.js";
-import type { Feature } from "../../feature.js";
+import type { ChatRequest, Feature, Section } from "../../feature.js";
 import { hasOwnPrompt, hideFromSubagents, withholdStyle, withoutBasePrompt } from "../../host/agent-options.js";
 import { defineTool, required } from "../../host/tool.js";
 import type { Runtime } from "../../runtime.js";
@@ -23,6 +23,14 @@ export function styleInjection(runtime: Runtime, skillsFolder: string | undefine
     },
   });
 
+  async function choose({ session, agent, asked }: ChatRequest): Promise<Section> {
+    const style = await styleFor(runtime, session.id, agent);
+    const text = style ? stylePrompt(style) : "";
+    const section = { key: digest(text), text };
+    Object.assign(session.get(inUse), { message: asked, style, section });
+    return section;
+  }
+
   return {
     name: "styles",
     tools: { idumb_style: tool },
@@ -35,14 +43,9 @@ export function styleInjection(runtime: Runtime, skillsFolder: string | undefine
 
     onProviderOptions: withholdStyle,
 
-    async section({ session, agent, asked: message }) {
-      const use = session.get(inUse);
-      if (use.message !== message) {
-        const style = await styleFor(runtime, session.id, agent);
-        const text = style ? stylePrompt(style) : "";
-        Object.assign(use, { message, style, section: { key: digest(text), text } });
-      }
-      return use.section;
+    section(request) {
+      const { message, section } = request.session.get(inUse);
+      return message === request.asked ? section : choose(request);
     },
 
     onSystem(session, system) {

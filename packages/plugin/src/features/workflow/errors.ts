@@ -41,7 +41,7 @@ export function buildErrors(runtime: Runtime): Feature {
     tools: { idumb_errors: tool },
 
     configure(config) {
-      if (workspace.settings.errors.command?.trim() || detectBuild(workspace.root)) return;
+      if (workspace.settings.errors.command || detectBuild(workspace.root)) return;
       config.permission ??= {};
       config.permission.idumb_errors ??= "deny";
     },

@@ -66,6 +66,19 @@ export function workflowSteps(runtime: Runtime): Feature {
     if (step === "implement") await noteBaseline(context, job.task);
   }
 
+  async function startOrStop(call: ToolCall): Promise<void> {
+    const [run, step] = [runOf.get(call), stepIn(call.args.prompt)];
+    if (!run || !step) return;
+    try {
+      await start(call, run, step);
+    } catch (error) {
+      if (error instanceof Refusal) await announce(runtime, error, call.session.id, call.agent);
+      if (!(error instanceof IdumbError)) throw error;
+      answerWhenIdle(call.session, error.message);
+      throw new Stopped(error.message);
+    }
+  }
+
   return {
     name: "the workflow",
 
@@ -73,18 +86,7 @@ export function workflowSteps(runtime: Runtime): Feature {
       runOf.set(call, run);
     },
 
-    async beforeTool(call) {
-      const [run, step] = [runOf.get(call), call.isUsers ? stepIn(call.args.prompt) : undefined];
-      if (!run || !step) return;
-      try {
-        await start(call, run, step);
-      } catch (error) {
-        if (error instanceof Refusal) await announce(runtime, error, call.session.id, call.agent);
-        if (!(error instanceof IdumbError)) throw error;
-        answerWhenIdle(call.session, error.message);
-        throw new Stopped(error.message);
-      }
-    },
+    beforeTool: (call) => (call.isUsers ? startOrStop(call) : undefined),
 
     async onDeed({ session }, { changes }) {
       if (changes.length === 0 || running.size === 0) return;

@@ -1,4 +1,5 @@
 import { Refusal } from "@idumb/core";
+import type { Call } from "@idumb/enforcement";
 import { type Task, TaskLedger } from "@idumb/workflow";
 import { isWaived } from "../../actions/observe.js";
 import { activate, boardOf, claimedRefusal, claimedTasks } from "../../actions/tasks/board.js";
@@ -7,6 +8,7 @@ import { verifyTask } from "../../actions/tasks/verify.js";
 import { announce } from "../../announce.js";
 import type { Feature, ToolCall } from "../../feature.js";
 import { appendToResult } from "../../host/results.js";
+import type { ToolResult } from "../../host/types.js";
 import type { Runtime } from "../../runtime.js";
 
 interface Snapshot {
@@ -14,6 +16,11 @@ interface Snapshot {
   at: number;
   /** The call names TODO.md, so a change to it is the agent's for sure. */
   isNamed: boolean;
+}
+
+/** What git brings in, or the user edits during a long test run, is not the agent's claim. */
+function isAgentsWrite({ effect, kind, words }: Call["acts"][number]): boolean {
+  return effect !== "reads" && kind !== "check" && (words[0] !== "git" || words.includes("apply"));
 }
 
 /** Holds an agent that edits TODO.md itself to the same check, and brings the other status files along. */
@@ -82,28 +89,30 @@ export function todoGuard(runtime: Runtime): Feature {
     return settling;
   }
 
+  async function remember(call: ToolCall, isNamed: boolean): Promise<void> {
+    const tasks = await read();
+    if (tasks) snapshots.set(call, { tasks, at: Date.now(), isNamed });
+  }
+
+  async function report(call: ToolCall, result: ToolResult): Promise<void> {
+    const notes = await settle(call);
+    if (notes.length > 0) appendToResult(result, notes.join("\n"));
+  }
+
   return {
     name: "TODO.md",
 
-    async beforeTool(call) {
-      // What git brings in, or the user edits during a long test run, is not the agent's claim.
-      const acts = (call.read()?.acts ?? []).filter(
-        ({ effect, kind, words }) =>
-          effect !== "reads" && kind !== "check" && (words[0] !== "git" || words.includes("apply")),
-      );
+    beforeTool(call) {
+      const acts = call.read()?.acts.filter(isAgentsWrite);
+      if (!acts?.length) return undefined;
       const isNamed = acts.some(({ writes }) =>
         writes.some(({ name, real }) => [name, real].some((path) => /(^|\/)todo\.md$/i.test(path))),
       );
-      const tasks =
-        (isNamed || acts.some(({ effect, hasHiddenTargets }) => effect === "unknown" || hasHiddenTargets)) &&
-        (await read());
-      if (tasks) snapshots.set(call, { tasks, at: Date.now(), isNamed });
+      const mayReach = isNamed || acts.some(({ effect, hasHiddenTargets }) => effect === "unknown" || hasHiddenTargets);
+      return mayReach ? remember(call, isNamed) : undefined;
     },
 
-    async afterTool(call, result) {
-      const notes = await settle(call);
-      if (notes.length > 0) appendToResult(result, notes.join("\n"));
-    },
+    afterTool: (call, result) => (snapshots.has(call) ? report(call, result) : undefined),
 
     async onToolError(call) {
       await settle(call);

@@ -52,7 +52,7 @@ export function todoTool(runtime: Runtime): Feature {
     tools: { idumb_todo: tool },
 
     /** The key never changes, so the line is written only when the block is: at the start, and after a compaction. */
-    async section({ session }) {
+    section({ session }) {
       const text = async (): Promise<string> => {
         // A TODO.md that iDumb cannot read may be none of its business.
         const tasks = await tasksInProgress(workspace).catch(() => []);
