@@ -1,60 +1,47 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { call, type Host, prefixBreaks } from "../harness/index.js";
-import { assertNoFault } from "./faults.js";
+import { type Host, prefixBreaks } from "../harness/index.js";
 import { residentMbOf } from "./memory.js";
-import { callAt, PROMPT, projectFiles } from "./workload.js";
+import { mean } from "./stats.js";
+import { msPerCall, Trial } from "./trial.js";
 
-const IDUMB_TOOLS = 5;
-
-export interface HostRun {
-  firstRequestChars: number;
-  prefixBreaks: number;
+export interface Times {
   firstAnswerMs: number;
   callMs: number;
+}
+
+export interface HostRun extends Times {
+  firstRequestChars: number;
+  prefixBreaks: number;
   /** The mean of a reading at each call. One reading alone swings by a sixth, between two of the host's collections. */
   workingMb: number;
   /** One reading, `restMs` after the last call. */
   finalMb: number;
 }
 
-/** In a new process and project: one plain answer, then one turn of tool calls. */
-export async function runHost(host: Host, idumb: boolean, calls: number, restMs = 0): Promise<HostRun> {
-  const project = await host.project({ idumb, files: projectFiles() });
-  const started = performance.now();
-  const session = await project.session();
-  const greeting = await session.say("Hello");
-  const firstAnswerMs = performance.now() - started;
+/** One trial, which has the machine to itself and is never paused. */
+export async function runHost(host: Host, hasIdumb: boolean, calls: number, restMs = 0): Promise<HostRun> {
+  const trial = await Trial.start(host, hasIdumb);
+  const opened = performance.now();
+  const { session, greeting } = await trial.greet();
+  const firstAnswerMs = trial.bootMs + performance.now() - opened;
 
-  const { pid } = (await host.server()).process.child;
   const askedAt: number[] = [];
   const readings: Promise<number>[] = [];
-  const turn = await session.say(PROMPT, {
-    replies: (_, index) => {
-      askedAt.push(performance.now());
-      readings.push(residentMbOf(pid));
-      const { tool, args } = callAt(project.root, index);
-      return index < calls ? call(tool, args) : "Done.";
-    },
+  await trial.work(session, calls, () => {
+    askedAt.push(performance.now());
+    readings.push(residentMbOf(trial.child.pid));
   });
   await sleep(restMs);
-  const finalMb = await residentMbOf(pid);
-  const workingMb = (await Promise.all(readings)).reduce((sum, mb) => sum + mb) / readings.length;
-
-  const states = (await session.messages()).flatMap(({ parts }) => parts.flatMap(({ state }) => state ?? []));
-  const failure = greeting.error ?? turn.error ?? states.find(({ status }) => status !== "completed")?.error;
-  if (failure || states.length !== calls) throw new Error(`${states.length} of ${calls} calls were made: ${failure}`);
-  const offered = greeting.first.tools.filter((tool) => tool.startsWith("idumb_"));
-  if (offered.length !== (idumb ? IDUMB_TOOLS : 0)) throw new Error(`iDumb's tools on offer were [${offered}].`);
-  await host.release();
-  await host.kill();
-  assertNoFault(project.root);
+  const finalMb = await residentMbOf(trial.child.pid);
+  const workingMb = mean(await Promise.all(readings));
+  await trial.finish(session, calls);
 
   const { messages, tools } = greeting.first.body;
   return {
     firstRequestChars: JSON.stringify({ messages, tools }).length,
-    prefixBreaks: prefixBreaks(project.requests).length,
+    prefixBreaks: prefixBreaks(trial.project.requests).length,
     firstAnswerMs,
-    callMs: (Math.max(...askedAt) - Math.min(...askedAt)) / calls,
+    callMs: msPerCall(askedAt),
     workingMb,
     finalMb,
   };
