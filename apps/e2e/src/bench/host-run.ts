@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { type Host, prefixBreaks } from "../harness/index.js";
-import { residentMbOf } from "./memory.js";
+import { residentMbOf } from "./process-status.js";
 import { mean } from "./stats.js";
 import { msPerCall, Trial } from "./trial.js";
 

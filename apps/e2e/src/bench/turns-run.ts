@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Host, Session } from "../harness/index.js";
 import type { Times } from "./host-run.js";
+import { isWorking } from "./process-status.js";
 import { Rota, type Seat } from "./rota.js";
 import { mean } from "./stats.js";
 import { msPerCall, Trial } from "./trial.js";
@@ -31,7 +32,7 @@ export async function runInTurns(
     greeted.map(({ trial, session, greetMs }) =>
       rota.run(trial.child, async (seat) => {
         const askedAt: number[] = [];
-        // A host that waits for the model waits for nothing else, so no wait of its own passes in the pause.
+        // The pause falls where the turn waits only for the model, so it hides no other wait.
         await trial.work(session, calls, () => {
           askedAt.push(seat.now());
           return seat.pass();
@@ -52,6 +53,7 @@ async function greet(trial: Trial, seat: Seat): Promise<{ trial: Trial; session:
   for (;;) {
     const greeted = await Promise.race([greeting, sleep(TURN_MS)]);
     if (greeted) return { trial, session: greeted.session, greetMs: seat.now() };
-    await seat.pass();
+    // A wait would end during the pause, and so go uncounted.
+    if (await isWorking(trial.child.pid)) await seat.pass();
   }
 }
