@@ -114,9 +114,9 @@ export function connect(runtime: Runtime, features: readonly Feature[]): Hooks {
       const asked = latestUser(messages)?.info;
       if (!asked) return;
       const session = sessions.get(asked.sessionID);
-      const compaction = session.get(compacting);
-      if (compaction.stage === "input") return;
-      compaction.stage = "none";
+      const progress = session.get(compacting);
+      if (progress.stage === "input") return;
+      progress.stage = "none";
       const request = { session, agent: asked.agent, asked: asked.id, messages, compaction: compactionOf(messages) };
       session.agent = request.agent;
       for (const { parts } of messages.slice(-2)) for (const part of parts) noticeFailure(part);
@@ -133,9 +133,9 @@ export function connect(runtime: Runtime, features: readonly Feature[]): Hooks {
       const purpose = purposeOf(system[0], runtime.config);
       if (purpose === "title") return undefined;
       if (purpose === "chat" && model?.limit) session.usableTokens = usableTokens(model.limit);
-      const compaction = session.get(compacting);
-      if (purpose === "chat" && compaction.stage !== "input") return dispatch.each("onSystem", session, system);
-      compaction.stage = "summary";
+      const progress = session.get(compacting);
+      if (purpose === "chat" && progress.stage !== "input") return dispatch.each("onSystem", session, system);
+      progress.stage = "summary";
       return undefined;
     },
 
