@@ -94,7 +94,7 @@ export class Runtime {
   background(step: string, work: () => unknown): void {
     try {
       const result = work();
-      if (result instanceof Promise) this.keep(step, result);
+      if (result instanceof Promise) this.track(step, result);
     } catch (error) {
       this.fault(step, error);
     }
@@ -105,7 +105,7 @@ export class Runtime {
     await this.workspace.log.flush();
   }
 
-  private keep(step: string, work: Promise<unknown>): void {
+  private track(step: string, work: Promise<unknown>): void {
     const running = this.guard(step, () => work).finally(() => this.pending.delete(running));
     this.pending.add(running);
   }

@@ -1,6 +1,6 @@
 import { type Host, startHost } from "../harness/index.js";
 import { type HostRun, runHost, type Times } from "./host-run.js";
-import { type Arm, armsFor, type Round, ratioRow, ratiosText } from "./ratios.js";
+import { type Arm, armsFor, playRounds, type Round, ratioRow, ratiosText } from "./ratios.js";
 import { figure, type Row } from "./table.js";
 import { runInTurns } from "./turns-run.js";
 
@@ -52,15 +52,12 @@ export async function restingMemoryRow(host: Host, count: number): Promise<Row> 
 }
 
 /** Memory is read only here, because the host collects garbage by the clock, which a pause does not stop. */
-async function wholeRounds(host: Host, name: string, count: number, restMs = 0): Promise<Round<HostRun>[]> {
-  const rounds: Round<HostRun>[] = [];
-  for (let at = 0; at < count; at++) {
-    console.error(`${name}: round ${at + 1} of ${count}`);
+function wholeRounds(host: Host, name: string, count: number, restMs = 0): Promise<Round<HostRun>[]> {
+  return playRounds(name, count, async (arms) => {
     const round: Partial<Round<HostRun>> = {};
-    for (const arm of armsFor(at)) round[arm] = await runHost(host, arm === "idumb", TIMED_CALLS, restMs);
-    rounds.push(round as Round<HostRun>);
-  }
-  return rounds;
+    for (const arm of arms) round[arm] = await runHost(host, arm === "idumb", TIMED_CALLS, restMs);
+    return round as Round<HostRun>;
+  });
 }
 
 async function roundsInTurns(count: number): Promise<Round<Times>[]> {
@@ -73,12 +70,7 @@ async function roundsInTurns(count: number): Promise<Round<Times>[]> {
   try {
     console.error("In turns: warm-up");
     await run(armsFor(0));
-    const rounds: Round<Times>[] = [];
-    for (let at = 0; at < count; at++) {
-      console.error(`In turns: round ${at + 1} of ${count}`);
-      rounds.push(await run(armsFor(at)));
-    }
-    return rounds;
+    return await playRounds("In turns", count, run);
   } finally {
     await Promise.all(Object.values(hosts).map((host) => host.stop()));
   }

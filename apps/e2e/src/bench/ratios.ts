@@ -15,6 +15,19 @@ export function armsFor(round: number): Arm[] {
   return [...ARMS.slice(first), ...ARMS.slice(0, first)];
 }
 
+export async function playRounds<Result>(
+  name: string,
+  count: number,
+  play: (arms: readonly Arm[]) => Promise<Round<Result>>,
+): Promise<Round<Result>[]> {
+  const rounds: Round<Result>[] = [];
+  for (let at = 0; at < count; at++) {
+    console.error(`${name}: round ${at + 1} of ${count}`);
+    rounds.push(await play(armsFor(at)));
+  }
+  return rounds;
+}
+
 export function ratioRow<Key extends string>(measure: string, rounds: Rounds<Key>, key: Key, unit: string): Row {
   const [idumb, control] = [ratiosOf(rounds, key, "idumb"), ratiosOf(rounds, key, "control")];
   return {

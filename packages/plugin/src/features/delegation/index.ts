@@ -106,7 +106,10 @@ export function delegation(runtime: Runtime, features: readonly Feature[], work:
 
     afterTool: (call, result) => (call.tool === "task" ? end(call, result) : undefined),
 
-    onRequest: (request) => (runs.size > 0 ? catchUp(request) : rewriteFailures(runtime, request)),
+    onRequest: (request) =>
+      runs.size > 0 && runs.madeBy(request.session.id).length > 0
+        ? catchUp(request)
+        : rewriteFailures(runtime, request),
 
     wantsDeed: (call) => runs.size > 0 && enlist(call),
 
