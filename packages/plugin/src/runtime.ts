@@ -3,6 +3,7 @@ import { IdumbError, maskSecrets, messageOf, Workspace } from "@idumb/core";
 import type { Place } from "@idumb/enforcement";
 import type { Context } from "./actions/context.js";
 import { placeOf } from "./actions/gate.js";
+import { Dispatch } from "./dispatch.js";
 import { timelineOf } from "./features/correction/timeline.js";
 import { HostClient } from "./host/client.js";
 import { isInGit, rootOf } from "./host/project.js";
@@ -16,12 +17,16 @@ export class Runtime {
   readonly client: HostClient;
   readonly sessions: Sessions;
   readonly workspace: Workspace;
+  readonly features: Dispatch = new Dispatch(this);
   /** The folder in which the host was started. */
   readonly directory: string;
   readonly hasGit: boolean;
   /** The host's config, once it has been through the `config` hook. */
   config: Config = {};
-  /** Each gets every event, down to each word that a model streams, so stay here only while there is need. */
+  /**
+   * Each gets every event, down to each word that a model streams, so stay here only while there is need.
+   * As a feature's callback this would add a twentieth to the hooks' time, even with nothing to do.
+   */
   readonly listeners = new Set<(event: HostEvent) => void>();
   private knownPlace: Place | undefined;
   private readonly reported = new Set<string>();

@@ -1,7 +1,6 @@
 import { isLeanProject } from "@idumb/workflow";
 import { registerAgents } from "./agents/index.js";
 import { GROUPS } from "./commands/index.js";
-import type { Feature } from "./feature.js";
 import { anchorTool } from "./features/anchor-tool.js";
 import { compaction } from "./features/compaction.js";
 import { callSignals } from "./features/correction/calls.js";
@@ -31,24 +30,23 @@ import { Runtime } from "./runtime.js";
 /** OpenCode's entry into iDumb. It reads no file and awaits nothing, so it cannot fail or hold up the start. */
 export async function server(input: PluginInput, { skillsFolder }: { skillsFolder?: string } = {}): Promise<Hooks> {
   const runtime = new Runtime(input);
-  const features: Feature[] = [];
-  const work = new WorkWatch(runtime, features);
+  const work = new WorkWatch(runtime);
   const signals = callSignals(runtime);
-  features.push(
+  runtime.features.add(
     {
       name: "agents",
       configure: (config) => registerAgents(config, { isLean: isLeanProject(runtime.workspace.root) }),
     },
     slashCommands(runtime, GROUPS),
-    systemBlock(runtime, features),
+    systemBlock(runtime),
     userWords(runtime),
-    compaction(runtime, features),
+    compaction(runtime),
     styleInjection(runtime, skillsFolder),
     styleCompliance(runtime),
     contradictions(runtime),
     signals.guard,
     gate(runtime),
-    delegation(runtime, features, work),
+    delegation(runtime, work),
     workflowSteps(runtime),
     todoGuard(runtime),
     // After all that can refuse a call, so that it never tracks a refused one.
@@ -65,5 +63,5 @@ export async function server(input: PluginInput, { skillsFolder }: { skillsFolde
     housekeeping(runtime),
     heartbeat(runtime),
   );
-  return connect(runtime, features);
+  return connect(runtime);
 }

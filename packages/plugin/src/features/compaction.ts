@@ -8,14 +8,11 @@ import type { Runtime } from "../runtime.js";
 const owed = slot(() => ({ checkpoint: false }));
 
 /** Briefs the summariser, and ends its summary with a checkpoint. No guarantee rests on either. */
-export function compaction(runtime: Runtime, features: readonly Feature[]): Feature {
+export function compaction(runtime: Runtime): Feature {
   async function standingOf(session: LiveSession): Promise<Standing> {
     const anchors = await anchorsInForce(await runtime.contextOf(session.id, "tool"));
     const standing: Standing = { anchors, style: (await runtime.workspace.state.read()).activeStyle, delegations: [] };
-    for (const feature of features) {
-      Object.assign(standing, await runtime.guard(feature.name, () => feature.standing?.(session)));
-    }
-    return standing;
+    return Object.assign(standing, ...(await runtime.features.each("standing", session)));
   }
 
   return {

@@ -1,7 +1,6 @@
 import { anchorBlock, inForce, isRecord, type Shelves, withStaleness } from "@idumb/anchors";
 import { type Anchor, digest, type FrozenBlock } from "@idumb/core";
 import { overBudgetWarning } from "../actions/anchors.js";
-import { Dispatch } from "../dispatch.js";
 import type { Feature, Section } from "../feature.js";
 import { type LiveSession, slot } from "../host/sessions.js";
 import { isSameList } from "../lists.js";
@@ -25,9 +24,8 @@ export function blockOf(session: LiveSession): FrozenBlock | undefined {
  * iDumb's one addition to the system prompt: the anchors, then other features' sections. It changes only with the
  * agent, the summary, a section's key or the user's anchors, since each change costs the provider's whole cache.
  */
-export function systemBlock(runtime: Runtime, features: readonly Feature[]): Feature {
+export function systemBlock(runtime: Runtime): Feature {
   const { workspace } = runtime;
-  const dispatch = new Dispatch(runtime, features);
 
   async function build(key: string, shelves: Shelves, sections: Section[], hasWords: boolean): Promise<FrozenBlock> {
     const added = await Promise.all(
@@ -53,7 +51,7 @@ export function systemBlock(runtime: Runtime, features: readonly Feature[]): Fea
     async onRequest(request) {
       const { session, agent, compaction } = request;
       const shelves = await runtime.shelvesOf(session.id);
-      const sections = await dispatch.each("section", request);
+      const sections = await runtime.features.each("section", request);
       const anchors = [shelves.project, shelves.local, shelves.session].map(digestOfUsers);
       const causes = [agent, compaction?.summary.info.id, ...anchors, ...sections.map((section) => section.key)];
       const live = session.get(current);

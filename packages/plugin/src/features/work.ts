@@ -17,10 +17,7 @@ export class WorkWatch implements Feature {
   private readonly tracker: ChangeTracker;
   private readonly open = new Map<ToolCall, Promise<void> | undefined>();
 
-  constructor(
-    private readonly runtime: Runtime,
-    private readonly features: readonly Feature[],
-  ) {
+  constructor(private readonly runtime: Runtime) {
     this.tracker = new ChangeTracker(runtime.workspace.root);
   }
 
@@ -46,16 +43,11 @@ export class WorkWatch implements Feature {
   }
 
   private async begin(call: ToolCall, acts: Call["acts"]): Promise<void> {
-    if (!(await this.isWanted(call))) return;
+    if ((await this.runtime.features.each("wantsDeed", call)).length === 0) return;
     const paths = acts.flatMap(({ writes }) => writes.map(({ real }) => real)).filter((path) => !path.startsWith("/"));
     const isExact = call.tool !== "bash" && acts.every(({ hasHiddenTargets }) => !hasHiddenTargets);
     this.open.set(call, undefined);
     await this.tracker.begin({ id: keyOf(call), owner: call.session.id, paths, isExact });
-  }
-
-  private async isWanted(call: ToolCall): Promise<boolean> {
-    for (const feature of this.features) if (feature.wantsDeed && (await feature.wantsDeed(call))) return true;
-    return false;
   }
 
   /** `exit` is undefined for a call that never ran. */
@@ -69,7 +61,7 @@ export class WorkWatch implements Feature {
   private async report(call: ToolCall, exit: number | null | undefined): Promise<void> {
     const check = exit === undefined ? undefined : checkIn(call);
     const deed = { changes: await this.tracker.end(keyOf(call)), check: check && { ...check, exit: exit ?? null } };
-    for (const feature of this.features) await this.runtime.guard(feature.name, () => feature.onDeed?.(call, deed));
+    await this.runtime.features.each("onDeed", call, deed);
   }
 }
 

@@ -1,6 +1,4 @@
 import { messageOf } from "@idumb/core";
-import { Dispatch } from "../dispatch.js";
-import type { Feature } from "../feature.js";
 import type { Runtime } from "../runtime.js";
 import { setOpenersHidden } from "./answers.js";
 import { compactionOf, isFinalReply, isSubtask, latestUser, markAsTemplate } from "./messages.js";
@@ -25,10 +23,9 @@ const compacting = slot(() => ({ stage: "none" as "none" | "input" | "summary" }
 const failures = slot((): { handled?: Promise<unknown> } => ({}));
 
 /** Turns the host's hooks into calls on the features, in order. This is the one wrapper that guards them all. */
-export function connect(runtime: Runtime, features: readonly Feature[]): Hooks {
-  const { sessions, client, listeners } = runtime;
-  const tools: Hooks["tool"] = Object.assign({}, ...features.map((feature) => feature.tools));
-  const dispatch = new Dispatch(runtime, features);
+export function connect(runtime: Runtime): Hooks {
+  const { sessions, client, features, listeners } = runtime;
+  const { tools } = features;
   let hasAnswered = false;
 
   function noticeFailure(part: Part): void {
@@ -37,7 +34,7 @@ export function connect(runtime: Runtime, features: readonly Feature[]): Hooks {
     const call = closeCall(session, part.callID) ?? closeCall(session, part.id);
     if (!call) return;
     const queue = session.get(failures);
-    queue.handled = (queue.handled ?? DONE).then(() => dispatch.each("onToolError", call, part));
+    queue.handled = (queue.handled ?? DONE).then(() => features.each("onToolError", call, part));
     runtime.background("a failed call", () => queue.handled);
   }
 
@@ -46,14 +43,14 @@ export function connect(runtime: Runtime, features: readonly Feature[]): Hooks {
     if (part.tool) noticeFailure(part);
     else if (!hasAnswered && part.type === "step-start") {
       hasAnswered = true;
-      dispatch.tell("onFirstAnswer", sessions.get(part.sessionID));
+      features.tell("onFirstAnswer", sessions.get(part.sessionID));
     }
   }
 
   const hooks: Unguarded = {
     async config(config) {
       runtime.config = config;
-      await dispatch.each("configure", config);
+      await features.each("configure", config);
     },
 
     event({ event }) {
@@ -62,34 +59,34 @@ export function connect(runtime: Runtime, features: readonly Feature[]): Hooks {
       if (type === "message.part.updated") noticePart(properties.part as Part);
       else sessions.observe(event);
       if (listeners.size > 0) for (const listener of listeners) listener(event);
-      if (type === "session.created") dispatch.tell("onCreated", sessions.get(info.id));
+      if (type === "session.created") features.tell("onCreated", sessions.get(info.id));
       else if (type === "message.updated" && isFinalReply(info))
-        dispatch.tell("onReplied", sessions.get(info.sessionID));
+        features.tell("onReplied", sessions.get(info.sessionID));
       else if (type === "session.idle" && properties.sessionID) {
         // A compaction that was stopped early must not pass the next request off as its own.
         sessions.get(properties.sessionID).get(compacting).stage = "none";
-        dispatch.tell("onIdle", sessions.get(properties.sessionID));
+        features.tell("onIdle", sessions.get(properties.sessionID));
       }
     },
 
     async dispose() {
-      await dispatch.each("dispose");
+      await features.each("dispose");
       await runtime.settle();
     },
 
     async "command.execute.before"({ command, sessionID, arguments: args }, { parts }) {
       markAsTemplate(parts);
-      await dispatch.each("onCommand", { session: sessions.get(sessionID), name: command, args, parts });
+      await features.each("onCommand", { session: sessions.get(sessionID), name: command, args, parts });
     },
 
     async "chat.message"({ sessionID }, { message, parts }) {
       if (parts.every((part) => part.ignored)) return;
       const session = sessions.get(sessionID);
       await setOpenersHidden(client, session, true);
-      await dispatch.each("onMessage", session, { info: message, parts });
+      await features.each("onMessage", session, { info: message, parts });
     },
 
-    "chat.params": (_, { options }) => dispatch.each("onProviderOptions", options),
+    "chat.params": (_, { options }) => features.each("onProviderOptions", options),
 
     "tool.definition"({ toolID }, definition) {
       if (tools[toolID]) definition.jsonSchema = tools[toolID].jsonSchema;
@@ -98,7 +95,7 @@ export function connect(runtime: Runtime, features: readonly Feature[]): Hooks {
     async "tool.execute.before"(input, { args = {} }) {
       const call = await openCall(runtime, input, args);
       try {
-        await dispatch.each("beforeTool", call);
+        await features.each("beforeTool", call);
       } catch (error) {
         if (!isSubtask(call.id)) throw error;
         refuseSubtask(args, messageOf(error));
@@ -107,7 +104,7 @@ export function connect(runtime: Runtime, features: readonly Feature[]): Hooks {
 
     "tool.execute.after"({ sessionID, callID }, result) {
       const call = result && closeCall(sessions.get(sessionID), callID);
-      return call && dispatch.each("afterTool", call, result);
+      return call && features.each("afterTool", call, result);
     },
 
     async "experimental.chat.messages.transform"(_, { messages }) {
@@ -124,7 +121,7 @@ export function connect(runtime: Runtime, features: readonly Feature[]): Hooks {
       if (handled) await handled;
       const showing = setOpenersHidden(client, session, false);
       if (showing) await showing;
-      await dispatch.each("onRequest", request);
+      await features.each("onRequest", request);
     },
 
     "experimental.chat.system.transform"({ sessionID, model }, { system }) {
@@ -134,7 +131,7 @@ export function connect(runtime: Runtime, features: readonly Feature[]): Hooks {
       if (purpose === "title") return undefined;
       if (purpose === "chat" && model?.limit) session.usableTokens = usableTokens(model.limit);
       const progress = session.get(compacting);
-      if (purpose === "chat" && progress.stage !== "input") return dispatch.each("onSystem", session, system);
+      if (purpose === "chat" && progress.stage !== "input") return features.each("onSystem", session, system);
       progress.stage = "summary";
       return undefined;
     },
@@ -142,18 +139,18 @@ export function connect(runtime: Runtime, features: readonly Feature[]): Hooks {
     async "experimental.session.compacting"({ sessionID }, { context }) {
       const session = sessions.get(sessionID);
       session.get(compacting).stage = "input";
-      await dispatch.each("onCompacting", session, context);
+      await features.each("onCompacting", session, context);
     },
 
     async "experimental.text.complete"({ sessionID }, output) {
       const session = sessions.get(sessionID);
-      await dispatch.each("onText", session, output, session.get(compacting).stage === "summary");
+      await features.each("onText", session, output, session.get(compacting).stage === "summary");
     },
   };
 
   const guarded = Object.entries(hooks).map(([name, hook]) => [
     name,
-    guard(hook as Hook, (error) => dispatch.passOver(name, error)),
+    guard(hook as Hook, (error) => features.passOver(name, error)),
   ]);
   return { ...Object.fromEntries(guarded), tool: tools };
 }

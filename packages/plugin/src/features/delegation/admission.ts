@@ -2,7 +2,7 @@ import { excerpt, maskSecrets, Refusal } from "@idumb/core";
 import { judgeChain, newDelegation, Registry } from "@idumb/delegation";
 import { isOwnAgent } from "../../agents/index.js";
 import { enforce } from "../../announce.js";
-import type { Feature, ToolCall } from "../../feature.js";
+import type { ToolCall } from "../../feature.js";
 import { isSubtask } from "../../host/messages.js";
 import { forksOwnAgent } from "../../host/tasks.js";
 import type { Runtime } from "../../runtime.js";
@@ -13,13 +13,11 @@ export async function registryOf({ workspace, sessions }: Runtime, session: stri
 }
 
 /** Routes a `task` call and holds it to the chain's rules. Throws `Stopped` when it may not run. */
-export async function admit(runtime: Runtime, features: readonly Feature[], call: ToolCall): Promise<Run> {
+export async function admit(runtime: Runtime, call: ToolCall): Promise<Run> {
   const { workspace, sessions } = runtime;
   const { session, args, id } = call;
-  for (const feature of features) {
-    const routed = await runtime.guard(feature.name, () => feature.route?.(call));
-    if (routed) args.subagent_type = routed;
-  }
+  const routed = await runtime.features.first("route", call);
+  if (routed) args.subagent_type = routed;
   const target = String(args.subagent_type);
   const above = [...(await sessions.callersOf(session.id)).reverse(), { session: session.id, agent: call.agent }];
   const callers = above.map(({ agent }) => agent);

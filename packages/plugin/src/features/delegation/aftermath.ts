@@ -1,5 +1,5 @@
 import type { Registry } from "@idumb/delegation";
-import type { ChatRequest, Feature } from "../../feature.js";
+import type { ChatRequest } from "../../feature.js";
 import { isSubtask } from "../../host/messages.js";
 import { slot } from "../../host/sessions.js";
 import { defuseSubtask, subtaskRefusalIn, taskOutput, withError } from "../../host/tasks.js";
@@ -46,11 +46,7 @@ async function lateResultsOf(runtime: Runtime, session: string): Promise<Map<str
 }
 
 /** Closes what an earlier process left open, before the user's next message can run it again. */
-export async function closeInterrupted(
-  runtime: Runtime,
-  features: readonly Feature[],
-  registry: Registry,
-): Promise<void> {
+export async function closeInterrupted(runtime: Runtime, registry: Registry): Promise<void> {
   for (const record of await registry.list()) {
     if (record.status !== "interrupted" || record.summary) continue;
     const cause = "OpenCode was closed while it ran.";
@@ -58,6 +54,6 @@ export async function closeInterrupted(
     const lateResult = taskOutput({ child: record.childSession ?? "", state: "completed", text: outcome.text });
     if (isSubtask(record.callId)) await defuseSubtask(runtime.client, record.session, record.callId, lateResult);
     await registry.save({ ...record, summary: outcome.summary, lateResult });
-    for (const feature of features) await runtime.guard(feature.name, () => feature.onOrphan?.(record, outcome));
+    await runtime.features.each("onOrphan", record, outcome);
   }
 }

@@ -9,7 +9,6 @@ import {
   returnOutcome,
 } from "@idumb/delegation";
 import { isWaived } from "../../actions/observe.js";
-import type { Feature } from "../../feature.js";
 import { ABORTED, lastText } from "../../host/messages.js";
 import { textSince } from "../../host/tasks.js";
 import type { Runtime } from "../../runtime.js";
@@ -31,12 +30,7 @@ export async function failureOf(runtime: Runtime, { record }: Pick<Run, "record"
 }
 
 /** Checks the child's answer, and sends it back for as long as it is invalid or a feature's review asks. */
-export async function outcomeOf(
-  runtime: Runtime,
-  features: readonly Feature[],
-  run: Run,
-  first: string,
-): Promise<Outcome> {
+export async function outcomeOf(runtime: Runtime, run: Run, first: string): Promise<Outcome> {
   const { record } = run;
   const { root, settings } = runtime.workspace;
   let repairs = settings.delegation.repairAttempts;
@@ -54,26 +48,17 @@ export async function outcomeOf(
       continue;
     }
     const outcome = verdict.kind === "valid" ? returnOutcome(verdict.value, verdict.prose) : proseOutcome(answer);
-    const review = await reviewOf(runtime, features, run, outcome);
+    const review = await reviewOf(runtime, run, outcome);
     if (typeof review !== "string" && !run.stopped) return review;
     repairs = settings.delegation.repairAttempts;
     if (!run.stopped) answer = await sendBack(runtime, run, review as string);
   }
 }
 
-async function reviewOf(
-  runtime: Runtime,
-  features: readonly Feature[],
-  run: Run,
-  outcome: Outcome,
-): Promise<Outcome | string> {
+async function reviewOf(runtime: Runtime, run: Run, outcome: Outcome): Promise<Outcome | string> {
   run.isReviewed = true;
   try {
-    for (const feature of features) {
-      const review = await runtime.guard(feature.name, () => feature.reviewReturn?.(run, outcome));
-      if (review !== undefined) return review;
-    }
-    return outcome;
+    return (await runtime.features.first("reviewReturn", run, outcome)) ?? outcome;
   } finally {
     run.isReviewed = false;
   }

@@ -14,10 +14,10 @@ import { type Run, Runs } from "./runs.js";
 import { Watch } from "./watch.js";
 
 /** Watches every call of the host's `task` tool from its start to its checked result. */
-export function delegation(runtime: Runtime, features: readonly Feature[], work: WorkWatch): Feature {
+export function delegation(runtime: Runtime, work: WorkWatch): Feature {
   const { workspace, sessions } = runtime;
   const runs = new Runs();
-  const lifecycle = new Lifecycle(runtime, features, runs, work);
+  const lifecycle = new Lifecycle(runtime, runs, work);
   const watch = new Watch(runtime, runs, (run, why) => lifecycle.stop(run, why));
 
   function listen(event: HostEvent): void {
@@ -33,11 +33,11 @@ export function delegation(runtime: Runtime, features: readonly Feature[], work:
   }
 
   async function begin(call: ToolCall): Promise<void> {
-    const run = await admit(runtime, features, call);
+    const run = await admit(runtime, call);
     runs.add(run);
     runtime.listeners.add(listen);
     watch.start();
-    for (const feature of features) await runtime.guard(feature.name, () => feature.onDelegation?.(run, call));
+    await runtime.features.each("onDelegation", run, call);
     await run.registry.save(run.record);
   }
 
@@ -101,7 +101,7 @@ export function delegation(runtime: Runtime, features: readonly Feature[], work:
       }
       if (own) return;
       await lifecycle.stopped(session.id);
-      await closeInterrupted(runtime, features, await registryOf(runtime, session.id));
+      await closeInterrupted(runtime, await registryOf(runtime, session.id));
     },
 
     afterTool: (call, result) => (call.tool === "task" ? end(call, result) : undefined),

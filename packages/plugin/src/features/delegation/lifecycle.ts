@@ -2,7 +2,6 @@ import { statSync } from "node:fs";
 import { join } from "node:path";
 import { excerpt, maskSecrets } from "@idumb/core";
 import { type Failure, type Outcome, receiptOf } from "@idumb/delegation";
-import type { Feature } from "../../feature.js";
 import { isSubtask } from "../../host/messages.js";
 import { defuseSubtask, taskOutput } from "../../host/tasks.js";
 import type { Runtime } from "../../runtime.js";
@@ -16,13 +15,12 @@ export class Lifecycle {
 
   constructor(
     private readonly runtime: Runtime,
-    private readonly features: readonly Feature[],
     private readonly runs: Runs,
     private readonly work: WorkWatch,
   ) {}
 
   answered(run: Run, text: string): Promise<string> {
-    run.ending ??= this.finish(run, () => outcomeOf(this.runtime, this.features, run, text));
+    run.ending ??= this.finish(run, () => outcomeOf(this.runtime, run, text));
     return run.ending;
   }
 
@@ -71,12 +69,10 @@ export class Lifecycle {
       const outcome = await decide();
       await runtime.guard("delegation", () => this.work.flush([...run.workers]));
       const { status, code, summary } = outcome;
-      const notes = [receiptOf(run.work, status, await this.untouched(run, outcome))];
-      for (const feature of this.features) {
-        notes.push((await runtime.guard(feature.name, () => feature.onReturn?.(run, outcome))) ?? "");
-      }
+      const receipt = receiptOf(run.work, status, await this.untouched(run, outcome));
+      const notes = await runtime.features.each("onReturn", run, outcome);
       const state = status === "failure" ? "error" : "completed";
-      const text = [taskOutput({ child: run.child ?? "", state, text: outcome.text }), ...notes]
+      const text = [taskOutput({ child: run.child ?? "", state, text: outcome.text }), receipt, ...notes]
         .filter(Boolean)
         .join("\n");
       const files = [...run.work.files.keys()].slice(0, 100);
