@@ -1,6 +1,7 @@
 import { setImmediate as nextTick } from "node:timers/promises";
 import { expect, test } from "vitest";
 import { Rota } from "../src/bench/rota.js";
+import { timesPerCall } from "../src/bench/samples.js";
 import { medianInterval } from "../src/bench/stats.js";
 
 test("processes in a rota run one at a time, and each is charged only its own turns", async () => {
@@ -34,4 +35,20 @@ test.each([
   [100, [40, 61]],
 ])("the median's interval among %i samples", (length, ranks) => {
   expect(medianInterval(Array.from({ length }, (_, at) => length - at))).toEqual(ranks);
+});
+
+test("a call is charged the samples in the bundle and in what it calls, at the usual gap between samples", () => {
+  const node = (id, url, children) => ({ id, callFrame: { url }, children });
+  const nodes = [
+    node(1, "host.js", [2, 5]),
+    node(2, "file:///my%20bundle/index.js", [3]),
+    node(3, "", [4]),
+    node(4, "node:fs"),
+    node(5, "node:fs"),
+  ];
+  // Before the first request; in the first call; in the second, after a wait; and after the last request.
+  const samples = [2, 2, 4, 5, 1, 3, 2];
+  const timeDeltas = [500, 500, 500, 500, 500, 7000, 500];
+  const recording = { profile: { nodes, samples, timeDeltas }, requestsAt: [0.75, 3, 9.75] };
+  expect(timesPerCall(recording, "/my bundle")).toEqual([1, 0.5]);
 });

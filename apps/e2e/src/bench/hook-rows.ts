@@ -1,12 +1,14 @@
 import type { Host } from "../harness/index.js";
+import { runSampled } from "./sampled-run.js";
 import { type Engine, simulate } from "./simulate.js";
 import type { CallTime } from "./simulation/job.js";
-import { median, quantile } from "./stats.js";
+import { mean, median, quantile } from "./stats.js";
 import { figure, type Row, table } from "./table.js";
 
 const CALLS_PER_ROUND = 150;
+const MAX_MS = 1;
 const SIZES = [
-  { name: "small session", maxMs: 1, history: 0, anchors: 5, tasks: 10, calls: 30 },
+  { name: "small session", maxMs: MAX_MS, history: 0, anchors: 5, tasks: 10, calls: 30 },
   {
     name: "2,000 messages, 1,000 anchors, 5,000 tasks",
     maxMs: 5,
@@ -26,7 +28,7 @@ export async function hookRows(host: Host, engine: Engine, rounds: number, isPro
     const totals = times.map(total);
     const p99 = quantile(totals, 0.99);
     rows.push({
-      measure: `Hook time per call, ${name}`,
+      measure: `Simulated hook time per call, ${name}`,
       target: `p99 ≤ ${maxMs} ms`,
       result: `p50 ${figure(median(totals), 2)} ms, p99 ${figure(p99, 2)} ms`,
       isMet: p99 <= maxMs,
@@ -34,6 +36,22 @@ export async function hookRows(host: Host, engine: Engine, rounds: number, isPro
     });
   }
   return rows;
+}
+
+export async function sampledRow(host: Host, rounds: number): Promise<Row> {
+  const times: number[] = [];
+  for (let round = 1; round <= rounds; round++) {
+    console.error(`Sampled: round ${round} of ${rounds}`);
+    times.push(...(await runSampled(host, CALLS_PER_ROUND)).slice(1));
+  }
+  const p99 = quantile(times, 0.99);
+  return {
+    measure: "Hook time per call, sampled in OpenCode",
+    target: `p99 ≤ ${MAX_MS} ms`,
+    result: `p50 ${figure(median(times), 1)} ms, p99 ${figure(p99, 1)} ms`,
+    isMet: p99 <= MAX_MS,
+    detail: `mean ${figure(mean(times), 2)} ms over ${figure(times.length)} calls, each session's first left out`,
+  };
 }
 
 function total({ hooks }: CallTime): number {

@@ -6,7 +6,7 @@ import { exitOnSignals, type Host, startHost } from "../harness/index.js";
 import { launch } from "../harness/processes.js";
 import { OPENCODE } from "../harness/server.js";
 import { heapRow } from "./heap-row.js";
-import { hookRows } from "./hook-rows.js";
+import { hookRows, sampledRow } from "./hook-rows.js";
 import { hostRows, restingMemoryRow } from "./host-rows.js";
 import { readOptions } from "./options.js";
 import { type Engine, findEngine } from "./simulate.js";
@@ -19,7 +19,7 @@ async function describeMachine(host: Host, engine: Engine): Promise<string> {
   return [
     `${cpus()[0]?.model}, ${availableParallelism()} cores, ${figure(totalmem() / 2 ** 30, 1)} GB, load ${load}`,
     `${type()} ${release()} ${arch()}, Node ${process.version}, OpenCode ${opencode}, iDumb ${version}`,
-    `Hook time and heap are measured under ${engine.name}.\n`,
+    `Simulated hook time and the heap are measured under ${engine.name}.\n`,
   ].join("\n");
 }
 
@@ -33,6 +33,7 @@ try {
   if (parts.includes("host")) rows.push(...(await hostRows(host, rounds)));
   if (parts.includes("memory")) rows.push(await restingMemoryRow(host, rounds));
   if (parts.includes("hooks")) rows.push(...(await hookRows(host, engine, rounds, profile)));
+  if (parts.includes("sampled")) rows.push(await sampledRow(host, rounds));
   if (parts.includes("heap")) rows.push(await heapRow(host, engine, sessions));
 } finally {
   if (rows.length > 0) console.log(`\n${report(rows)}`);

@@ -1,6 +1,6 @@
 import { readArguments, wholeNumber } from "../harness/index.js";
 
-const PARTS = ["host", "memory", "hooks", "heap"];
+const PARTS = ["host", "memory", "hooks", "sampled", "heap"];
 
 const USAGE = `Usage: pnpm bench [--rounds <n>] [--only <part>] [--sessions <n>] [--profile]
   --rounds    Rounds of each measure, default 6. A multiple of three gives each run each place equally often.

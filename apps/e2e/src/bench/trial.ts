@@ -15,8 +15,8 @@ export class Trial {
     private readonly hasIdumb: boolean,
   ) {}
 
-  static async start(host: Host, hasIdumb: boolean): Promise<Trial> {
-    const project = await host.project({ idumb: hasIdumb, files: projectFiles() });
+  static async start(host: Host, hasIdumb: boolean, plugins: string[] = []): Promise<Trial> {
+    const project = await host.project({ idumb: hasIdumb, plugins, files: projectFiles() });
     const started = performance.now();
     const { child } = (await host.server()).process;
     return new Trial(project, child, performance.now() - started, hasIdumb);
