@@ -1,4 +1,5 @@
 import type { Host } from "../harness/index.js";
+import { playRounds } from "./ratios.js";
 import { runSampled } from "./sampled-run.js";
 import { type Engine, simulate } from "./simulate.js";
 import type { CallTime } from "./simulation/job.js";
@@ -39,11 +40,8 @@ export async function hookRows(host: Host, engine: Engine, rounds: number, isPro
 }
 
 export async function sampledRow(host: Host, rounds: number): Promise<Row> {
-  const times: number[] = [];
-  for (let round = 1; round <= rounds; round++) {
-    console.error(`Sampled: round ${round} of ${rounds}`);
-    times.push(...(await runSampled(host, CALLS_PER_ROUND)).slice(1));
-  }
+  const runs = await playRounds("Sampled", rounds, () => runSampled(host, CALLS_PER_ROUND));
+  const times = runs.flatMap((run) => run.slice(1));
   const p99 = quantile(times, 0.99);
   return {
     measure: "Hook time per call, sampled in OpenCode",

@@ -18,9 +18,9 @@ export function armsFor(round: number): Arm[] {
 export async function playRounds<Result>(
   name: string,
   count: number,
-  play: (arms: readonly Arm[]) => Promise<Round<Result>>,
-): Promise<Round<Result>[]> {
-  const rounds: Round<Result>[] = [];
+  play: (arms: readonly Arm[]) => Promise<Result>,
+): Promise<Result[]> {
+  const rounds: Result[] = [];
   for (let at = 0; at < count; at++) {
     console.error(`${name}: round ${at + 1} of ${count}`);
     rounds.push(await play(armsFor(at)));
