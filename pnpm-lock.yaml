@@ -251,6 +251,9 @@ importers:
       '@idumb/core':
         specifier: workspace:^
         version: link:../../packages/core
+      '@idumb/engine':
+        specifier: workspace:^
+        version: link:../../packages/engine
       '@idumb/plugin':
         specifier: workspace:^
         version: link:../../packages/plugin
@@ -308,6 +311,30 @@ importers:
         specifier: ^4.0.0
         version: 4.0.3
 
+  packages/engine:
+    dependencies:
+      '@idumb/anchors':
+        specifier: workspace:^
+        version: link:../anchors
+      '@idumb/core':
+        specifier: workspace:^
+        version: link:../core
+      '@idumb/delegation':
+        specifier: workspace:^
+        version: link:../delegation
+      '@idumb/enforcement':
+        specifier: workspace:^
+        version: link:../enforcement
+      '@idumb/styles':
+        specifier: workspace:^
+        version: link:../styles
+      '@idumb/workflow':
+        specifier: workspace:^
+        version: link:../workflow
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
+
   packages/plugin:
     dependencies:
       '@idumb/anchors':
@@ -322,6 +349,9 @@ importers:
       '@idumb/enforcement':
         specifier: workspace:^
         version: link:../enforcement
+      '@idumb/engine':
+        specifier: workspace:^
+        version: link:../engine
       '@idumb/styles':
         specifier: workspace:^
         version: link:../styles

@@ -1,0 +1,21 @@
+import { messageOf, type Refusal, type Settings, type Workspace } from "@idumb/core";
+
+/** False at the `observe` level, where a refusal is only recorded. No other file knows of that level. */
+export function isEnforcing(settings: Settings): boolean {
+  return settings.governance.level !== "observe";
+}
+
+/** Whether the work may go on despite a refusal. If so, the journal gets what would have been refused. */
+export async function isWaived(
+  workspace: Workspace,
+  refusal: Pick<Refusal, "code" | "reason">,
+  session: string | undefined,
+  agent?: string,
+): Promise<boolean> {
+  if (isEnforcing(workspace.settings)) return false;
+
+  const entry = { type: "observed", code: refusal.code, agent, message: refusal.reason };
+  // A journal that cannot be written must not turn into a refusal.
+  await workspace.note(session, entry).catch((error: unknown) => workspace.onProblem(messageOf(error)));
+  return true;
+}
