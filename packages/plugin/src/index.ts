@@ -6,7 +6,7 @@ export { GROUPS } from "./commands/index.js";
 export { checkedValue } from "./commands/slash.js";
 export { type Command, type Group, Input, type Option } from "./commands/spec.js";
 export { HEARTBEAT_PATH, heartbeatOf } from "./features/heartbeat.js";
-export { configSearch, globalConfigFolder, isHostFlagSet } from "./host/config-search.js";
+export { configSearch, globalConfigFolder, isHostFlagSet } from "./config/config-search.js";
 export { server } from "./server.js";
 export type { Solid, TuiApi } from "./tui/host.js";
 export { tui } from "./tui/index.js";

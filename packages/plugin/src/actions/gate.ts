@@ -6,7 +6,7 @@ import { type Actor, type Call, judgeCall, type Place, readCall, type Situation,
 import { isLeanProject } from "@idumb/workflow";
 import { registerAgents } from "../agents/index.js";
 import { actorOf, promptsForStyles } from "../host/actors.js";
-import { readHostConfig } from "../host/config-files.js";
+import { readHostConfig } from "../config/config-files.js";
 import type { Config } from "../host/types.js";
 import { isSameList } from "../lists.js";
 import type { Context, Outcome } from "./context.js";

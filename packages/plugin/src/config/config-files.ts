@@ -3,7 +3,7 @@ import { join, resolve } from "node:path";
 import { decodeText, isJsonObject, type JsonObject, messageOf, splitFrontMatter } from "@idumb/core";
 import { type ParseError, parse } from "jsonc-parser";
 import { configSearch, globalConfigFolder } from "./config-search.js";
-import type { Config } from "./types.js";
+import type { Config } from "../host/types.js";
 
 /** One layer of configuration. `read` may throw. */
 type Source = { name: string; read(): JsonObject };
