@@ -16,7 +16,7 @@ function open() {
 const user = (text, more = {}) => ({ text, author: "user", ...more });
 const agent = (text, more = {}) => ({ text, author: "agent", ...more });
 const texts = async (book) => (await book.list()).map((anchor) => anchor.content).sort();
-const held = async (book) => inForce(await book.shelves());
+const held = async (book) => inForce(await book.byScope());
 
 test("defaults follow the author, and session anchors reach only subagents", async () => {
   const { cli, top, child, other } = open();

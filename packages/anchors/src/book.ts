@@ -1,6 +1,7 @@
 import { type Anchor, excerpt, IdumbError, type Workspace } from "@idumb/core";
 import { notYours, type Pin, type PinRequest, planPin } from "./pin.js";
 import {
+  type AnchorsByScope,
   byAge,
   byId,
   flatten,
@@ -8,7 +9,6 @@ import {
   type Listed,
   type Scope,
   type Scoped,
-  type Shelves,
   textOf,
   withStaleness,
 } from "./scope.js";
@@ -23,11 +23,8 @@ export class AnchorBook {
     private readonly lineage: readonly string[] = [],
   ) {}
 
-  /**
-   * The project's and the local list stay the same objects while their files do not change.
-   * With `onUnreadable`, a file that cannot be read counts as empty and hides no other.
-   */
-  async shelves(onUnreadable?: (error: unknown) => void): Promise<Shelves> {
+  /** With `onUnreadable`, a file that cannot be read counts as empty and hides no other. */
+  async byScope(onUnreadable?: (error: unknown) => void): Promise<AnchorsByScope> {
     const { workspace } = this;
     const lists: Anchor[][] = [];
     for (const store of [
@@ -43,14 +40,19 @@ export class AnchorBook {
         lists.push([]);
       }
     }
-    const [project = [], local = [], own = [], ...above] = lists;
-    return { project, local, session: above.length > 0 ? own.concat(...above) : own };
+    const [project = [], local = [], ...sessions] = lists;
+    return { project, local, session: sessions.flat() };
+  }
+
+  /** @deprecated Use `byScope`. */
+  shelves(onUnreadable?: (error: unknown) => void): Promise<AnchorsByScope> {
+    return this.byScope(onUnreadable);
   }
 
   /** Every anchor, oldest first. */
   async list(now: Date = new Date()): Promise<Listed[]> {
     const { hours } = this.workspace.settings.staleness;
-    return flatten(await this.shelves())
+    return flatten(await this.byScope())
       .sort(byAge)
       .map((anchor) => withStaleness(anchor, now, hours));
   }
@@ -58,19 +60,14 @@ export class AnchorBook {
   /** The caller must have the user's consent before an agent pins beyond its session. */
   pin(request: PinRequest): Promise<Pin> {
     return this.exclusively(async () => {
-      const pin = planPin(await this.shelves(), request, new Date());
+      const pin = planPin(await this.byScope(), request, new Date());
       if (pin.change === "kept") return pin;
       const { scope, ...anchor } = pin.anchor;
       const gone = pin.superseded.filter((old) => old.scope === scope);
       const isReplaced = (old: Anchor): boolean => [anchor, ...gone].some((other) => isSame(old, other));
       // The new anchor is stored first, so that a crash can leave one too many but never one too few.
-      await this.edit(
-        scope,
-        request.author,
-        (anchors) => [...anchors.filter((old) => !isReplaced(old)), anchor],
-        anchor,
-      );
-      for (const old of pin.superseded) await this.drop(old, request.author);
+      await this.edit(scope, (anchors) => [...anchors.filter((old) => !isReplaced(old)), anchor], anchor);
+      for (const old of pin.superseded) await this.drop(old);
       return pin;
     });
   }
@@ -78,7 +75,7 @@ export class AnchorBook {
   remove(id: string, by: Author): Promise<Scoped> {
     return this.exclusively(async () => {
       const anchor = await this.find(id, by, "removed");
-      await this.drop(anchor, by);
+      await this.drop(anchor);
       return anchor;
     });
   }
@@ -89,25 +86,25 @@ export class AnchorBook {
       const anchor = await this.find(id, by, "confirmed");
       const validatedAt = new Date().toISOString();
       const confirm = (old: Anchor): Anchor => (isSame(old, anchor) ? { ...old, validatedAt } : old);
-      await this.edit(anchor.scope, by, (anchors) => anchors.map(confirm), anchor);
+      await this.edit(anchor.scope, (anchors) => anchors.map(confirm), anchor);
       return { ...anchor, validatedAt };
     });
   }
 
   private async find(id: string, by: Author, verb: string): Promise<Scoped> {
     const wanted = id.trim().toLowerCase();
-    const anchor = flatten(await this.shelves()).findLast((candidate) => candidate.id.toLowerCase() === wanted);
+    const anchor = flatten(await this.byScope()).findLast((candidate) => candidate.id.toLowerCase() === wanted);
     if (!anchor) throw new IdumbError("refused", `No anchor has the id "${excerpt(id, 60)}". The list shows the ids.`);
     if (by === "agent" && isTheUsers(anchor)) throw notYours(anchor, verb);
     return anchor;
   }
 
-  private drop(old: Scoped, by: Author): Promise<void> {
-    return this.edit(old.scope, by, (anchors) => anchors.filter((anchor) => !isSame(anchor, old)), old);
+  private drop(old: Scoped): Promise<void> {
+    return this.edit(old.scope, (anchors) => anchors.filter((anchor) => !isSame(anchor, old)), old);
   }
 
   /** In the session scope, the change goes to the session that holds `subject`, or else to this one. */
-  private async edit(scope: Scope, by: Author, change: (old: Anchor[]) => Anchor[], subject: Anchor): Promise<void> {
+  private async edit(scope: Scope, change: (old: Anchor[]) => Anchor[], subject: Anchor): Promise<void> {
     const { workspace } = this;
     const modifiedAt = new Date().toISOString();
     if (scope === "project") {
@@ -117,9 +114,7 @@ export class AnchorBook {
       await workspace.state.update((state) => ({ ...state, anchors: change(state.anchors), modifiedAt }));
     } else {
       const record = workspace.session(await this.sessionWith(subject)).record;
-      // Only the user's changes may alter the system prompt in mid-conversation.
-      const thaw = by === "user" && { frozen: undefined };
-      await record.update((session) => ({ ...session, ...thaw, anchors: change(session.anchors), modifiedAt }));
+      await record.update((session) => ({ ...session, anchors: change(session.anchors), modifiedAt }));
     }
   }
 

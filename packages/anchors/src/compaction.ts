@@ -8,7 +8,7 @@ const ECHOED_CHECKPOINT =
   /<!-- IDUMB:CHECKPOINT -->\r?\n(?:(?!<!-- \/?IDUMB:)[\s\S]){0,2000}<!-- \/IDUMB:CHECKPOINT -->/g;
 
 /** Where a session stands when it is compacted. */
-export interface Standing {
+export interface SessionSummary {
   anchors: readonly Anchor[];
   style: string;
   task?: string | undefined;
@@ -16,21 +16,24 @@ export interface Standing {
   delegations: readonly string[];
 }
 
+/** @deprecated Use `SessionSummary`. */
+export type Standing = SessionSummary;
+
 /** What the summariser is told. `others` is what other plugins have added. "" when not even one line fits. */
-export function compactionBrief(standing: Standing, others: readonly string[]): string {
+export function compactionBrief(session: SessionSummary, others: readonly string[]): string {
   const room = CONTEXT_LIMIT - others.reduce((sum, text) => sum + text.length, 0);
-  const style = `[Active Style: ${line(standing.style, 60)}]`;
-  const choices = [standing.task && `${style} Active task: ${line(standing.task, 80)}`, style];
+  const style = `[Active Style: ${line(session.style, 60)}]`;
+  const choices = [session.task && `${style} Active task: ${line(session.task, 80)}`, style];
   const oneLine = choices.find((choice) => choice && choice.length <= room) ?? "";
   if (room < SHORT_ROOM) return oneLine;
-  const focus = standing.anchors
+  const focus = session.anchors
     .filter((anchor) => anchor.type === "focus")
     .reverse()
     .sort(byAuthor);
   const items = [
-    ...(standing.task ? [`Active task: ${line(standing.task, 200)}`] : []),
+    ...(session.task ? [`Active task: ${line(session.task, 200)}`] : []),
     ...focus.map(({ content, reason }) => `Focus: ${line(reason ? `${content} (${reason})` : content, 2400)}`),
-    ...standing.delegations.map((delegation) => `Open delegation: ${line(delegation, 200)}`),
+    ...session.delegations.map((delegation) => `Open delegation: ${line(delegation, 200)}`),
   ];
   const render = (kept: string[]): string => {
     const rest = kept.length < items.length ? [`(${items.length - kept.length} more not shown)`] : [];
@@ -42,15 +45,19 @@ export function compactionBrief(standing: Standing, others: readonly string[]): 
   return render(kept).length <= room ? render(kept) : oneLine;
 }
 
-/** The summary with a checkpoint at its end. It repeats no anchor, since the system prompt has them all. */
-export function withCheckpoint(summary: string, standing: Standing): string {
-  const { anchors, task, delegations, style } = standing;
+/** The summary with a checkpoint at its end. */
+export function withCheckpoint(summary: string, session: SessionSummary): string {
+  return `${withoutEchoes(summary).trimEnd()}\n\n${checkpointOf(session)}`;
+}
+
+/** A framed block that says where a session stands. It repeats no anchor, since the system prompt has them all. */
+export function checkpointOf({ anchors, task, delegations, style }: SessionSummary): string {
   const lines = [
     `Checkpoint: ${plural(anchors.length, "anchor")} in force. Style: ${line(style, 60)}.`,
     ...(task ? [`Active task: ${line(task, 200)}`] : []),
     ...delegations.slice(0, 5).map((delegation) => `Open delegation: ${line(delegation, 120)}`),
   ];
-  return `${withoutEchoes(summary).trimEnd()}\n\n${frame("CHECKPOINT", lines.join("\n"))}`;
+  return frame("CHECKPOINT", lines.join("\n"));
 }
 
 /** Drops an outdated checkpoint that the model copied, and every other marker of iDumb's. */

@@ -1,6 +1,22 @@
 export { type AnchorBlock, anchorBlock } from "./block.js";
 export { AnchorBook } from "./book.js";
-export { compactionBrief, type Standing, withCheckpoint, withoutEchoes } from "./compaction.js";
+export {
+  checkpointOf,
+  compactionBrief,
+  type SessionSummary,
+  type Standing,
+  withCheckpoint,
+  withoutEchoes,
+} from "./compaction.js";
 export { type Pin, type PinRequest, planPin } from "./pin.js";
-export { inForce, isRecord, type Listed, type Scope, type Scoped, type Shelves, withStaleness } from "./scope.js";
+export {
+  type AnchorsByScope,
+  inForce,
+  isRecord,
+  type Listed,
+  type Scope,
+  type Scoped,
+  type Shelves,
+  withStaleness,
+} from "./scope.js";
 export { pastedSpans, proseOf, recallWords, sentencesOf } from "./words/index.js";

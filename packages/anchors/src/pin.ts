@@ -1,5 +1,6 @@
 import { type Anchor, type AnchorType, anchorId, IdumbError, type Priority, Refusal, stampsAt } from "@idumb/core";
 import {
+  type AnchorsByScope,
   deniedByBoth,
   flatten,
   isRecord,
@@ -7,7 +8,6 @@ import {
   SCOPES,
   type Scope,
   type Scoped,
-  type Shelves,
   textOf,
   topicOf,
 } from "./scope.js";
@@ -38,11 +38,11 @@ export interface Pin {
 }
 
 /** Decides what pinning changes. A narrower anchor never deletes a wider one: it hides it while both are in view. */
-export function planPin(shelves: Shelves, request: PinRequest, now: Date): Pin {
+export function planPin(byScope: AnchorsByScope, request: PinRequest, now: Date): Pin {
   const { author, scope = author === "user" ? "project" : "session" } = request;
   const content = checkedText(request);
   const text = textOf({ content });
-  const everything = flatten(shelves);
+  const everything = flatten(byScope);
   const all = everything.filter((anchor) => isRecord(anchor) === isRecord({ type: request.type ?? "rule" }));
   const isWider = (anchor: Scoped): boolean => SCOPES.indexOf(anchor.scope) < SCOPES.indexOf(scope);
   const twins = all.filter((anchor) => textOf(anchor) === text);

@@ -5,12 +5,14 @@ export const SCOPES = ["project", "local", "session"] as const;
 export type Scope = (typeof SCOPES)[number];
 
 /** The anchors that one session can see. */
-export type Shelves = Record<Scope, readonly Anchor[]>;
+export type AnchorsByScope = Record<Scope, readonly Anchor[]>;
+/** @deprecated Use `AnchorsByScope`. */
+export type Shelves = AnchorsByScope;
 export type Scoped = Anchor & { scope: Scope };
 export type Listed = Scoped & Staleness;
 
-export function flatten(shelves: Shelves): Scoped[] {
-  return SCOPES.flatMap((scope) => shelves[scope].map((anchor) => ({ ...anchor, scope })));
+export function flatten(byScope: AnchorsByScope): Scoped[] {
+  return SCOPES.flatMap((scope) => byScope[scope].map((anchor) => ({ ...anchor, scope })));
 }
 
 /** `output_style` and `session_flow` are iDumb's own records, and never enter a prompt. */
@@ -28,11 +30,11 @@ export function topicOf(anchor: Pick<Anchor, "topic">): string | undefined {
 }
 
 /** The anchors that hold, oldest first. Of one text or one topic, the user's beats the agent's, then the newest wins. */
-export function inForce(shelves: Shelves): Scoped[] {
+export function inForce(byScope: AnchorsByScope): Scoped[] {
   const byText = new Map<string, Scoped>();
   const topics = new Set<string | undefined>();
   // Reversed, so that the narrower scope wins a tie.
-  const ranked = flatten(shelves)
+  const ranked = flatten(byScope)
     .reverse()
     .filter((anchor) => !isRecord(anchor) && anchor.content.trim() !== "")
     .sort((a, b) => byAuthor(a, b) || Date.parse(b.modifiedAt) - Date.parse(a.modifiedAt));

@@ -1,5 +1,6 @@
 import { type Code, type Delegation, escapeMarkers, excerpt } from "@idumb/core";
 import type { Expiry } from "./clock.js";
+import { openCode1ResumeHint } from "./opencode1-compat.js";
 import type { SubagentReturn } from "./returns/index.js";
 
 const MAX_OWN_TEXT = 12_000;
@@ -32,17 +33,24 @@ export function returnOutcome(value: SubagentReturn, prose: string): Outcome {
   return { status: value.status, code: value.error?.code, summary: excerpt(value.summary, 600), text, value };
 }
 
-/** A return in iDumb's own words, followed by whatever the child had said. */
-export function failedOutcome(delegation: Delegation, failure: Failure, ownText: string): Outcome {
+/**
+ * A return in iDumb's own words, followed by whatever the child had said.
+ * `resumeHint` tells the parent how to go on with the child's session. It is left out when there is no such session.
+ */
+export function failedOutcome(
+  delegation: Delegation,
+  failure: Failure,
+  ownText: string,
+  resumeHint: string = openCode1ResumeHint(delegation),
+): Outcome {
   const [status, code, message, advice] = describe(failure);
-  const resume = `To resume it, call task with task_id "${delegation.childSession}" and subagent_type "${delegation.target}".`;
   const value = {
     status: status === "interrupted" ? "partial" : status,
     session_id: delegation.id,
     summary: `${delegation.target} did not finish "${excerpt(delegation.description, 80)}".`,
     artifacts: [],
     error: { code, message },
-    next_steps: [advice, ...(delegation.childSession ? [resume] : [])],
+    next_steps: [advice, ...(delegation.childSession ? [resumeHint] : [])],
   };
   const own = excerptOf(ownText, MAX_OWN_TEXT);
   const said = own.trim() ? `\n\nThe subagent's own text, unchecked:\n${own.trim()}` : "";

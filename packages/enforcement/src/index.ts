@@ -1,9 +1,40 @@
-export { Instructions } from "./contradiction/index.js";
-export { type Call, type Place, readCall } from "./gate/call.js";
+export { type HeardInstructions, hearMessage, newHeardInstructions } from "./contradiction/index.js";
+export { type Call, type Place, readToolUse } from "./gate/call.js";
 export { sweeps } from "./gate/git-sweeps.js";
-export { judgeCall, type Situation } from "./gate/judge.js";
+export {
+  judgeActiveTask,
+  judgeAnchorRules,
+  judgeDestruction,
+  judgeOwnFiles,
+  judgeRoles,
+  type Situation,
+} from "./gate/judge.js";
+export { editsStyleFile } from "./gate/protection.js";
 export { type Actor, type Grant, limitersOf, roleOf } from "./gate/roles.js";
 export { matchesWildcard } from "./gate/wildcard.js";
-export { applyCuts, type Item, planPruning } from "./pruning/index.js";
+export {
+  CallWatch,
+  Instructions,
+  type Item,
+  judgeCall,
+  planPruning,
+  readCall,
+  type SeenCall,
+} from "./opencode1-compat.js";
+export { applyCuts, type ConversationItem, planCuts } from "./pruning/index.js";
 export { analyzeShell, type ShellAnalysis, type Step } from "./shell/index.js";
-export { CallWatch, type Finding, noteFor, overloadOf, pathsIn, type SeenCall, scoreOf } from "./signals/index.js";
+export {
+  type CallHistory,
+  type CallResult,
+  type Finding,
+  judgeRepetition,
+  newCallHistory,
+  noteCall,
+  noteFor,
+  noteLoopRefusal,
+  noteResult,
+  overloadOf,
+  pathsIn,
+  scoreOf,
+  type WatchedCall,
+} from "./signals/index.js";

@@ -7,7 +7,7 @@ const PER_MESSAGE = 100;
 const QUOTE_LENGTH = 160;
 const SEVERITY = { Earlier: 45, Pinned: 65 } as const;
 
-interface Contradiction {
+export interface Contradiction {
   severity: number;
   evidence: string;
 }
@@ -20,38 +20,50 @@ function report(source: keyof typeof SEVERITY, earlier: Directive, now: Directiv
   return { severity: SEVERITY[source], evidence: `${source}: ${quote(earlier)} Now: ${quote(now)}` };
 }
 
-/** What the user has asked for in one session. */
-export class Instructions {
-  private standing: Directive[] = [];
-  private previous = new Set<Directive>();
-  private pinned = new Map<string, Directive[]>();
+/** What the user has asked for in one session, as plain JSON. It quotes the user's sentences. */
+export type HeardInstructions = {
+  /** The instructions that nothing has reversed, oldest first. */
+  directives: Directive[];
+  /** How many of them, at the end, came from the latest message. */
+  latestCount: number;
+};
 
-  /** Says whether a message reverses an anchor or an earlier message, then remembers it in place of what it reverses. */
-  hear(sentences: readonly string[], anchors: readonly string[]): Contradiction | undefined {
-    const heard = sentences.flatMap(analyse).slice(-PER_MESSAGE);
-    let found = this.againstAnchors(heard, anchors);
-    for (const now of heard) {
-      const reversed = this.standing.filter((earlier) => reverses(earlier, now, this.previous.has(earlier)));
-      const latest = reversed.at(-1);
-      if (!latest) continue;
-      found ??= report("Earlier", latest, now);
-      // "Use Postgres instead" is about whatever the instruction it replaces was about.
-      if (now.subject.length === 0) now.subject = latest.subject;
-      this.standing = this.standing.filter((earlier) => !reversed.includes(earlier));
-    }
-    this.standing = [...this.standing, ...heard].slice(-REMEMBERED);
-    this.previous = new Set(heard);
-    return found;
+export function newHeardInstructions(): HeardInstructions {
+  return { directives: [], latestCount: 0 };
+}
+
+/** Says whether a message reverses an anchor or an earlier message, then remembers it in place of what it reverses. */
+export function hearMessage(
+  heard: HeardInstructions,
+  sentences: readonly string[],
+  anchors: readonly string[],
+): Contradiction | undefined {
+  const message = sentences.flatMap(analyse).slice(-PER_MESSAGE);
+  const previousMessage = heard.directives.slice(heard.directives.length - heard.latestCount);
+  let found = againstAnchors(message, anchors);
+
+  for (const now of message) {
+    const reversed = heard.directives.filter((earlier) => reverses(earlier, now, previousMessage.includes(earlier)));
+    const latest = reversed.at(-1);
+    if (!latest) continue;
+
+    found ??= report("Earlier", latest, now);
+    // "Use Postgres instead" is about whatever the instruction it replaces was about.
+    if (now.subject.length === 0) now.subject = latest.subject;
+    heard.directives = heard.directives.filter((earlier) => !reversed.includes(earlier));
   }
 
-  private againstAnchors(heard: Directive[], anchors: readonly string[]): Contradiction | undefined {
-    this.pinned = new Map(
-      anchors.map((text) => [text, this.pinned.get(text) ?? text.split(/(?<=[.!?])\s|\n/).flatMap(analyse)]),
-    );
-    for (const earlier of [...this.pinned.values()].flat()) {
-      const now = heard.find((directive) => reverses(earlier, directive, false));
-      if (now) return report("Pinned", earlier, now);
-    }
-    return undefined;
+  heard.directives = [...heard.directives, ...message].slice(-REMEMBERED);
+  heard.latestCount = message.length;
+  return found;
+}
+
+function againstAnchors(message: readonly Directive[], anchors: readonly string[]): Contradiction | undefined {
+  const pinned = anchors.flatMap((text) => text.split(/(?<=[.!?])\s|\n/)).flatMap(analyse);
+
+  for (const earlier of pinned) {
+    const now = message.find((directive) => reverses(earlier, directive, false));
+    if (now) return report("Pinned", earlier, now);
   }
+  return undefined;
 }

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { Instructions } from "./index.js";
+import { Instructions } from "../index.js";
 import { DEVELOPMENT, HELD_OUT } from "./testing/runs.js";
 
 function play(run) {

@@ -1,15 +1,13 @@
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
-import type { Settings } from "@idumb/core";
+import type { FileWrite, Settings, ToolUse } from "@idumb/core";
 import { analyzeShell, type Step, type Target } from "../shell/index.js";
 import { contentsOf, expandGlob, realPathOf } from "./disk.js";
 import { matchesWildcard } from "./wildcard.js";
 
 /** Past this many paths in one call, the rest are judged as written, with no look at the disk. */
 const MAX_RESOLVED = 1000;
-const PATCH_HEADER = /^[ \t]*\*\*\* (Add File|Update File|Delete File|Move to):(.*)$/gm;
-const PATH_ARGUMENT = /^(file_?)?(path|name)s?$|^(files?|source|destination|target|relative_path)$/i;
-/** A relative path with a backslash, or with a segment that is empty, `.` or `..`. */
-const UNTIDY = /\\|(^|\/)\.{0,2}(\/|$)/;
+/** The names that tools commonly give to an argument that holds a path. */
+export const PATH_ARGUMENT = /^(file_?)?(path|name)s?$|^(files?|source|destination|target|relative_path)$/i;
 /** These act on a symbolic link itself, and take a folder's contents with them. */
 const REMOVERS = /^(git )?(rm|mv|unlink|rimraf|trash)( |$)/;
 
@@ -37,49 +35,53 @@ export type Act = Omit<Step, "targets"> & { writes: Written[] };
 /** A tool call as the gate sees it. */
 export interface Call {
   tool: string;
-  /** The shell command, for `bash`. */
+  /** The command line, when the call runs one. */
   command?: string;
+  /** The call hands work to a subagent. */
+  isDelegation?: boolean;
   acts: Act[];
 }
 
 /** Reads a tool call, resolving its paths on disk. Undefined for a tool that the gate does not cover. */
-export function readCall(
-  tool: string,
-  args: Record<string, unknown>,
-  place: Place,
-  gate: Settings["gate"],
-): Call | undefined {
-  const text = (value: unknown): string => (typeof value === "string" ? value : "");
-  const file = (path: string, isSeenByHost: boolean): Written => {
-    // The host normalises a relative path, and hands an absolute one to the system as it is.
-    const absolute = isAbsolute(path) ? path : resolve(place.cwd, path);
-    return { name: nameOf(absolute, place), real: nameOf(realPathOf(absolute), place), isSeenByHost };
-  };
-  const writing = (writes: Written[], hasHiddenTargets = false): Call => {
-    const act = { words: [], spellings: [], cwd: place.cwd, reason: `${tool} writes`, hasHiddenTargets, writes };
-    return { tool, acts: [{ ...act, effect: "writes" }] };
-  };
+export function readToolUse(use: ToolUse, place: Place, gate: Settings["gate"]): Call | undefined {
+  const { tool } = use;
 
-  if (tool === "bash") return readShell(text(args.command), { ...place, cwd: resolve(place.cwd, text(args.workdir)) });
-  if (tool === "edit" || tool === "write") return writing([file(text(args.filePath), true)]);
-  if (tool === "apply_patch") {
-    const headers = [...text(args.patchText).matchAll(PATCH_HEADER)];
-    return writing(headers.map(([, verb, path = ""]) => file(resolve(place.cwd, path.trim()), verb !== "Move to")));
-  }
-  if (tool === "task") return { tool, acts: [] };
-  if (!gate.writingTools.some((glob) => matchesWildcard(tool.toLowerCase(), glob.toLowerCase()))) return undefined;
-  const paths = Object.entries(args).flatMap(([key, value]) => (PATH_ARGUMENT.test(key) ? [value].flat() : []));
-  return writing(
-    paths
-      .map(text)
-      .filter(Boolean)
-      .slice(0, MAX_RESOLVED)
-      .map((path) => file(path, false)),
-    true,
-  );
+  if (use.kind === "shell") return readShell(tool, use.command, { ...place, cwd: resolve(place.cwd, use.cwd) });
+  if (use.kind === "write") return readWrites(tool, use.changes, place, { hasHiddenTargets: false });
+  if (use.kind === "delegate") return { tool, isDelegation: true, acts: [] };
+
+  // The user's word counts for any other tool, even one that the host takes for a read.
+  const isWritingTool = gate.writingTools.some((glob) => matchesWildcard(tool.toLowerCase(), glob.toLowerCase()));
+  return isWritingTool ? readWrites(tool, guessWrites(use), place, { hasHiddenTargets: true }) : undefined;
 }
 
-function readShell(command: string, place: Place): Call {
+/** The paths among the arguments of a tool that iDumb does not know. */
+function guessWrites({ input }: ToolUse): FileWrite[] {
+  return Object.entries(input)
+    .flatMap(([key, value]) => (PATH_ARGUMENT.test(key) ? [value].flat() : []))
+    .filter((path): path is string => typeof path === "string" && path !== "")
+    .slice(0, MAX_RESOLVED)
+    .map((path) => ({ path, isSeenByHost: false }));
+}
+
+function readWrites(
+  tool: string,
+  changes: readonly FileWrite[],
+  place: Place,
+  { hasHiddenTargets }: Pick<Act, "hasHiddenTargets">,
+): Call {
+  const writes = changes.map(({ path, isSeenByHost }): Written => {
+    // An absolute path is not normalised, because the system follows a link before the `..` that comes after it.
+    const absolute = isAbsolute(path) ? path : resolve(place.cwd, path);
+    return { name: nameOf(absolute, place), real: nameOf(realPathOf(absolute), place), isSeenByHost };
+  });
+
+  const reason = `${tool} writes`;
+  const act: Act = { words: [], spellings: [], cwd: place.cwd, effect: "writes", reason, hasHiddenTargets, writes };
+  return { tool, acts: [act] };
+}
+
+function readShell(tool: string, command: string, place: Place): Call {
   let budget = MAX_RESOLVED;
   const written = ({ path, isTree, isGlob }: Target, removes: boolean): Written[] =>
     (isGlob && budget-- > 0 ? expandGlob(path) : [path]).map((match) => {
@@ -99,12 +101,11 @@ function readShell(command: string, place: Place): Call {
     const removes = targets.length > 0 && step.spellings.some((spelling) => REMOVERS.test(spelling));
     return { ...step, writes: targets.flatMap((target) => written(target, removes)) };
   });
-  return { tool: "bash", command, acts };
+  return { tool, command, acts };
 }
 
+/** A path with `/` between its parts, relative to the root when it lies inside it. */
 export function nameOf(absolute: string, { root }: Pick<Place, "root">): string {
-  const tail = absolute.startsWith(`${root}/`) ? absolute.slice(root.length + 1) : "";
-  if (tail && !UNTIDY.test(tail)) return tail;
   const inner = relative(root, absolute);
   const isOutside = inner === ".." || inner.startsWith(`..${sep}`) || isAbsolute(inner);
   return (isOutside ? resolve(absolute) : inner || ".").replaceAll(sep, "/");

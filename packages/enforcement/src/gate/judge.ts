@@ -8,6 +8,7 @@ import { judgeRules } from "./rules.js";
 /** Planning comes before there is a task. */
 const HOST_PLAN = /opencode\/plans\/[^/]+\.md$/;
 
+/** All that the gate's judges know besides the call. */
 export interface Situation extends Protection {
   /** The caller, then the agents above it. */
   chain: readonly Actor[];
@@ -18,21 +19,31 @@ export interface Situation extends Protection {
   lacksTask?: boolean;
 }
 
-/** Why a call must not run, if there is a reason. At the `observe` level, the caller only records it. */
-export function judgeCall(call: Call, situation: Situation): Refusal | undefined {
-  const { chain, rules, settings, place } = situation;
-  return (
-    judgeRules(call, rules, place) ??
-    first(call.acts, (act) => judgeProtection(act, situation)) ??
-    first(limitersOf(chain), (limiter) => judgeLimits(call, limiter, chain[0] as Actor, settings, place)) ??
-    (settings.governance.level === "strict" ? judgeDestruction(call) : undefined) ??
-    judgeTask(call, situation)
-  );
+/** Refuses a command or a write that one of the user's anchors denies. */
+export function judgeAnchorRules(call: Call, { rules, place }: Situation): Refusal | undefined {
+  return judgeRules(call, rules, place);
 }
 
-function judgeDestruction({ acts }: Call): Refusal | undefined {
+/** Refuses a call that would switch iDumb off through its files or its CLI. */
+export function judgeOwnFiles(call: Call, situation: Situation): Refusal | undefined {
+  return firstRefusal(call.acts, (act) => judgeProtection(act, situation));
+}
+
+/** Refuses a call that the caller's role forbids, or the role of an agent above it. */
+export function judgeRoles(call: Call, { chain, settings, place }: Situation): Refusal | undefined {
+  const [caller] = chain;
+  if (!caller) return undefined;
+
+  return firstRefusal(limitersOf(chain), (limiter) => judgeLimits(call, limiter, caller, settings, place));
+}
+
+/** At the `strict` level, refuses a command that discards work for good. */
+export function judgeDestruction({ acts }: Call, { settings }: Situation): Refusal | undefined {
+  if (settings.governance.level !== "strict") return undefined;
+
   const act = acts.find(({ kind }) => kind === "destructive");
   if (!act) return undefined;
+
   return new Refusal(
     "DESTRUCTIVE_COMMAND",
     `\`${excerpt(act.words.join(" "), 120)}\` discards work for good, and governance.level is strict.`,
@@ -40,24 +51,34 @@ function judgeDestruction({ acts }: Call): Refusal | undefined {
   );
 }
 
-function judgeTask({ tool, acts }: Call, { lacksTask, chain, settings }: Situation): Refusal | undefined {
+/** While no task is in progress, refuses a coordinator's delegations, and at the `strict` level anyone's, and writes. */
+export function judgeActiveTask(call: Call, { lacksTask, chain, settings }: Situation): Refusal | undefined {
+  if (!lacksTask) return undefined;
+
+  const [caller] = chain;
   const isStrict = settings.governance.level === "strict";
-  const isWrite = ({ effect, kind, writes }: Act): boolean =>
-    kind === "inline" ||
-    (effect === "writes" && !(writes.length > 0 && writes.every(({ real }) => HOST_PLAN.test(real))));
-  const needsTask = tool === "task" ? isStrict || chain[0]?.role === "coordinator" : isStrict && acts.some(isWrite);
-  if (!lacksTask || !needsTask) return undefined;
+  const needsTask = call.isDelegation ? isStrict || caller?.role === "coordinator" : isStrict && call.acts.some(isWork);
+  if (!needsTask) return undefined;
+
   const mayStartOne = limitersOf(chain).every(({ role }) => role === "coordinator");
   return new Refusal(
     "NO_ACTIVE_TASK",
-    `${chain[0]?.agent} cannot ${tool === "task" ? "delegate" : "write"} while no task is in progress.`,
+    `${caller?.agent} cannot ${call.isDelegation ? "delegate" : "write"} while no task is in progress.`,
     mayStartOne
       ? 'Start one with idumb_todo: {action: "add", title} if needed, then {action: "set", number, status: "in_progress"}.'
       : "Go on by reading, or ask the user to start one with /task.",
   );
 }
 
-function first<T>(items: readonly T[], judge: (item: T) => Refusal | undefined): Refusal | undefined {
+/** Whether an act could write anything other than a plan. */
+function isWork({ effect, kind, writes }: Act): boolean {
+  if (kind === "inline") return true;
+
+  const writesOnlyPlans = writes.length > 0 && writes.every(({ real }) => HOST_PLAN.test(real));
+  return effect === "writes" && !writesOnlyPlans;
+}
+
+function firstRefusal<T>(items: readonly T[], judge: (item: T) => Refusal | undefined): Refusal | undefined {
   for (const item of items) {
     const refusal = judge(item);
     if (refusal) return refusal;

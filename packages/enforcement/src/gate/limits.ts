@@ -19,7 +19,7 @@ const MAY: Record<Role, string> = {
 
 const REPORT = "Go on with commands that only read, and say in your answer what should be changed or run.";
 const NEXT: Partial<Record<Role, string>> = {
-  coordinator: "Delegate it to idumb-builder or idumb-verifier with the task tool.",
+  coordinator: "Delegate it to idumb-builder or idumb-verifier.",
   planner: "Write under .opencode/specs/<n>_<slug>/reports/, plans/ or summaries/, and describe other changes there.",
 };
 

@@ -1,5 +1,5 @@
 import { excerpt, Refusal } from "@idumb/core";
-import { type Act, nameOf, type Place, type Written } from "./call.js";
+import { type Act, type Call, nameOf, type Place, type Written } from "./call.js";
 import { sweeps, type Uncommitted } from "./git-sweeps.js";
 import { cliAlternative, isCliRead } from "./own-cli.js";
 
@@ -7,7 +7,7 @@ const STYLE_FILE = /^\.idumb\/brain\/styles\/[^/]+\.md$/;
 const FOLDER_IN_CODE = /(^|[^\w.-])\.idumb(?![\w.-])/i;
 const FOLDER_IN_PATH = /(^|\/)\.idumb(\/|$)/i;
 const NEXT =
-  "Leave it as it is, and read it with the read tool or cat. Pin with the idumb_anchor tool, and ask the user to change settings.";
+  "Leave it as it is, and only read it. Pin with the idumb_anchor tool, and ask the user to change settings.";
 
 export interface Protection {
   place: Place;
@@ -16,6 +16,11 @@ export interface Protection {
   hasAnchors: boolean;
   /** Needed only for a git command that `sweeps`. */
   uncommitted?: Uncommitted | undefined;
+}
+
+/** The style file that a call writes, if any, relative to the project's root. */
+export function editsStyleFile({ acts }: Call): string | undefined {
+  return acts.flatMap(({ writes }) => writes).find(({ real }) => STYLE_FILE.test(real))?.real;
 }
 
 /** Keeps agents from switching iDumb off through its files or its CLI. */
@@ -36,7 +41,9 @@ export function judgeProtection(
   const hit = act.writes.find((path) => isProtected(path, place) && !isApprovable(path) && !isStyleFolder(path));
   if (hit) {
     const next =
-      STYLE_FILE.test(hit.real) && promptsForStyles ? "Use the edit tools on it; the user will be asked." : NEXT;
+      STYLE_FILE.test(hit.real) && promptsForStyles
+        ? "Edit it with a tool for editing files; the user will be asked."
+        : NEXT;
     return refuse(`Writing ${excerpt(hit.real, 200)} would change iDumb's own files`, next);
   }
   if (act.kind === "inline" && act.words.some((word) => FOLDER_IN_CODE.test(word))) {

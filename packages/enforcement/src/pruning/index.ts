@@ -1,3 +1,3 @@
-export type { Item } from "./item.js";
-export { planPruning } from "./plan.js";
+export type { ConversationItem } from "./item.js";
+export { planCuts } from "./plan.js";
 export { applyCuts } from "./spans.js";

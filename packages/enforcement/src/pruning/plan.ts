@@ -1,34 +1,33 @@
-import type { Cut } from "@idumb/core";
-import type { Item, Span } from "./item.js";
+import type { Cut, ToolUse } from "@idumb/core";
+import type { ConversationItem, Span } from "./item.js";
 import { LARGE, reasonsToCut } from "./reasons.js";
 import { applyCuts, gapsIn, notesIn } from "./spans.js";
 import { stubFor } from "./stub.js";
 
-const KEPT_TOOLS: ReadonlySet<string> = new Set([
-  "task",
-  "skill",
-  "question",
-  "todowrite",
-  "idumb_anchor",
-  "idumb_todo",
-]);
+const KEPT_TOOLS: readonly string[] = ["idumb_anchor", "idumb_todo"];
 const KEPT_STEPS = 3;
 /** Each batch costs the provider's cache, so a small one is not worth making. */
 const MIN_SAVING = 10_000;
 const MIN_SHARE = 0.1;
 
+/** A subagent's answer cannot be had again, and instructions must stay in sight. */
+function isKept(use: ToolUse): boolean {
+  const holdsInstructions = use.kind === "other" && use.holdsInstructions === true;
+  return holdsInstructions || use.kind === "delegate" || KEPT_TOOLS.includes(use.tool);
+}
+
 function sizeOf(spans: readonly Span[]): number {
   return spans.reduce((sum, { start, end }) => sum + end - start, 0);
 }
 
-function cutsOf(item: Item, spans: readonly Span[], reason: string): Cut[] {
+function cutsOf(item: ConversationItem, spans: readonly Span[], reason: string): Cut[] {
   return spans
     .map(({ start, end }) => ({ id: item.id, start, end, stub: stubFor(item, end - start, reason) }))
     .filter(({ start, end, stub }) => stub.length < end - start);
 }
 
 /** The new cuts of one batch, or none if it would save little. `items` is oldest first. */
-export function planPruning(items: readonly Item[], made: readonly Cut[], currentTurn: number): Cut[] {
+export function planCuts(items: readonly ConversationItem[], made: readonly Cut[], currentTurn: number): Cut[] {
   const tools = items.filter((item) => item.kind === "tool");
   const latestSteps = [...new Set(tools.map(({ step }) => step))].slice(-KEPT_STEPS);
   const reasons = reasonsToCut(tools);
@@ -44,7 +43,7 @@ export function planPruning(items: readonly Item[], made: readonly Cut[], curren
     }
     const reason = reasons.get(item);
     const isLatest = latestSteps.includes(item.step) && item.turn >= currentTurn - 2;
-    if (reason === undefined || isLatest || KEPT_TOOLS.has(item.tool)) return [];
+    if (reason === undefined || isLatest || isKept(item.use)) return [];
     return cutsOf(item, gapsIn(whole, [...notesIn(item.text), ...taken]), reason);
   });
 

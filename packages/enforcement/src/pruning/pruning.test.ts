@@ -1,7 +1,7 @@
 import { frame } from "@idumb/core";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { applyCuts, type Item, planPruning } from "./index.js";
+import { applyCuts, type Item, planPruning } from "../index.js";
 
 const DUMP = "x".repeat(50_000);
 const tool = (n: number, more = {}): Item => ({

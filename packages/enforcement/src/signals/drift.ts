@@ -25,25 +25,28 @@ function isInside(path: string, entries: readonly string[]): boolean {
   return TEST.test(path) || TASK_DOC.test(path) || entries.some((entry) => covers(entry, path));
 }
 
-/** Notices a run of edits outside the work in hand. One edit inside ends the run. */
-export class Drift {
-  private readonly files = new Set<string>();
-  private edits = 0;
-  private isReported = false;
+/** The current run of edits outside the work in hand. One edit inside ends the run. */
+export type Drift = { files: string[]; edits: number; isReported: boolean };
 
-  record(paths: readonly string[], scope: readonly string[]): Finding | undefined {
-    if (paths.length === 0) return undefined;
-    const entries = scope.map(tidy);
-    if (entries.length === 0 || paths.some((path) => isInside(tidy(path), entries))) {
-      this.files.clear();
-      this.edits = 0;
-      this.isReported = false;
-      return undefined;
-    }
-    if (this.isReported) return undefined;
-    for (const path of paths.slice(0, RUN)) this.files.add(path);
-    if (++this.edits < (this.files.size >= RUN ? RUN : 2 * RUN)) return undefined;
-    this.isReported = true;
-    return { type: "drift", severity: 70, evidence: `${this.edits} edits outside the task: ${listOf(this.files)}` };
+export function newDrift(): Drift {
+  return { files: [], edits: 0, isReported: false };
+}
+
+export function recordEdit(drift: Drift, paths: readonly string[], scope: readonly string[]): Finding | undefined {
+  if (paths.length === 0) return undefined;
+
+  const entries = scope.map(tidy);
+  if (entries.length === 0 || paths.some((path) => isInside(tidy(path), entries))) {
+    Object.assign(drift, newDrift());
+    return undefined;
   }
+  if (drift.isReported) return undefined;
+
+  drift.files = [...new Set([...drift.files, ...paths.slice(0, RUN)])];
+  drift.edits++;
+  const editsNeeded = drift.files.length >= RUN ? RUN : 2 * RUN;
+  if (drift.edits < editsNeeded) return undefined;
+
+  drift.isReported = true;
+  return { type: "drift", severity: 70, evidence: `${drift.edits} edits outside the task: ${listOf(drift.files)}` };
 }

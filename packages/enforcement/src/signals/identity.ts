@@ -1,9 +1,9 @@
-import { digest, excerpt, maskSecrets } from "@idumb/core";
-import type { CallResult, SeenCall } from "./types.js";
+import { digest, excerpt, maskSecrets, type ToolUse } from "@idumb/core";
+import { PATH_ARGUMENT } from "../gate/call.js";
+import type { CallResult, WatchedCall } from "./types.js";
 
 /** Only this much of each end of an output is searched for noise; the middle is hashed as it is. */
 const EDGE = 32_768;
-const MAX_PLAIN_KEY = 256;
 const NOISE = new RegExp(
   [
     /\b\d{4}-\d\d-\d\d[T _]\d\d[:_]\d\d[:_]\d\d(?:[.,_]\d{1,9})?Z?/,
@@ -21,11 +21,6 @@ const NOISE = new RegExp(
   "gi",
 );
 
-/** Equal for equal texts, and short. Most are short already, and hashing those would only cost time. */
-export function keyOf(text: string): string {
-  return text.length <= MAX_PLAIN_KEY ? `=${text}` : `#${digest(text)}`;
-}
-
 /** The same data, with the keys of each object in order. */
 function sorted(value: unknown): unknown {
   if (typeof value !== "object" || value === null) return value;
@@ -36,30 +31,56 @@ function sorted(value: unknown): unknown {
 }
 
 /** Equal for calls that differ only in the model's caption and time limit, which vary between tries. */
-export function callKey({ tool, args }: Pick<SeenCall, "tool" | "args">): string {
+export function callKey({ kind, tool, input }: ToolUse): string {
   // To another tool, such as one that files a ticket, the description may be the very content.
-  const description = tool === "bash" || tool === "task" ? undefined : args.description;
-  return keyOf(JSON.stringify([tool, sorted({ ...args, description, timeout: undefined })]));
+  const description = kind === "shell" || kind === "delegate" ? undefined : input.description;
+  return digest(JSON.stringify([tool, sorted({ ...input, description, timeout: undefined })]));
 }
 
 /** Equal for results that differ only in times, process and session ids, and temporary names. */
 export function resultKey({ output, isFailure }: CallResult): string {
   const quiet = (text: string): string => text.replace(NOISE, "#");
-  if (output.length <= 2 * EDGE) return `${isFailure}${keyOf(quiet(output))}`;
+  if (output.length <= 2 * EDGE) return `${isFailure}${digest(quiet(output))}`;
+
   const pieces = [quiet(output.slice(0, EDGE)), output.slice(EDGE, -EDGE), quiet(output.slice(-EDGE))];
   return `${isFailure}${pieces.map((piece) => digest(piece)).join("")}`;
 }
 
-/** A command is cut at its first line, quote or redirection, since file contents may follow. */
-export function subjectOf({ tool, args, paths }: SeenCall): string {
-  const command = typeof args.command === "string" ? args.command.trimStart().split(/[\n"'<>]/, 1)[0] : undefined;
-  const subject = command ?? paths[0] ?? args.filePath ?? args.path ?? args.subagent_type;
-  return `${tool} ${typeof subject === "string" ? subject.slice(0, 400) : ""}`;
+/** The command line of a call. A tool that iDumb does not know may run one too. */
+export function commandOf(use: ToolUse): string | undefined {
+  const command = use.kind === "shell" ? use.command : use.input.command;
+  return typeof command === "string" ? command : undefined;
 }
 
-/** A subject, fit to be shown. Few are, so masking waits until then. */
-export function labelOf(subject: string): string {
-  return excerpt(maskSecrets(subject), 70);
+/** The file, folder or agent that a call is aimed at. */
+export function targetOf(use: ToolUse): string | undefined {
+  switch (use.kind) {
+    case "write":
+      return use.changes[0]?.path;
+    case "read":
+    case "search":
+      return use.paths[0];
+    case "delegate":
+      return use.agent;
+    case "move":
+      return use.folder;
+    default: {
+      const paths = Object.entries(use.input).flatMap(([key, value]) => (PATH_ARGUMENT.test(key) ? [value] : []));
+      return paths.find((path) => typeof path === "string");
+    }
+  }
+}
+
+/** Names a call in a few words that are safe to store and show. */
+export function labelOf({ use, paths }: WatchedCall): string {
+  // A command is cut at its first line, quote or redirection, since file contents may follow.
+  const [commandStart] =
+    commandOf(use)
+      ?.trimStart()
+      .split(/[\n"'<>]/, 1) ?? [];
+  const subject = commandStart ?? paths[0] ?? targetOf(use) ?? "";
+
+  return excerpt(maskSecrets(`${use.tool} ${subject.slice(0, 400)}`), 70);
 }
 
 export function listOf(names: Iterable<string>): string {

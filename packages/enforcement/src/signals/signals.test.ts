@@ -1,6 +1,6 @@
 import { marker, settingsSchema } from "@idumb/core";
 import { expect, test } from "vitest";
-import { CallWatch, noteFor, overloadOf, pathsIn, scoreOf } from "./index.js";
+import { CallWatch, noteFor, overloadOf, pathsIn, scoreOf } from "../index.js";
 
 const sh = (command, output = "ok", isFailure = false) => ({
   call: { tool: "bash", args: { command }, paths: [], sleeps: command.includes("sleep") },

@@ -1,10 +1,15 @@
-import type { Signal } from "@idumb/core";
+import type { Signal, ToolUse } from "@idumb/core";
 
 /** `evidence` is one short line that names calls and paths, never file contents or output. */
 export type Finding = { type: Signal["type"]; severity: number; evidence: string };
 
-/** `paths` are the visible write targets, relative to the project. */
-export type SeenCall = { tool: string; args: Record<string, unknown>; paths: string[]; sleeps: boolean };
+export type WatchedCall = {
+  use: ToolUse;
+  /** The visible write targets, relative to the project. */
+  paths: string[];
+  /** The call waits on purpose, so what follows it is polling and not a loop. */
+  sleeps: boolean;
+};
 
 export type CallResult = {
   output: string;
