@@ -2,7 +2,7 @@ import { rm, writeFile } from "node:fs/promises";
 import { resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { defineConfig } from "tsup";
-import { onFirstUse, zodInEnglishOnly } from "../../config/bundle-plugins.js";
+import { zodInEnglishOnly } from "../../config/bundle-plugins.js";
 import { library } from "../../config/tsup.js";
 
 /** The schema is built as an entry and then run, so that it comes from today's source with no other package built. */
@@ -24,14 +24,7 @@ export default defineConfig(({ outDir = "dist" }) => ({
   // The host parses the bundle at every start. Names are kept, so that a stack in the log can be read.
   minifyWhitespace: true,
   minifySyntax: true,
-  esbuildPlugins: [
-    zodInEnglishOnly,
-    onFirstUse("yaml", ["parseDocument"]),
-    onFirstUse("marked", ["Lexer", "Tokenizer"]),
-    onFirstUse("jsonc-parser", ["parse", "parseTree", "printParseErrorCode"]),
-    onFirstUse("picomatch", ["default"]),
-    onFirstUse("shell", ["analyzeShell"], "../shell/index.js"),
-  ],
+  esbuildPlugins: [zodInEnglishOnly],
   esbuildOptions(options) {
     options.conditions = ["idumb-source"];
     // jsonc-parser's `main` is a UMD file whose inner requires cannot be bundled.

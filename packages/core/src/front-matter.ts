@@ -22,10 +22,8 @@ export function splitFrontMatter(text: string): { data: Record<string, unknown>;
 }
 
 function readMap(yaml: string): JsonObject | undefined {
-  // A bundle may load the parser only now, and a failure to do so is not the file's fault.
-  const parse = parseDocument;
   try {
-    const document = parse(yaml, { uniqueKeys: false, prettyErrors: false, logLevel: "error" });
+    const document = parseDocument(yaml, { uniqueKeys: false, prettyErrors: false, logLevel: "error" });
     if (document.errors.length > 0 || document.warnings.length > 0) return undefined;
     const value: unknown = document.toJS({ maxAliasCount: 100 }) ?? {};
     // Throws on an alias that contains itself, which would trap a caller that walks the data.

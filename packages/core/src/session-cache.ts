@@ -1,45 +1,39 @@
+import { LRUCache } from "lru-cache";
+
 const MAX_SESSIONS = 100;
 const MAX_IDLE_MS = 24 * 3_600_000;
-const SAME_USE_MS = 1000;
 
 /**
  * Per-session memory for at most 100 sessions and 24 idle hours. Anything in it can vanish between two uses,
  * so `create` must be able to rebuild it.
  */
 export class SessionCache<T> {
-  /** Least recently used first. */
-  private readonly entries = new Map<string, { value: T; usedAt: number }>();
-  private latest: string | undefined;
+  /** Each value is boxed, since the library cannot hold `undefined`. */
+  private readonly entries: LRUCache<string, { value: T }>;
 
   constructor(
     private readonly create: (id: string) => T,
-    private readonly now: () => number = Date.now,
-  ) {}
+    now: () => number = Date.now,
+  ) {
+    // With a resolution of 0 the library reads the clock each time, and sets no timer.
+    this.entries = new LRUCache({ max: MAX_SESSIONS, ttl: MAX_IDLE_MS, ttlResolution: 0, perf: { now } });
+  }
 
   get size(): number {
     return this.entries.size;
   }
 
   get(id: string): T {
-    const usedAt = this.now();
-    // Each hook and event asks, nearly always for the session that was used last.
-    const latest = id === this.latest ? this.entries.get(id) : undefined;
-    if (latest && usedAt - latest.usedAt < SAME_USE_MS) return latest.value;
+    this.entries.purgeStale();
+
     const value = this.peek(id) ?? this.create(id);
-    this.entries.delete(id);
-    this.entries.set(id, { value, usedAt });
-    this.latest = id;
-    for (const [oldest, entry] of this.entries) {
-      if (this.entries.size <= MAX_SESSIONS && usedAt - entry.usedAt <= MAX_IDLE_MS) break;
-      this.entries.delete(oldest);
-    }
+    this.entries.set(id, { value });
     return value;
   }
 
   /** Neither creates an entry nor counts as a use. */
   peek(id: string): T | undefined {
-    const entry = this.entries.get(id);
-    return entry && this.now() - entry.usedAt <= MAX_IDLE_MS ? entry.value : undefined;
+    return this.entries.peek(id)?.value;
   }
 
   delete(id: string): void {

@@ -2,8 +2,7 @@ import { createHash } from "node:crypto";
 
 /** `3 anchors`, `1 anchor`. */
 export function plural(count: number, noun: string): string {
-  // The first use of `toLocaleString` loads the locale data, which takes some 10 ms.
-  return `${String(count).replace(/\B(?=(\d{3})+$)/g, ",")} ${noun}${count === 1 ? "" : "s"}`;
+  return `${count.toLocaleString("en-US")} ${noun}${count === 1 ? "" : "s"}`;
 }
 
 /** One line of at most `max` characters, for titles and toasts. Never splits a surrogate pair. */

@@ -15,17 +15,9 @@ export function parseStyle(
   origin: Pick<Style, "source" | "path">,
   report: (problem: string) => void,
 ): StyleFile {
-  const { problem, ...parts } = splitFrontMatter(text);
+  const { data, body, problem } = splitFrontMatter(text);
   if (problem) report(problem);
-  return styleOf(parts, stem, origin, report);
-}
 
-export function styleOf(
-  { data, body }: { data: object; body: string },
-  stem: string,
-  origin: Pick<Style, "source" | "path">,
-  report: (problem: string) => void,
-): StyleFile {
   const fields = new Fields(data, report);
   const style: Style = {
     name: fields.text("name") ?? oneLine(stem),

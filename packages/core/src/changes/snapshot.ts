@@ -1,4 +1,4 @@
-import { ABSENT, fingerprintAll } from "./fingerprint.js";
+import { ABSENT, type Fingerprints } from "./fingerprint.js";
 import { readCommitted, readStatus, type Status } from "./git.js";
 import { covers, isReportable, walk } from "./paths.js";
 
@@ -18,22 +18,23 @@ export interface Difference {
   wasDirty: boolean;
 }
 
-export async function takeSnapshot(root: string, targets: string[], isExact: boolean): Promise<Snapshot> {
+export async function takeSnapshot(files: Fingerprints, targets: string[], isExact: boolean): Promise<Snapshot> {
+  const { root } = files;
   const [named, status] = await Promise.all([
-    fingerprintAll(root, targets),
+    files.ofAll(targets),
     isExact && targets.length === 0 ? undefined : readStatus(root, isExact ? targets : undefined),
   ]);
   const walked = status || isExact ? undefined : await walk(root);
   const others = isExact ? [] : (walked?.files ?? [...(status?.dirty.keys() ?? [])]);
-  const fingerprints = new Map([...(await fingerprintAll(root, others.filter(isReportable))), ...named]);
+  const fingerprints = new Map([...(await files.ofAll(others.filter(isReportable))), ...named]);
   return { isExact, status, fingerprints, unseen: status?.ignored ?? walked?.unread ?? new Set() };
 }
 
-export async function differencesSince(root: string, snapshot: Snapshot): Promise<Difference[]> {
-  const suspects = [...(await findSuspects(root, snapshot))];
+export async function differencesSince(files: Fingerprints, snapshot: Snapshot): Promise<Difference[]> {
+  const suspects = [...(await findSuspects(files.root, snapshot))];
   const seen = suspects.filter(([path]) => isReportable(path) && !covers(snapshot.unseen, path));
   const earlier = new Map([...seen, ...snapshot.fingerprints]);
-  const current = await fingerprintAll(root, earlier.keys());
+  const current = await files.ofAll(earlier.keys());
   const dirty = new Set(snapshot.status?.dirty.keys());
   return [...earlier.keys()].sort().flatMap((path) => {
     const before = earlier.get(path) ?? ABSENT;

@@ -1,3 +1,4 @@
+import { Fingerprints } from "./fingerprint.js";
 import { covers, isReportable, tidy } from "./paths.js";
 import { type Difference, differencesSince, type Snapshot, takeSnapshot } from "./snapshot.js";
 
@@ -25,8 +26,11 @@ export class ChangeTracker {
   private readonly open = new Map<string, OpenCall>();
   /** Calls still reading the disk, which could see a newer call's writes. */
   private readonly closing = new Set<OpenCall>();
+  private readonly files: Fingerprints;
 
-  constructor(private readonly root: string) {}
+  constructor(root: string) {
+    this.files = new Fingerprints(root);
+  }
 
   /** `paths` are the visible targets, relative to the root; `isExact` says there are no others. */
   async begin(call: { id: string; owner: string; paths: string[]; isExact: boolean }): Promise<void> {
@@ -35,7 +39,7 @@ export class ChangeTracker {
     this.open.delete(id);
     this.forgetAbandoned(startedAt);
     const paths = new Set(call.paths.map(tidy).filter(isReportable));
-    const snapshot = takeSnapshot(this.root, [...paths], isExact);
+    const snapshot = takeSnapshot(this.files, [...paths], isExact);
     const opened: OpenCall = {
       owner,
       paths,
@@ -61,7 +65,7 @@ export class ChangeTracker {
     this.open.delete(id);
     this.closing.add(call);
     try {
-      const differences = await differencesSince(this.root, await call.snapshot);
+      const differences = await differencesSince(this.files, await call.snapshot);
       return differences.flatMap((difference) => attribute(difference, call));
     } finally {
       this.closing.delete(call);

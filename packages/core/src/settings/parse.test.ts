@@ -7,6 +7,7 @@ test.each([
   '\uFEFF{\r\n// room\r\n"anchors": {"budgetChars": 9,},\r\n}',
   '{"Anchors":{"budget_chars":9}}',
   '{"anchors.budgetChars":9,"user":{"name":"kept by an earlier tool"}}',
+  '{"anchors.budgetChars":9,"date":"one letter from gate","rules":"and from roles"}',
 ])("reads %j", (text) => {
   expect(parseSettings(text)).toMatchObject({ settings: { anchors: { budgetChars: 9 } }, problems: [] });
 });
@@ -14,6 +15,7 @@ test.each([
 test.each([
   ['{"anchors":{"budgetChars":-1},"staleness":{"hours":2}}', "anchors.budgetChars cannot be -1"],
   ['{"anchor":{},"staleness":{"hours":2}}', "Did you mean anchors?"],
+  ['{"gaet":{},"staleness":{"hours":2}}', "Did you mean gate?"],
   ['{"staleness":{"hours":2}\n"x":1}', "Line 2"],
 ])("names the fault in %j and keeps the rest", (text, problem) => {
   expect(parseSettings(text)).toMatchObject({

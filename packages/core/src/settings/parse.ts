@@ -24,9 +24,7 @@ export function parseSettings(text: string): ParsedSettings {
 
 function readSettings(text: string): ParsedSettings {
   const errors: ParseError[] = [];
-  // With no settings, the bundle never has to load the parser.
-  const raw: unknown =
-    text === "" ? {} : (parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true }) ?? {});
+  const raw: unknown = parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true }) ?? {};
   const problems: string[] = [];
   const [error] = errors;
   if (error) {
@@ -35,7 +33,7 @@ function readSettings(text: string): ParsedSettings {
   }
   if (!isJsonObject(raw)) problems.push("The file must hold a JSON object; the defaults are used.");
   const good = keepGood(settingsSchema, isJsonObject(raw) ? raw : {}, [], problems);
-  return { settings: settingsSchema.parse(good, { jitless: true }), problems };
+  return { settings: settingsSchema.parse(good), problems };
 }
 
 function keepGood(group: z.ZodObject, raw: JsonObject, path: string[], problems: string[]): JsonObject {

@@ -6,9 +6,6 @@ import { isJsonObject } from "../json.js";
 import { describeIssue } from "../schemas/record.js";
 import { decodeText, isUtf16 } from "../text.js";
 
-/** zod compiles a schema on first use, which costs more than it saves on a small file. */
-const COMPILE_FROM_BYTES = 16_384;
-
 /** How one kind of JSON file is read. On disk it is `{ version, ...T }`. */
 export interface Format<T> {
   version: number;
@@ -38,8 +35,6 @@ export function decode<T>(format: Format<T>, bytes: Buffer): Decoded<T> {
   try {
     raw = parseJson(text);
   } catch (error) {
-    // Bad syntax and deep nesting are the file's fault. A bundle that fails to load its parser only now is not.
-    if (!(error instanceof SyntaxError || error instanceof RangeError)) throw error;
     return /^(<{7}|>{7})/m.test(text) ? { kind: "conflicted" } : damaged(`it is not valid JSON: ${messageOf(error)}`);
   }
   if (!isJsonObject(raw)) return damaged("it is not a JSON object");
@@ -48,8 +43,7 @@ export function decode<T>(format: Format<T>, bytes: Buffer): Decoded<T> {
 
   const migrated = version !== format.version;
   try {
-    const current = withoutVersion(migrated && format.migrate ? format.migrate(raw) : raw);
-    const parsed = format.schema.safeParse(current, { jitless: bytes.length < COMPILE_FROM_BYTES });
+    const parsed = format.schema.safeParse(withoutVersion(migrated && format.migrate ? format.migrate(raw) : raw));
     return parsed.success ? { kind: "good", value: parsed.data, migrated } : damaged(describeIssue(parsed.error));
   } catch (error) {
     return damaged(`its format is not recognised: ${messageOf(error)}`);

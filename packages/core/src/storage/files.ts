@@ -27,23 +27,18 @@ export async function readBytes(path: string): Promise<Buffer | undefined> {
   }
 }
 
-/** For a file that is parsed or hashed at once anyway: a trip through the event loop would cost more than the read. */
-export function readBytesSync(path: string): Buffer | undefined {
-  try {
-    return readFileSync(path);
-  } catch (error) {
-    if (isAbsent(error)) return undefined;
-    throw failure("read", path, error);
-  }
-}
-
 export function sameBytes(a: Buffer | undefined, b: Buffer | undefined): boolean {
   return a && b ? a.equals(b) : a === b;
 }
 
 /** Synchronous, so that a rename can follow at once. */
 export function digestOfFile(path: string): string | null {
-  return digestOfBytes(readBytesSync(path));
+  try {
+    return digestOfBytes(readFileSync(path));
+  } catch (error) {
+    if (isAbsent(error)) return null;
+    throw failure("read", path, error);
+  }
 }
 
 /** The file that a write to `path` must replace, also when it or a link's target does not exist yet. */

@@ -55,9 +55,8 @@ test.each([
   const p = setup();
   await p.store.update(increment);
   edit(p);
-  // Held up, the store's timer fires when the edit is old enough to have a stamp.
-  Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 40);
-  await sleep(5);
+  // By now the edit is old enough to have a stamp.
+  await sleep(40);
   expect(await p.store.read()).toEqual({ count });
 });
 

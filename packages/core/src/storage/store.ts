@@ -6,9 +6,9 @@ import { Backups } from "./backups.js";
 import type { Disk } from "./disk.js";
 import { type Decoded, decode, encode, type Format } from "./document.js";
 import { ignore } from "./failure.js";
-import { readBytesSync, sameBytes } from "./files.js";
+import { readBytes, sameBytes } from "./files.js";
 import { withLock } from "./lock.js";
-import { ABSENT, exactStampOf, FINE_TICK_MS, isUnchanged, type Stamp } from "./stamp.js";
+import { ABSENT, stampOf } from "./stamp.js";
 
 export interface Store<T> {
   /** Costs one stat while the file is unchanged, and then returns the same object, which must not be mutated. */
@@ -35,8 +35,7 @@ export class FileStore<T> implements Store<T> {
   readonly #name: string;
   readonly #backups: Backups;
   #snapshot: Snapshot<T> | undefined;
-  #cached: { stamp: Stamp; value: Promise<T> } | undefined;
-  #stamping: NodeJS.Timeout | undefined;
+  #cached: { stamp: string; value: T } | undefined;
 
   constructor(disk: Disk, path: string, format: Format<T>) {
     this.#disk = disk;
@@ -46,12 +45,10 @@ export class FileStore<T> implements Store<T> {
     this.#backups = new Backups(disk, this.#name);
   }
 
-  read(): Promise<T> {
-    return this.#cached && isUnchanged(this.#path, this.#cached.stamp) ? this.#cached.value : this.#readAnew();
-  }
+  async read(): Promise<T> {
+    const stamp = stampOf(this.#path);
+    if (this.#cached && this.#cached.stamp === stamp) return this.#cached.value;
 
-  async #readAnew(): Promise<T> {
-    const stamp = exactStampOf(this.#path);
     const previous = this.#snapshot;
     const snapshot = await this.#load();
     if (snapshot.decoded.kind === "damaged") return this.#readDamaged(snapshot, snapshot.decoded.cause);
@@ -61,7 +58,7 @@ export class FileStore<T> implements Store<T> {
 
     // "Absent" can come round again, so it must not label a file that appeared after the stat.
     if (stamp !== undefined && (stamp === ABSENT) === (snapshot.bytes === undefined)) {
-      this.#cached = { stamp, value: Promise.resolve(snapshot.value) };
+      this.#cached = { stamp, value: snapshot.value };
     }
     return snapshot.value;
   }
@@ -85,7 +82,7 @@ export class FileStore<T> implements Store<T> {
   }
 
   async #load(): Promise<Snapshot<T>> {
-    const bytes = readBytesSync(this.#path);
+    const bytes = await readBytes(this.#path);
     if (this.#snapshot && sameBytes(bytes, this.#snapshot.bytes)) return this.#snapshot;
     const decoded: Decoded<T> = bytes
       ? decode(this.#format, bytes)
@@ -109,21 +106,7 @@ export class FileStore<T> implements Store<T> {
     }
     await this.#disk.replace({ path: this.#path, content: bytes, flush: true }, this.#backups.lastGood(bytes));
     await this.#backups.notice(bytes);
-    const snapshot = this.#adopt({ bytes, decoded, value: decoded.value });
-    clearTimeout(this.#stamping);
-    this.#stamping = setTimeout(() => this.#stampWritten(snapshot), FINE_TICK_MS).unref();
-    return snapshot;
-  }
-
-  /** A file has no stamp just after a write. Taking it a moment later spares the next reader the file's content. */
-  #stampWritten({ bytes, value }: Snapshot<T>): void {
-    try {
-      const stamp = exactStampOf(this.#path);
-      if (stamp !== undefined && stamp !== ABSENT && sameBytes(bytes, readBytesSync(this.#path)))
-        this.#cached = { stamp, value: Promise.resolve(value) };
-    } catch {
-      // The next read meets the same fault, and reports it.
-    }
+    return this.#adopt({ bytes, decoded, value: decoded.value });
   }
 
   async #lastGood(): Promise<{ bytes: Buffer; value: T } | undefined> {
@@ -142,7 +125,7 @@ export class FileStore<T> implements Store<T> {
       const { bytes, decoded } = snapshot;
       if (!bytes || decoded.kind !== "damaged") return snapshot;
       await sleep(SAVE_PAUSE_MS);
-      if (!sameBytes(bytes, readBytesSync(this.#path))) continue;
+      if (!sameBytes(bytes, await readBytes(this.#path))) continue;
 
       const good = await this.#lastGood();
       const copy = await this.#backups.keepDamaged(bytes);
@@ -179,7 +162,7 @@ export class FileStore<T> implements Store<T> {
   async #backUpFromRead(bytes: Buffer | undefined): Promise<void> {
     if (!bytes || !(await this.#backups.notice(bytes)) || !existsSync(this.#disk.folder)) return;
     await this.#locked(async () => {
-      if (sameBytes(bytes, readBytesSync(this.#path))) await this.#backUp(bytes);
+      if (sameBytes(bytes, await readBytes(this.#path))) await this.#backUp(bytes);
     }, 0).catch(ignore);
   }
 

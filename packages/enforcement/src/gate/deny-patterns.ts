@@ -1,7 +1,7 @@
 import { isAbsolute } from "node:path";
 import picomatch from "picomatch";
 import { nameOf, type Place } from "./call.js";
-import { commandPattern, matchesWildcard } from "./wildcard.js";
+import { matchesCommand } from "./wildcard.js";
 
 /** A command line, in each form that a pattern may be meant for. */
 export interface CommandForms {
@@ -10,41 +10,13 @@ export interface CommandForms {
   whole: string;
 }
 
-export interface Denial<Subject> {
-  glob: string;
-  matches(subject: Subject): boolean;
-}
-
-/** Every write and command is held to every pattern, so a list is compiled once, and kept as long as its anchor. */
-const commandLists = new WeakMap<readonly string[], Denial<CommandForms>[]>();
-const pathLists = new WeakMap<readonly string[], { place: Place; denials: Denial<string>[] }>();
-
-export function commandDenials(globs: readonly string[]): Denial<CommandForms>[] {
-  let denials = commandLists.get(globs);
-  if (!denials) {
-    denials = globs.map((glob) => ({ glob, matches: commandMatcher(glob) }));
-    commandLists.set(globs, denials);
-  }
-  return denials;
-}
-
-export function pathDenials(globs: readonly string[], place: Place): Denial<string>[] {
-  let known = pathLists.get(globs);
-  if (known?.place !== place) {
-    known = { place, denials: globs.map((glob) => ({ glob, matches: pathMatcher(glob, place) })) };
-    pathLists.set(globs, known);
-  }
-  return known.denials;
-}
-
-function commandMatcher(glob: string): (command: CommandForms) => boolean {
+/** A glob with a pipe or a redirection is also held to each pipeline, and one with `&` or `;` to the whole line. */
+export function deniesCommand(glob: string, { simple, whole }: CommandForms): boolean {
   const isCompound = /[|>&;]/.test(glob);
-  const pattern = commandPattern(isCompound ? spaced(glob) : glob);
-  const start = pattern.slice(0, pattern.search(/ ?[*?]/));
-  const matches = (text: string): boolean => text.startsWith(start) && matchesWildcard(text, pattern);
-  if (!isCompound) return ({ simple }) => simple.some(matches);
-  const pipelinesOf = (line: string): string[] => (/[&;]/.test(glob) ? [line] : line.split(/&&|\|\||[;\n()]/));
-  return ({ simple, whole }) => simple.some(matches) || pipelinesOf(whole).map(spaced).some(matches);
+  if (!isCompound) return matchesCommand(simple, glob);
+
+  const pipelines = /[&;]/.test(glob) ? [whole] : whole.split(/&&|\|\||[;\n()]/);
+  return matchesCommand([...simple, ...pipelines.map(spaced)], spaced(glob));
 }
 
 function spaced(command: string): string {
@@ -52,25 +24,23 @@ function spaced(command: string): string {
 }
 
 /** Globs read as in `.gitignore`: a folder covers its contents, and a name with no slash matches at any depth. */
-function pathMatcher(written: string, place: Place): (path: string) => boolean {
+export function pathMatcher(written: string, place: Place): (path: string) => boolean {
   const glob = written
     .trim()
     .replace(/\\(?![[\]()*?{}])/g, "/")
     .replace(/^~(?=\/)/, () => place.home)
     .replace(/(?<=.)\/+$/, "");
   const local = glob.includes("/") ? glob.replace(/^\.?\//, "") : `**/${glob}`;
+
   const forms = [local, ...(isAbsolute(glob) ? [nameOf(glob, place)] : [])].filter(Boolean);
+  const withContents = forms.flatMap((form) => [form, `${form}/**`]);
+  const matches = picomatch(withContents, { dot: true, nonegate: true });
+
   // Routes such as `app/(shop)/[id]` are names, though they look like patterns.
   const literal = `${local.replace(/\/\*\*$/, "")}/`;
-  // Most paths differ in their first folders, and need no regular expression.
-  const folders = isAbsolute(glob) || glob.includes("|") ? "" : (/^(?:\w[\w.-]*\/)+/.exec(local)?.[0] ?? "");
-  let matcher: picomatch.Matcher | undefined;
+
   return (path) => {
-    if (!`${path}/`.startsWith(folders) || (isAbsolute(path) && !isAbsolute(glob))) return false;
-    matcher ??= picomatch(
-      forms.flatMap((form) => [form, `${form}/**`]),
-      { dot: true, nonegate: true },
-    );
-    return `${path}/`.startsWith(literal) || matcher(path);
+    if (isAbsolute(path) && !isAbsolute(glob)) return false;
+    return `${path}/`.startsWith(literal) || matches(path);
   };
 }

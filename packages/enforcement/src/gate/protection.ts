@@ -70,11 +70,10 @@ export function judgeProtection(
 }
 
 function isProtected({ name, real, contents }: Written, place: Place): boolean {
+  const folders = [".idumb", nameOf(`${place.home}/.idumb`, place).toLowerCase()];
   const isInside = (path: string): boolean =>
-    FOLDER_IN_PATH.test(path) &&
-    [".idumb", nameOf(`${place.home}/.idumb`, place)].some((folder) =>
-      `${path}/`.toLowerCase().startsWith(`${folder.toLowerCase()}/`),
-    );
+    folders.some((folder) => `${path.toLowerCase()}/`.startsWith(`${folder}/`));
+
   const holdsRoot = real === "." || `${place.root}/`.startsWith(`${real.replace(/\/$/, "")}/`);
   return isInside(name) || isInside(real) || (contents !== undefined && holdsRoot);
 }

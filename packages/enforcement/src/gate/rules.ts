@@ -1,6 +1,6 @@
 import { type Anchor, escapeMarkers, excerpt, Refusal } from "@idumb/core";
 import type { Call, Place, Written } from "./call.js";
-import { commandDenials, pathDenials } from "./deny-patterns.js";
+import { deniesCommand, pathMatcher } from "./deny-patterns.js";
 
 /** Enforces the deny patterns of the user's anchors, for every agent. */
 export function judgeRules({ command = "", acts }: Call, rules: readonly Anchor[], place: Place): Refusal | undefined {
@@ -10,12 +10,16 @@ export function judgeRules({ command = "", acts }: Call, rules: readonly Anchor[
   const pieces = isUnreadable ? command.split(/[\n;&|()]+/).map((piece) => piece.trim()) : [];
   const forms = { simple: [...acts.flatMap((act) => act.spellings), ...pieces], whole: command };
   const paths = acts.flatMap(({ writes }) => writes.flatMap((path) => namesOf(path, rules)));
+
   for (const rule of rules) {
-    for (const { glob, matches } of command && rule.denyCommands ? commandDenials(rule.denyCommands) : []) {
-      if (matches(forms)) return refuse(rule, `This command matches "${glob}"`);
-    }
-    for (const { glob, matches } of paths.length > 0 && rule.denyPaths ? pathDenials(rule.denyPaths, place) : []) {
-      const path = paths.find(matches);
+    const { denyCommands = [], denyPaths = [] } = rule;
+
+    const commandGlob = command ? denyCommands.find((glob) => deniesCommand(glob, forms)) : undefined;
+    if (commandGlob !== undefined) return refuse(rule, `This command matches "${commandGlob}"`);
+
+    if (paths.length === 0) continue;
+    for (const glob of denyPaths) {
+      const path = paths.find(pathMatcher(glob, place));
       if (path !== undefined) return refuse(rule, `Writing ${excerpt(path, 200)} matches "${glob}"`);
     }
   }

@@ -63,10 +63,6 @@ export function expandValue(word: Word, scope: Scope, trace: Trace): string {
 /** The arguments that one word becomes. */
 export function expandWord(word: Word, scope: Scope, trace: Trace): string[] {
   spend(trace, word.text.length + 20);
-  if (!word.parts && /^[^~\0]+$/.test(word.value)) {
-    spend(trace, word.value.length + 10);
-    return [word.value];
-  }
   let fields = [word.parts ? "" : word.value];
   for (const part of word.parts ?? []) {
     const endings = alternatives(part, scope, trace);

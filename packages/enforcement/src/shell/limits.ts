@@ -41,7 +41,6 @@ export function cutBodies(command: string): { code: string; cuts: number } {
 
 /** Estimates the parser's nodes: a plain word or a single-quoted text is one, and so is any other sign. */
 function hasTooManyTokens(code: string): boolean {
-  if (code.length <= LIMITS.tokens) return false;
   const token = /'[^']*'|\w[\w./=-]*|[^ \t]/g;
   let count = 0;
   for (const [text] of code.matchAll(token)) {

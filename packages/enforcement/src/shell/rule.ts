@@ -64,24 +64,12 @@ interface Options {
   values: (flags: string) => string[];
 }
 
-const flagLists = new Map<string, string[]>();
-
-/** Only for the table's own lists of flags, since each is kept. */
-function flagsIn(text: string): string[] {
-  let flags = flagLists.get(text);
-  if (!flags) {
-    flags = list(text);
-    flagLists.set(text, flags);
-  }
-  return flags;
-}
-
 /**
  * Reads arguments as getopt does: clusters, attached values, `--` and abbreviated long options.
  * `valued` lists the flags that take a value. With `stopsAtOperand`, the first operand ends the options.
  */
 export function options(args: string[], valued = "", stopsAtOperand = false): Options {
-  const takesValue = flagsIn(valued);
+  const takesValue = new Set(list(valued));
   const found: [flag: string, value: string | undefined][] = [];
   const operands: string[] = [];
   const switches = new Set<string>();
@@ -95,23 +83,23 @@ export function options(args: string[], valued = "", stopsAtOperand = false): Op
     if (!/^-./.test(arg)) {
       if (stopsAtOperand) break;
       operands.push(arg);
-    } else if (arg.startsWith("--") || takesValue.includes(arg.split("=", 1)[0] ?? "")) {
+    } else if (arg.startsWith("--") || takesValue.has(arg.split("=", 1)[0] ?? "")) {
       const equals = arg.indexOf("=");
       if (equals > 0) found.push([arg.slice(0, equals), arg.slice(equals + 1)]);
-      else found.push([arg, takesValue.includes(arg) ? args[++i] : undefined]);
+      else found.push([arg, takesValue.has(arg) ? args[++i] : undefined]);
     } else {
       for (let at = 1; at < Math.min(arg.length, 32); at++) {
         const flag = `-${arg[at]}`;
         if (switches.has(flag)) continue;
-        found.push([flag, takesValue.includes(flag) ? arg.slice(at + 1) || args[++i] : undefined]);
-        if (takesValue.includes(flag)) break;
+        found.push([flag, takesValue.has(flag) ? arg.slice(at + 1) || args[++i] : undefined]);
+        if (takesValue.has(flag)) break;
         switches.add(flag);
       }
     }
   }
   // A trailing * in `flags` also accepts the abbreviations of a long option.
   const matching = (flags: string): typeof found => {
-    const names = flagsIn(flags);
+    const names = list(flags);
     return found.filter(([flag]) =>
       names.some((name) => name === flag || (name.endsWith("*") && flag.length > 2 && name.startsWith(flag))),
     );
@@ -137,9 +125,7 @@ export function byFlag(cases: Record<string, Judge>, otherwise: Judge, valued = 
   return (args, input) => {
     const { has } = options(args, valued);
     const isWholeWord = (flags: string): boolean =>
-      flagsIn(flags).some(
-        (flag) => /^-\w\w/.test(flag) && args.some((arg) => arg === flag || arg.startsWith(`${flag}=`)),
-      );
+      list(flags).some((flag) => /^-\w\w/.test(flag) && args.some((arg) => arg === flag || arg.startsWith(`${flag}=`)));
     const match = Object.entries(cases).find(([flags]) => has(flags) || isWholeWord(flags));
     return apply(match?.[1] ?? otherwise, args, input);
   };
