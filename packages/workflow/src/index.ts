@@ -1,6 +1,15 @@
 export { TaskBoard, type TaskChange } from "./board/index.js";
 export { commitPaths, TaskLedger } from "./commit/index.js";
+export { recordBaseline, recordSorries } from "./completion/baseline.js";
+export { claimRefusal, statusClaimRefusal } from "./completion/claims.js";
+export { type EarlierTask, judgeStatusEdit, type StatusEdit, statusEditsToJudge } from "./completion/edits.js";
+export { judgeCompletion, recordCompletion } from "./completion/judge.js";
+export type { CompletionVerdict } from "./completion/verdict.js";
+export type { WorkflowContext } from "./context.js";
 export { detectBuild, readBuildLog, runBuild } from "./errors/build/index.js";
+export { taskForGroup } from "./errors/group-task.js";
+export { groupLines, openGroupsOf } from "./errors/listing.js";
+export { buildFaultOf, buildProject } from "./errors/project-build.js";
 export {
   type BuildError,
   checkRefinements,
@@ -13,6 +22,12 @@ export {
 export type { BuildReport, Diagnostic } from "./errors/report.js";
 export { agentFor, languageKey, type Step, stepOfAgent } from "./languages.js";
 export { committedSorries, findSorries, isLeanProject, newSorries } from "./lean/index.js";
+export { commitStep, type StepCommit } from "./steps/commit.js";
+export { abandonStep, finishStep } from "./steps/finish.js";
+export { prepareStep, startStep } from "./steps/prepare.js";
+export { newReviewProgress, type ReviewProgress, reviewAnswer } from "./steps/review.js";
+export { STEPS, type StepAnswer, type StepJob } from "./steps/table.js";
+export { taskBeforeStep, undoStep } from "./steps/undo.js";
 export {
   type Artifact,
   markerOf,
@@ -25,3 +40,4 @@ export {
   statusOf,
   type Task,
 } from "./todo/index.js";
+export { isFinished, isInProgress } from "./todo/progress.js";

@@ -9,7 +9,7 @@ import { readerOf } from "./files.js";
 import { folderOf } from "./folders.js";
 import { blockersOf, findTask, openChildrenOf, readyTasks } from "./links.js";
 import { readPlan } from "./plans.js";
-import { archivedNumbers } from "./task-index.js";
+import { archivedNumbers, indexPresence } from "./task-index.js";
 import { TodoFile } from "./todo-file.js";
 import { stopFieldsOf } from "./transitions.js";
 import type { ChangeResult, Drift, Read, TaskChange } from "./types.js";
@@ -72,7 +72,7 @@ export class TaskBoard {
   }
 
   /** Undoes an edit of the status, with the date and reason of a stop. `earlier` is undefined for a new task. */
-  async putBack(number: number, earlier: Task | undefined): Promise<void> {
+  async putBack(number: number, earlier: Pick<Task, "status" | "fields"> | undefined): Promise<void> {
     const status = earlier?.status ?? "not_started";
     await this.change(number, { by: "user", status, fields: stopFieldsOf(earlier), keepsIndexAbsent: true });
   }
@@ -93,6 +93,11 @@ export class TaskBoard {
     await this.workspace.storage.recover();
     const plan = await readPlan(this.workspace.root, this.read, task);
     return plan && { path: plan.path, phases: parsePlan(plan.text) };
+  }
+
+  /** Whether the project has a state.json that is a task index, sound or damaged, and not another tool's file. */
+  async hasIndex(): Promise<boolean> {
+    return (await indexPresence(this.read)) === "present";
   }
 
   async drift(): Promise<Drift[]> {

@@ -1,6 +1,7 @@
 import { Refusal } from "@idumb/core";
 import { bucketsOf } from "../buckets.js";
 import { markerOf, notFound } from "../todo/index.js";
+import { isFinished } from "../todo/progress.js";
 import type { Subtask, Task } from "../todo/types.js";
 
 const WAITING = ["not_started", "researched", "planned"];
@@ -30,8 +31,8 @@ export function tasksByNumber(tasks: readonly Task[]): Map<number, Task[]> {
   return bucketsOf(tasks, ({ number }) => number);
 }
 
-function isOpen({ status }: Task | Subtask): boolean {
-  return status !== "completed" && status !== "abandoned";
+function isOpen(task: Task | Subtask): boolean {
+  return !isFinished(task);
 }
 
 export function openChildrenOf(task: Task, tasks: readonly Task[]): (Task | Subtask)[] {

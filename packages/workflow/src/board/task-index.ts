@@ -32,14 +32,34 @@ function unusable(cause: string): Refusal {
   );
 }
 
+function parseJson(text: string): unknown {
+  return JSON.parse(text.replace(/^\uFEFF/, ""));
+}
+
+function hasIndexShape(data: unknown): data is Record<string, unknown> {
+  return isJsonObject(data) && ["next_project_number", ...LISTS].some((key) => key in data);
+}
+
+/** `foreign` is sound JSON that another tool keeps under the same name. A damaged file counts as `present`. */
+export async function indexPresence(read: Read): Promise<"absent" | "foreign" | "present"> {
+  try {
+    const text = await read(INDEX, MAX_BYTES);
+    if (text === undefined) return "absent";
+
+    return hasIndexShape(parseJson(text)) ? "present" : "foreign";
+  } catch {
+    return "present";
+  }
+}
+
 export function parseIndex(text: string): TaskIndex {
   let data: unknown;
   try {
-    data = JSON.parse(text.replace(/^\uFEFF/, ""));
+    data = parseJson(text);
   } catch (error) {
     throw unusable(`is not valid JSON (${excerpt(messageOf(error), 160)})`);
   }
-  if (!isJsonObject(data) || !["next_project_number", ...LISTS].some((key) => key in data)) {
+  if (!hasIndexShape(data)) {
     throw unusable("is not a task index: it has neither next_project_number nor active_projects");
   }
   if (Number.parseInt(String(data._schema_version), 10) > 1) {

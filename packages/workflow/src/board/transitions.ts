@@ -59,7 +59,7 @@ export function stopFields(
 }
 
 /** Every date and reason line as `task` has it, with `undefined` for those it lacks. */
-export function stopFieldsOf(task: Task | undefined): Record<string, string | undefined> {
+export function stopFieldsOf(task: Pick<Task, "fields"> | undefined): Record<string, string | undefined> {
   const keys = STOPS.flatMap(({ dateField, reasonField }) => [dateField, reasonField]);
   return Object.fromEntries(keys.map((key) => [key, task?.fields[key.toLowerCase()]]));
 }

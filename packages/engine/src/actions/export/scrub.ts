@@ -1,0 +1,31 @@
+import { maskSecrets } from "@idumb/core";
+
+const MAX_CHARS = 4000;
+const MAX_DEPTH = 8;
+
+/** A copy of JSON data with secrets masked, long text cut, and every list cut to its last `maxItems`. */
+export function scrub<T>(value: T, maxItems: number, depth = 0): T {
+  if (typeof value === "string") return scrubText(value) as T;
+  if (typeof value !== "object" || value === null) return value;
+  if (depth > MAX_DEPTH) return null as T;
+  if (Array.isArray(value)) {
+    return value.slice(Math.max(0, value.length - maxItems)).map((item) => scrub(item, maxItems, depth + 1)) as T;
+  }
+  const fields = Object.entries(value).map(([key, field]) => [
+    scrubText(key),
+    namesSecret(key) ? "[masked]" : scrub(field, maxItems, depth + 1),
+  ]);
+  return Object.fromEntries(fields);
+}
+
+/** Masks before it cuts, since half a secret no longer looks like one. */
+function scrubText(text: string): string {
+  const masked = maskSecrets(text.slice(0, MAX_CHARS * 2));
+  if (masked.length <= MAX_CHARS && text.length <= MAX_CHARS * 2) return masked;
+  return `${masked.slice(0, MAX_CHARS - 1).replace(/[\uD800-\uDBFF]$/, "")}…`;
+}
+
+function namesSecret(key: string): boolean {
+  const assignment = `${key.slice(-40)}=x`;
+  return maskSecrets(assignment) !== assignment;
+}

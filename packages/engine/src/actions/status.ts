@@ -1,0 +1,81 @@
+import { type Delegation, escapeMarkers, IdumbError, plural } from "@idumb/core";
+import { inTreeOrder, treeLines } from "@idumb/delegation";
+import { ErrorRegistry } from "@idumb/workflow";
+import { anchorsInForce, countOf } from "./anchors.js";
+import type { Context, Outcome } from "./context.js";
+import { delegationsOf, withoutInternals } from "./log/sessions.js";
+import { lastRefusalInView, refusalLines } from "./status/last-refusal.js";
+import { currentStyleName } from "./styles.js";
+import { tasksInProgress, titleOf } from "./tasks/board.js";
+
+const MAX_SHOWN = 30;
+const MAX_TASKS = 5;
+const LABEL_WIDTH = 15;
+
+export async function showStatus(context: Context): Promise<Outcome> {
+  const { level } = context.workspace.settings.governance;
+  const style = await currentStyleName(context);
+  const anchors = await anchorsInForce(context);
+  const stale = anchors.filter(({ isStale }) => isStale).length;
+  const tasks = await tasksInProgress(context);
+  const delegations = await delegationsInView(context);
+  const lastRefusal = await lastRefusalInView(context);
+  const buildErrors = await openBuildErrors(context);
+  const moreTasks = tasks.length > MAX_TASKS ? [`and ${tasks.length - MAX_TASKS} more`] : [];
+  const lines = [
+    ...row("Level", [level]),
+    ...row("Style", [style]),
+    ...row("Anchors", [countOf(anchors)]),
+    ...row("In progress", tasks.length > 0 ? [...tasks.slice(0, MAX_TASKS).map(titleOf), ...moreTasks] : ["no task"]),
+    ...row("Build errors", buildErrors > 0 ? [`${buildErrors} open`] : []),
+    ...row("Last refusal", lastRefusal ? refusalLines(lastRefusal) : []),
+    ...row("Delegations", [tally(delegations)]),
+    ...treeLines(delegations.slice(-MAX_SHOWN), new Date()).map((line) => `  ${line}`),
+  ];
+  const data = {
+    level,
+    style,
+    anchors: { count: anchors.length, stale },
+    tasksInProgress: tasks.map(({ number, title }) => ({ number, title })),
+    delegations: inTreeOrder(delegations).map(withoutInternals),
+    buildErrors,
+    lastRefusal: lastRefusal ?? null,
+  };
+  return { text: escapeMarkers(lines.join("\n")), data };
+}
+
+/** One line for each value, so a row without values is left out. */
+function row(label: string, values: readonly string[]): string[] {
+  return values.map((value, at) => `${(at === 0 ? `${label}:` : "").padEnd(LABEL_WIDTH)}${value}`);
+}
+
+/** An unreadable registry is a warning, and does not hide the rest of the status. */
+async function openBuildErrors({ workspace }: Context): Promise<number> {
+  try {
+    const { errors } = await new ErrorRegistry(workspace).read();
+    return errors.filter(({ status, severity }) => status !== "resolved" && severity === "error").length;
+  } catch (error) {
+    if (!(error instanceof IdumbError)) throw error;
+    workspace.onProblem(error.message);
+    return 0;
+  }
+}
+
+/** In a session, its own tree. Outside one, every tree that is running, or else the latest. */
+async function delegationsInView({ workspace, lineage }: Context): Promise<Delegation[]> {
+  const trees: Delegation[][] = [];
+  for (const id of lineage.length > 0 ? lineage.slice(-1) : await workspace.sessionIds()) {
+    trees.push(await delegationsOf(workspace, id));
+  }
+  const running = trees.filter((tree) => tree.some(({ status }) => status === "running"));
+  const startOf = (tree: Delegation[]): string => tree.at(-1)?.createdAt ?? "";
+  return (running.length > 0 ? running : trees.sort((a, b) => startOf(a).localeCompare(startOf(b))).slice(-1)).flat();
+}
+
+function tally(delegations: readonly Delegation[]): string {
+  const statuses = delegations.map(({ status }) => status);
+  const counts = [...new Set(statuses)].map((status) => `${statuses.filter((one) => one === status).length} ${status}`);
+  const hidden =
+    delegations.length > MAX_SHOWN ? `; ${plural(delegations.length - MAX_SHOWN, "earlier one")} not shown` : "";
+  return `${counts.join(", ") || "none"}${hidden}`;
+}

@@ -1,0 +1,113 @@
+import { readFile } from "node:fs/promises";
+import { homedir } from "node:os";
+import { join } from "node:path";
+import { AnchorBook, inForce, withStaleness } from "@idumb/anchors";
+import { decodeText, excerpt, messageOf, Workspace } from "@idumb/core";
+import { StyleLibrary } from "@idumb/styles";
+import { ERRORS_PATH, ErrorRegistry } from "@idumb/workflow";
+import type { Context } from "../context.js";
+import { staleTasks } from "../stale-tasks.js";
+
+export interface Finding {
+  code: string;
+  message: string;
+  fix: string;
+  /** What makes it the same finding next time, where the message may change. */
+  key?: string;
+}
+
+/** A check that fails is a finding, and hides no other. */
+export async function findAll(context: Context): Promise<Finding[]> {
+  const found: Finding[][] = [];
+  for (const check of [settings, storedFiles, styles, errorRegistry, tasks, staleAnchors]) {
+    found.push(await check(context).catch((error: unknown) => [unreadable(error)]));
+  }
+  return [...new Map(found.flat().map((finding) => [finding.message, finding])).values()];
+}
+
+function invalid(message: string, fix: string): Finding {
+  return { code: "VALIDATION_FAILED", message, fix };
+}
+
+function unreadable(error: unknown): Finding {
+  return invalid(messageOf(error), "Mend that file, or move it away.");
+}
+
+async function settings({ workspace }: Context): Promise<Finding[]> {
+  return workspace.settingsProblems.map((problem) => invalid(problem, "Correct the setting, or remove it."));
+}
+
+/** A store reports a fault once, so the files are opened anew. */
+async function storedFiles({ workspace: { root } }: Context): Promise<Finding[]> {
+  const found: Finding[] = [];
+  const fix = "Compare the file with what it should hold, and mend it.";
+  const { anchors, state } = new Workspace(root, { onProblem: (problem) => found.push(invalid(problem, fix)) });
+  for (const store of [anchors, state]) await store.read().catch((error: unknown) => found.push(unreadable(error)));
+  return found;
+}
+
+/** Another tool's styles count only through the one that is chosen. */
+async function styles({ workspace }: Context): Promise<Finding[]> {
+  const problems: string[] = [];
+  const onProblem = (problem: string): void => void problems.push(problem);
+  const library = new StyleLibrary({ root: workspace.root, home: homedir(), onProblem });
+  const { activeStyle = "default" } = (await workspace.state.read().catch(() => undefined)) ?? {};
+  const gone = library.find(activeStyle) ? [] : [`The chosen style "${excerpt(activeStyle, 60)}" is gone.`];
+  return [
+    ...problems
+      .filter((problem) => problem.includes(join(workspace.root, ".idumb")))
+      .map((problem) => invalid(problem, "Mend that style file, or remove it.")),
+    ...gone.map((message) => invalid(message, "Restore its file, or run `idumb style --reset`.")),
+  ];
+}
+
+async function errorRegistry({ workspace }: Context): Promise<Finding[]> {
+  try {
+    await new ErrorRegistry(workspace).read();
+    return [];
+  } catch (error) {
+    const text = await readFile(join(workspace.root, ERRORS_PATH)).then(decodeText, () => "");
+    return /"error_(count|groups)"/.test(text) ? [unreadable(error)] : [];
+  }
+}
+
+async function tasks(context: Context): Promise<Finding[]> {
+  const { workspace, board } = context;
+  const all = await board.list();
+
+  // Numbered headings alone may be anybody's notes.
+  const hasTasks = all.some(({ fields }) => "status" in fields);
+  if (!hasTasks && !(await board.hasIndex())) return [];
+
+  const drift = await board.drift().catch((error: unknown) => [unreadable(error)]);
+  const stale = await staleTasks(context);
+  return [
+    ...drift,
+    ...all
+      .filter(({ number }) => stale.has(number))
+      .map(({ number, title }) => ({
+        code: "STALE",
+        key: `stale task ${number}`,
+        message: `Task ${number} (${excerpt(title, 60)}) is in progress, but untouched for over ${workspace.settings.staleness.hours} h.`,
+        fix: `Run \`idumb task set ${number} in_progress\` if the work goes on, or set another status.`,
+      })),
+  ];
+}
+
+async function staleAnchors({ workspace, lineage }: Context): Promise<Finding[]> {
+  const found: Finding[] = [];
+  const shelves = await new AnchorBook(workspace, lineage).shelves((error) => found.push(unreadable(error)));
+  const [now, { hours }] = [new Date(), workspace.settings.staleness];
+  for (const anchor of inForce(shelves)) {
+    const { id, scope, content, isStale, stalenessHours } = withStaleness(anchor, now, hours);
+    if (!isStale) continue;
+    const command = scope === "session" ? "/idumb:anchor" : "idumb anchor";
+    found.push({
+      code: "STALE",
+      key: `stale anchor ${id}`,
+      message: `Anchor ${id} (${excerpt(content, 60)}) is stale: unconfirmed for ${Math.floor(stalenessHours)} h.`,
+      fix: `Run \`${command} confirm ${id}\` if it still holds, or \`${command} remove ${id}\`.`,
+    });
+  }
+  return found;
+}

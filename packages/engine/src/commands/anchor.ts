@@ -1,0 +1,56 @@
+import { ANCHOR_TYPES, type AnchorType, IdumbError, PRIORITIES, type Priority } from "@idumb/core";
+import { confirmAnchor, listAnchors, pinAnchor, removeAnchor } from "../actions/anchors.js";
+import type { Argument, Group } from "./spec.js";
+
+const id: Argument = { name: "id", help: "The anchor's id, from the list", fits: /^(a_\w+|(?=.*\d)[\w-]+)$/i };
+
+export const anchorGroup: Group = {
+  name: "anchor",
+  help: "Pin a rule that survives compaction; list, remove or confirm anchors",
+  slash: true,
+  commands: [
+    {
+      name: "anchor add",
+      help: "Pin text for every request of every agent",
+      fallback: "text",
+      args: [{ name: "text", help: "What to pin, at most 2,000 characters", text: true }],
+      options: [
+        { name: "priority", value: "level", choices: PRIORITIES, help: "Default: critical, which is never cut" },
+        { name: "type", value: "type", choices: ANCHOR_TYPES, help: "Default: rule" },
+        { name: "reason", value: "text", help: "Why a focus is kept in view" },
+        { name: "topic", value: "name", help: "Replaces the earlier anchor of this topic" },
+        { name: "deny-command", value: "glob", repeats: true, help: "Refuse agents these shell commands" },
+        { name: "deny-path", value: "glob", repeats: true, help: "Refuse agents any write to these paths" },
+        { name: "local", help: "For you alone, not shared through git" },
+        { name: "session", help: "For this session and its subagents", only: "slash" },
+      ],
+      run(input, context) {
+        const scopes = (["local", "session"] as const).filter((scope) => input.has(scope));
+        if (scopes.length > 1) throw new IdumbError("usage", "Give --local or --session, not both.");
+        return pinAnchor(context, {
+          text: input.text("text") ?? "",
+          scope: scopes[0],
+          priority: input.text<Priority>("priority"),
+          type: input.text<AnchorType>("type"),
+          reason: input.text("reason"),
+          topic: input.text("topic"),
+          denyCommands: input.list("deny-command"),
+          denyPaths: input.list("deny-path"),
+        });
+      },
+    },
+    { name: "anchor list", help: "List the anchors", fallback: "empty", run: (_, context) => listAnchors(context) },
+    {
+      name: "anchor remove",
+      help: "Unpin an anchor",
+      args: [id],
+      run: (input, context) => removeAnchor(context, input.text("id") ?? ""),
+    },
+    {
+      name: "anchor confirm",
+      help: "Say that a stale anchor still holds",
+      args: [id],
+      run: (input, context) => confirmAnchor(context, input.text("id") ?? ""),
+    },
+  ],
+};

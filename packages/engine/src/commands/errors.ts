@@ -1,0 +1,36 @@
+import { IdumbError } from "@idumb/core";
+import { diagnoseErrors, planGroup, showErrors, updateErrors } from "../actions/errors/manage.js";
+import type { Group } from "./spec.js";
+
+const help = "Track the build's errors, grouped by cause";
+
+export const errorsGroup: Group = {
+  name: "errors",
+  help,
+  slash: "alias",
+  commands: [
+    {
+      name: "errors",
+      help,
+      options: [
+        { name: "update", help: "Run the build, and record its errors" },
+        { name: "from", value: "file", help: "With --update, read a saved build log in place of running the build" },
+        { name: "status", help: "Print the groups as last recorded" },
+        { name: "plan", value: "group", help: "Make a task of a group" },
+      ],
+      run(input, context) {
+        const [log, group] = [input.text("from"), input.text("plan")];
+        const isUpdate = input.has("update") || log !== undefined;
+        if ([isUpdate, input.has("status"), group !== undefined].filter(Boolean).length > 1) {
+          throw new IdumbError("usage", "Give only one of --update, --status and --plan.");
+        }
+        if (log === "") throw new IdumbError("usage", "--from needs a file.");
+        if (isUpdate) return updateErrors(context, log);
+        if (group !== undefined) return planGroup(context, group);
+        return context.invokedVia === "slash" && !input.has("status") && !input.has("json")
+          ? diagnoseErrors(context)
+          : showErrors(context);
+      },
+    },
+  ],
+};

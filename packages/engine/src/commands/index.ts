@@ -1,0 +1,27 @@
+import { anchorGroup } from "./anchor.js";
+import { errorsGroup } from "./errors.js";
+import { exportGroup } from "./export.js";
+import { logGroup } from "./log.js";
+import { rewindGroup } from "./rewind.js";
+import type { Group } from "./spec.js";
+import { statusGroup } from "./status.js";
+import { styleGroup } from "./style.js";
+import { stepGroups, taskGroup } from "./task.js";
+import { validateGroup } from "./validate.js";
+
+/** Every command, in the order of the help. The caller supplies `check`, which must know the agents of its host. */
+export function commandGroups(check: Group): readonly Group[] {
+  return [
+    statusGroup,
+    anchorGroup,
+    styleGroup,
+    taskGroup,
+    ...stepGroups,
+    errorsGroup,
+    rewindGroup,
+    check,
+    validateGroup,
+    logGroup,
+    exportGroup,
+  ];
+}

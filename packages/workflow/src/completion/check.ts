@@ -1,0 +1,55 @@
+import { type CheckResult, escapeMarkers, Refusal, runCheck, runProgram } from "@idumb/core";
+import { TaskLedger } from "../commit/index.js";
+import type { WorkflowContext } from "../context.js";
+import { languageKey } from "../languages.js";
+import { interrupted, refused, unavailable } from "../refused.js";
+import type { Task } from "../todo/types.js";
+import { type CompletionVerdict, verified } from "./verdict.js";
+
+const CHECK_SETTING = "workflow.checkCommand";
+
+/** Runs the project's check. A Lean task must first pass `lake build`. */
+export async function runTaskCheck({ workspace, signal }: WorkflowContext, task: Task): Promise<CheckResult> {
+  const { checkCommand, checkTimeoutSeconds } = workspace.settings.workflow;
+  const options = { timeoutMs: checkTimeoutSeconds * 1000, signal };
+
+  if (isLeanTask(task)) {
+    const built = await runCheck(workspace.root, { ...options, command: { program: "lake", args: ["build"] } });
+    if (built.verdict !== "passed" || !checkCommand) return built;
+  }
+
+  return runCheck(workspace.root, { ...options, command: checkCommand });
+}
+
+export async function judgeByCheck(context: WorkflowContext, task: Task): Promise<CompletionVerdict> {
+  const { workspace } = context;
+  context.onProgress?.(`Task ${task.number}: running the check.`);
+  const { verdict, command, output } = await runTaskCheck(context, task);
+
+  if (verdict === "passed") return verified(`\`${command}\` passed.`);
+  if (verdict === "none")
+    return verified(`It is unverified: the project has no check. Set ${CHECK_SETTING} to have one.`);
+  if (verdict === "aborted") return refused(interrupted(command));
+  if (verdict === "missing") return refused(unavailable(command, CHECK_SETTING));
+
+  const how = verdict === "timeout" ? `took over ${workspace.settings.workflow.checkTimeoutSeconds} s` : "failed";
+  const { failedBefore } = await new TaskLedger(workspace, task.number).notes();
+  const history = failedBefore ? " It was already failing before the task began." : "";
+  const printed = escapeMarkers(output);
+
+  const reason = `\`${command}\` ${how}, so task ${task.number} is not completed.${history}`;
+  const next = `Fix the cause and try again, or report what blocks you. Its output:\n${printed}`;
+  return refused(new Refusal("CHECK_FAILED", reason, next), printed);
+}
+
+/** A Lean task could never be completed without lake, so it is refused before it begins. */
+export async function assertCheckCanRun({ workspace }: WorkflowContext, task: Task): Promise<void> {
+  if (!isLeanTask(task)) return;
+
+  const probe = await runProgram("lake", ["--version"], { cwd: workspace.root, timeoutMs: 5000 });
+  if (probe.ending === "missing") throw unavailable("lake", CHECK_SETTING);
+}
+
+function isLeanTask({ language = "" }: Task): boolean {
+  return languageKey(language) === "lean";
+}

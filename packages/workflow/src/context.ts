@@ -1,0 +1,14 @@
+import type { Workspace } from "@idumb/core";
+import type { TaskBoard } from "./board/index.js";
+
+/** The project that a rule is applied to, and what the caller knows of the work under way. */
+export interface WorkflowContext {
+  workspace: Workspace;
+  board: TaskBoard;
+  /** Stops a check or a build. */
+  signal?: AbortSignal | undefined;
+  /** Told what a check or a build is doing. */
+  onProgress?: ((line: string) => void) | undefined;
+  /** The tasks whose status a running step will set. */
+  claimedTasks?: readonly number[] | undefined;
+}

@@ -1,0 +1,50 @@
+import { escapeMarkers, type Workspace } from "@idumb/core";
+import { errorsOfTask } from "../errors/group-task.js";
+import { groupLines } from "../errors/listing.js";
+import { markerOf } from "../todo/index.js";
+import { firstUnfinished } from "../todo/progress.js";
+import { STEPS, type StepJob } from "./table.js";
+
+const MAX_TASK_CHARS = 20_000;
+const MAX_ERRORS = 40;
+
+/** All that the agent of a step is told about its task. */
+export async function briefOf(workspace: Workspace, job: StepJob): Promise<string> {
+  const { step, task, path } = job;
+  const lines = [`${STEPS[step].instruction} ${path}`, "", shortened(task.text), ""];
+
+  const artifacts = task.artifacts.map((artifact) => `${artifact.path} (${artifact.kind})`);
+  if (artifacts.length > 0) lines.push(`Read first: ${artifacts.join(", ")}`);
+
+  if (step === "plan") lines.push("Head each phase `### Phase <n>: <title> [NOT STARTED]`.");
+  if (step === "implement") lines.push(...implementationLines(job));
+  lines.push("Do not commit, and do not edit TODO.md, state.json or status markers: iDumb does that.");
+
+  const errors = await errorsOfTask(workspace, task);
+  if (errors) {
+    lines.push("The task is done when a rebuild shows these gone, and no new error:");
+    lines.push(...groupLines(errors.book, errors.group, MAX_ERRORS));
+  }
+
+  return escapeMarkers(lines.join("\n"));
+}
+
+function shortened(text: string): string {
+  return text.length > MAX_TASK_CHARS ? `${text.slice(0, MAX_TASK_CHARS)}\n[The rest is in TODO.md.]` : text.trim();
+}
+
+function implementationLines({ task, phases }: StepJob): string[] {
+  const lines = phases.map((phase) => `Phase ${phase.number}: ${phase.title} [${markerOf(phase.status)}]`);
+
+  const next = firstUnfinished(phases);
+  if (next) {
+    const call = `idumb_todo {action: "phase", number: "${task.number}", phase: "<n>"}`;
+    lines.push(`Start at phase ${next.number}. After each phase, call ${call}.`);
+  }
+  if (task.subtasks.length > 0) {
+    lines.push('Tick each subtask with idumb_todo {action: "set", number: "<n.m>", status: "completed"}.');
+  }
+
+  lines.push("iDumb runs the project's check when you report success. Report partial if work is left.");
+  return lines;
+}

@@ -1,0 +1,17 @@
+import type { Phase } from "./types.js";
+
+/** Besides iDumb's own status, these are what other tools write while a step runs. */
+const IN_PROGRESS = ["in_progress", "researching", "planning", "implementing"];
+
+export function isInProgress({ status }: { status: string }): boolean {
+  return IN_PROGRESS.includes(status);
+}
+
+/** Whether a task, a subtask or a phase needs no more work. */
+export function isFinished({ status }: { status: string }): boolean {
+  return status === "completed" || status === "abandoned";
+}
+
+export function firstUnfinished(phases: readonly Phase[]): Phase | undefined {
+  return phases.find((phase) => !isFinished(phase));
+}
