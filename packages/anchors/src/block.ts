@@ -72,7 +72,7 @@ function render(anchors: readonly Listed[], omitted: number): string {
 }
 
 /** The user's lines are kept as typed. An agent's are joined, so that a note cannot pose as the user's section. */
-function lineOf({ type, content, reason, isStale, author }: Listed): string {
+export function lineOf({ type, content, reason, isStale, author }: Listed): string {
   const labels = [type === "rule" ? "" : `[${type}] `, isStale ? "[stale, unconfirmed] " : ""].join("");
   const text = reason ? `${content} (reason: ${reason})` : content;
   return `- ${labels}${escapeMarkers(author === "agent" ? text.replace(/[\s\u0085]+/g, " ") : text)}`;

@@ -1,5 +1,6 @@
 export { type AnchorBlock, anchorBlock } from "./block.js";
 export { AnchorBook } from "./book.js";
+export { type AnchorChange, anchorChange, asSent } from "./changes.js";
 export {
   checkpointOf,
   compactionBrief,

@@ -30,7 +30,7 @@ export {
   stampsAt,
   touchedAt,
 } from "./schemas/record.js";
-export type { Checkpoint, Cut, FrozenBlock, SessionRecord } from "./schemas/session.js";
+export type { Addition, Checkpoint, Cut, FrozenBlock, SentAnchor, SessionRecord } from "./schemas/session.js";
 export { type Signal, signalSchema } from "./schemas/signal.js";
 export { type State, stateSchema } from "./schemas/state.js";
 export { type Todo, todoSchema } from "./schemas/todo.js";

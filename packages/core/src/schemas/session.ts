@@ -4,6 +4,20 @@ import { stamps } from "./record.js";
 import { signalSchema } from "./signal.js";
 import { styleChangeSchema } from "./state.js";
 
+/** An anchor that the model has been sent. `digest` changes with its line, and `label` names it once it is gone. */
+const sentAnchorSchema = z.looseObject({ digest: z.string(), label: z.string() });
+export type SentAnchor = z.infer<typeof sentAnchorSchema>;
+
+/** Text that every request carries after one message, where it was first sent. */
+const additionSchema = z.looseObject({
+  after: z.string(),
+  text: z.string(),
+  /** For a change of the anchors: those that the text pins, and the digests of those that it lifts. */
+  pinned: z.array(sentAnchorSchema).optional(),
+  lifted: z.array(z.string()).optional(),
+});
+export type Addition = z.infer<typeof additionSchema>;
+
 /** What iDumb appends to the system prompt. It is stored, so that a restart or the passing of time cannot change it. */
 const frozenBlockSchema = z.looseObject({
   /** A digest of all that may change the text. */
@@ -11,8 +25,14 @@ const frozenBlockSchema = z.looseObject({
   text: z.string(),
   /** Characters left for the user's own words. */
   wordsBudget: z.number(),
-  /** The agent's project notes in the text. The user may remove one. */
+  /** Always empty. Earlier versions, which share these files, need the key. */
   sharedNotes: z.array(z.string()),
+  /** The anchors in the text. */
+  anchors: z.array(sentAnchorSchema).optional(),
+  /** The changes of the anchors since the text was written. */
+  changes: z.array(additionSchema).optional(),
+  /** What follows the summary, on a host that lets no plugin add to the summary itself. */
+  checkpoint: z.string().optional(),
 });
 export type FrozenBlock = z.infer<typeof frozenBlockSchema>;
 
@@ -35,6 +55,8 @@ export const sessionSchema = z.looseObject({
   signals: z.array(signalSchema).optional(),
   /** What pruning has replaced. It holds no copy of the text. */
   cuts: z.array(cutSchema).optional(),
+  /** Notes to the model that belong to no message or result. */
+  additions: z.array(additionSchema).optional(),
   checkpoints: z.array(checkpointSchema).optional(),
   /** The task that was last started in this session or under it. */
   activeTask: z.number().optional(),
