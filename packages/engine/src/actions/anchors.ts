@@ -23,68 +23,84 @@ function bookOf({ workspace, lineage }: Context): AnchorBook {
 
 /** The anchors that hold for the caller, with their staleness as of now. */
 export async function anchorsInForce(context: Context): Promise<Listed[]> {
-  const [now, { hours }] = [new Date(), context.workspace.settings.staleness];
-  return inForce(await bookOf(context).shelves()).map((anchor) => withStaleness(anchor, now, hours));
+  const { hours } = context.workspace.settings.staleness;
+  const now = new Date();
+
+  const anchorsByScope = await bookOf(context).shelves();
+  return inForce(anchorsByScope).map((anchor) => withStaleness(anchor, now, hours));
 }
 
 /** Such as `5 (2 stale)`. */
 export function countOf(anchors: readonly { isStale: boolean }[]): string {
   const stale = anchors.filter(({ isStale }) => isStale).length;
+
   return `${anchors.length}${stale > 0 ? ` (${stale} stale)` : ""}`;
 }
 
 export async function pinAnchor(context: Context, request: Omit<PinRequest, "author">): Promise<Outcome> {
   const { anchor, change, superseded } = await bookOf(context).pin({ ...request, author: authorOf(context) });
   const { id, scope, priority, type, denyCommands = [], denyPaths = [] } = anchor;
+
   const verb = { added: "Pinned", updated: "Updated", kept: "Already pinned:" }[change];
-  const lines = [
-    `${verb} ${id} ${REACH[scope]} (${priority} ${type}${anchor.author === "agent" ? ", agent's note" : ""}).`,
-    ...superseded.filter((old) => old.id !== id).map((old) => `It replaces ${old.id}: ${excerpt(old.content, 2000)}`),
-  ];
-  if (context.invokedVia !== "tool") {
-    lines.splice(1, 0, indent(anchor.content));
-    if (denyCommands.length > 0) lines.push(`Commands denied: ${denyCommands.join(", ")}`);
-    if (denyPaths.length > 0) lines.push(`Paths denied: ${denyPaths.join(", ")}`);
-    lines.push(...(await budgetWarning(context)), `Undo: ${asTyped(context, `anchor remove ${id}`)}`);
-  }
+  const authorNote = anchor.author === "agent" ? ", agent's note" : "";
+  const headline = `${verb} ${id} ${REACH[scope]} (${priority} ${type}${authorNote}).`;
+
+  const replaced = superseded.filter((old) => old.id !== id);
+  const replacements = replaced.map((old) => `It replaces ${old.id}: ${excerpt(old.content, 2000)}`);
   const data = withStaleness(anchor, new Date(), context.workspace.settings.staleness.hours);
-  return { text: shown(context, lines), data };
+
+  // The model knows what it pinned, and pays for every line.
+  if (context.invokedVia === "tool") return { text: textFor(context, [headline, ...replacements]), data };
+
+  const lines = [headline, indent(anchor.content), ...replacements];
+  if (denyCommands.length > 0) lines.push(`Commands denied: ${denyCommands.join(", ")}`);
+  if (denyPaths.length > 0) lines.push(`Paths denied: ${denyPaths.join(", ")}`);
+  lines.push(...(await budgetWarnings(context)));
+  lines.push(`Undo: ${asTyped(context, `anchor remove ${id}`)}`);
+
+  return { text: textFor(context, lines), data };
 }
 
 export async function listAnchors(context: Context): Promise<Outcome> {
+  const isForUser = context.invokedVia !== "tool";
   const anchors = await bookOf(context).list();
   const listed = anchors.filter((anchor) => anchor.author === "user" || !isRecord(anchor));
-  const hint = context.invokedVia === "tool" ? "" : ` Pin one: ${asTyped(context, 'anchor add "Never push to main"')}`;
+
+  const hint = isForUser ? ` Pin one: ${asTyped(context, 'anchor add "Never push to main"')}` : "";
   const lines = listed.length === 0 ? [`No anchors.${hint}`] : listed.flatMap(describe);
-  if (context.invokedVia !== "tool") lines.push(...(await budgetWarning(context)));
-  return { text: shown(context, lines), data: anchors };
+  if (isForUser) lines.push(...(await budgetWarnings(context)));
+
+  return { text: textFor(context, lines), data: anchors };
 }
 
 export async function removeAnchor(context: Context, id: string): Promise<Outcome> {
   const anchor = await bookOf(context).remove(id, authorOf(context));
-  return { text: shown(context, [`Removed ${anchor.id} (${anchor.scope}).`, indent(anchor.content)]), data: anchor };
+
+  const lines = [`Removed ${anchor.id} (${anchor.scope}).`, indent(anchor.content)];
+  return { text: textFor(context, lines), data: anchor };
 }
 
 export async function confirmAnchor(context: Context, id: string): Promise<Outcome> {
   const anchor = await bookOf(context).confirm(id, authorOf(context));
   const data = withStaleness(anchor, new Date(), context.workspace.settings.staleness.hours);
-  return {
-    text: shown(context, [`Confirmed ${anchor.id}. It is fresh again.`, indent(excerpt(anchor.content, 120))]),
-    data,
-  };
+
+  const lines = [`Confirmed ${anchor.id}. It is fresh again.`, indent(excerpt(anchor.content, 120))];
+  return { text: textFor(context, lines), data };
 }
 
 export function overBudgetWarning(budgetChars: number): string {
   return `The critical anchors alone exceed anchors.budgetChars (${budgetChars}). All are still sent; remove some, or raise the setting.`;
 }
 
-async function budgetWarning(context: Context): Promise<string[]> {
+async function budgetWarnings(context: Context): Promise<string[]> {
   const { budgetChars } = context.workspace.settings.anchors;
   const { isOverBudget, omitted } = anchorBlock(await anchorsInForce(context), budgetChars);
-  return [
-    ...(isOverBudget ? [`Warning: ${overBudgetWarning(budgetChars)}`] : []),
-    ...(omitted > 0 ? [`Warning: anchors.budgetChars (${budgetChars}) leaves out ${plural(omitted, "anchor")}.`] : []),
-  ];
+
+  const warnings: string[] = [];
+  if (isOverBudget) warnings.push(overBudgetWarning(budgetChars));
+  if (omitted > 0) warnings.push(`anchors.budgetChars (${budgetChars}) leaves out ${plural(omitted, "anchor")}.`);
+
+  return warnings.map((warning) => `Warning: ${warning}`);
 }
 
 function describe(anchor: Listed): string[] {
@@ -102,6 +118,7 @@ function describe(anchor: Listed): string[] {
     anchor.denyCommands?.length && `Commands denied: ${anchor.denyCommands.join(", ")}`,
     anchor.denyPaths?.length && `Paths denied: ${anchor.denyPaths.join(", ")}`,
   ];
+
   return [`${anchor.id}  ${facts.filter(Boolean).join(", ")}`, indent(details.filter(Boolean).join("\n"))];
 }
 
@@ -109,6 +126,9 @@ function indent(text: string): string {
   return text.replace(/^/gm, "  ");
 }
 
-function shown({ invokedVia }: Context, lines: string[]): string {
-  return invokedVia === "tool" ? escapeMarkers(lines.join("\n")) : lines.join("\n");
+/** Text for a model has iDumb's markers escaped, so that an anchor cannot pose as a note from iDumb. */
+function textFor({ invokedVia }: Context, lines: string[]): string {
+  const text = lines.join("\n");
+
+  return invokedVia === "tool" ? escapeMarkers(text) : text;
 }

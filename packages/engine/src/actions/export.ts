@@ -13,7 +13,7 @@ export async function writeExport(project: Project, session: string): Promise<vo
   await project.workspace.storage.write(`${SESSIONS}/${session}/export.json`, `${JSON.stringify(data, null, 2)}\n`);
 }
 
-/** Made afresh, so it is current while the session still works. */
+/** The export is collected anew and not read from its file, so it is current while the session still works. */
 export async function showExport(context: Context, named: string | undefined, format: Format): Promise<Outcome> {
   const session = await chooseSession(context.workspace, named);
   const data = await collect(context, session);

@@ -12,14 +12,18 @@ type Score = ReturnType<typeof scoreOf>;
 
 export async function showLog({ workspace }: Context, named: string | undefined, limit: number): Promise<Outcome> {
   const session = await chooseSession(workspace, named);
-  const all = await journalOf(workspace, [session, ...subagentsIn(await delegationsOf(workspace, session)), PROJECT]);
+  const subagents = subagentsIn(await delegationsOf(workspace, session));
+  const all = await journalOf(workspace, [session, ...subagents, PROJECT]);
+
   const entries = all.slice(-limit).map((entry) => scrub(entry, MAX_ITEMS));
   const omitted = all.length - entries.length;
   const score = await scoreIn(workspace, session);
+
+  const rows = entries.map((entry) => cellsOf(entry, session));
   const lines = [
     session === PROJECT ? "Outside any session" : `Session ${session}`,
     ...(omitted > 0 ? [`${plural(omitted, "earlier line")} not shown. Raise --limit to see more.`] : []),
-    ...(entries.length > 0 ? aligned(entries.map((entry) => cellsOf(entry, session))) : ["The journal is empty."]),
+    ...(rows.length > 0 ? aligned(rows) : ["The journal is empty."]),
     "",
     describe(score),
   ];
@@ -33,12 +37,14 @@ export async function scoreText({ workspace, lineage }: Context): Promise<string
 
 async function scoreIn(workspace: Workspace, session: string | undefined): Promise<Score> {
   const { signals = [], turn = 0 } = await workspace.session(session).record.read();
+
   return scrub(scoreOf(signals, turn, workspace.settings.thresholds), MAX_ITEMS);
 }
 
 function describe({ action, type, value, scores, evidence }: Score): string {
   const byType = Object.entries(scores).map(([name, score]) => `${name} ${Math.round(score)}`);
   const reasons = [evidence ?? []].flat().filter(Boolean);
+
   return [
     `Score: ${Math.round(value)}${type ? ` (${type})` : ""}, ${action}`,
     `  ${byType.join(", ")}`,
@@ -50,10 +56,14 @@ function cellsOf({ at, type, agent, code, message, session }: Entry, top: string
   const isSubagent = session !== top && session !== PROJECT;
   const who = isSubagent ? `> ${agent ?? "subagent"}` : (agent ?? "-");
   const what = code && !message.startsWith(code) ? `${code}: ${message}` : message;
+
   return [localTime(new Date(at)), excerpt(type, 16), excerpt(who, 32), excerpt(what, 700)];
 }
 
+/** Pads every column but the last, which holds the message. */
 function aligned(rows: readonly string[][]): string[] {
-  const widths = [0, 1, 2].map((at) => rows.reduce((width, row) => Math.max(width, row[at]?.length ?? 0), 0));
-  return rows.map((row) => row.map((cell, at) => cell.padEnd(widths[at] ?? 0)).join("  "));
+  const widthOf = (column: number): number => rows.reduce((width, row) => Math.max(width, row[column]?.length ?? 0), 0);
+  const widths = [0, 1, 2].map(widthOf);
+
+  return rows.map((row) => row.map((cell, column) => cell.padEnd(widths[column] ?? 0)).join("  "));
 }

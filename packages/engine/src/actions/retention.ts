@@ -19,41 +19,63 @@ const BACKUP_PREFIX_CHARS = 12;
 export async function pruneSessions(workspace: Workspace, keep: readonly string[]): Promise<void> {
   const now = Date.now();
   if (Math.abs(now - changedAt(workspace, LAST_RUN)) < DAY_MS) return;
+
   const sessions = await sessionsByActivity(workspace);
   if (sessions.length === 0) return;
   await workspace.storage.write(`${SESSIONS}/${LAST_RUN}`, `${new Date(now).toISOString()}\n`);
 
-  const kept = new Set(keep);
-  for (const id of keep) for (const child of subagentsIn(await delegationsOf(workspace, id))) kept.add(child);
+  const kept = await withSubagents(workspace, keep);
   const surplus = new Set(sessions.filter(({ id }) => id !== PROJECT).slice(MAX_SESSIONS));
   const isOlder = (at: number, days: number): boolean => now - at > days * DAY_MS;
-  const backupPrefixes = new Set<string>();
-  for (const session of sessions.filter(({ id }) => !kept.has(id))) {
+  const removed: string[] = [];
+
+  for (const session of sessions) {
     const { id, at } = session;
+    if (kept.has(id)) continue;
+
     const files = HISTORY.filter((file) => {
       const changed = changedAt(workspace, id, file);
       return changed > 0 && (surplus.has(session) || isOlder(changed, HISTORY_DAYS));
     });
-    if (isOlder(at, RECORD_DAYS) && (await isDispensable(workspace, id, at))) files.push(...RECORDS);
-    for (const file of files) {
-      await rm(join(workspace.root, SESSIONS, id, file), { force: true });
-      backupPrefixes.add(digest(join(SESSIONS, id, file), BACKUP_PREFIX_CHARS));
-    }
-    // Fails, as it should, while anything is left in the folder.
-    if (files.length > 0) await rmdir(join(workspace.root, SESSIONS, id)).catch(() => {});
+    if (isOlder(at, RECORD_DAYS) && (await holdsNothingOfTheUsers(workspace, id, at))) files.push(...RECORDS);
+    if (files.length === 0) continue;
+
+    const paths = files.map((file) => join(SESSIONS, id, file));
+    for (const path of paths) await rm(join(workspace.root, path), { force: true });
+    removed.push(...paths);
+
+    // This fails, as it should, while anything is left in the folder.
+    await rmdir(join(workspace.root, SESSIONS, id)).catch(() => {});
   }
-  for (const name of await readdir(join(workspace.root, BACKUPS)).catch(() => [])) {
-    if (!backupPrefixes.has(name.slice(0, BACKUP_PREFIX_CHARS))) continue;
-    await rm(join(workspace.root, BACKUPS, name), { force: true });
+
+  await removeBackupsOf(workspace, removed);
+}
+
+async function withSubagents(workspace: Workspace, sessions: readonly string[]): Promise<Set<string>> {
+  const all = new Set(sessions);
+
+  for (const id of sessions) {
+    const delegations = await delegationsOf(workspace, id);
+    for (const child of subagentsIn(delegations)) all.add(child);
+  }
+
+  return all;
+}
+
+async function removeBackupsOf({ root }: Workspace, paths: readonly string[]): Promise<void> {
+  const prefixes = new Set(paths.map((path) => digest(path, BACKUP_PREFIX_CHARS)));
+  const names = await readdir(join(root, BACKUPS)).catch(() => []);
+
+  for (const name of names) {
+    if (prefixes.has(name.slice(0, BACKUP_PREFIX_CHARS))) await rm(join(root, BACKUPS, name), { force: true });
   }
 }
 
-/** A record that is unreadable, or that was repaired or resumed just now, may hold an anchor of the user's. */
-async function isDispensable(workspace: Workspace, id: string, lastActiveAt: number): Promise<boolean> {
-  const record = await workspace
-    .session(id)
-    .record.read()
-    .catch(() => undefined);
+/** False, too, for a record that is unreadable or has only just been repaired or resumed: it may hold a user's anchor. */
+async function holdsNothingOfTheUsers(workspace: Workspace, id: string, lastActiveAt: number): Promise<boolean> {
+  const store = workspace.session(id).record;
+  const record = await store.read().catch(() => undefined);
   if (!record || changedAt(workspace, id, "session.json") > lastActiveAt) return false;
+
   return record.anchors.every((anchor) => anchor.author === "agent" || isRecord(anchor));
 }

@@ -21,6 +21,7 @@ export async function showStatus(context: Context): Promise<Outcome> {
   const delegations = await delegationsInView(context);
   const lastRefusal = await lastRefusalInView(context);
   const buildErrors = await openBuildErrors(context);
+
   const moreTasks = tasks.length > MAX_TASKS ? [`and ${tasks.length - MAX_TASKS} more`] : [];
   const lines = [
     ...row("Level", [level]),
@@ -32,6 +33,7 @@ export async function showStatus(context: Context): Promise<Outcome> {
     ...row("Delegations", [tally(delegations)]),
     ...treeLines(delegations.slice(-MAX_SHOWN), new Date()).map((line) => `  ${line}`),
   ];
+
   const data = {
     level,
     style,
@@ -41,12 +43,16 @@ export async function showStatus(context: Context): Promise<Outcome> {
     buildErrors,
     lastRefusal: lastRefusal ?? null,
   };
+
   return { text: escapeMarkers(lines.join("\n")), data };
 }
 
 /** One line for each value, so a row without values is left out. */
 function row(label: string, values: readonly string[]): string[] {
-  return values.map((value, at) => `${(at === 0 ? `${label}:` : "").padEnd(LABEL_WIDTH)}${value}`);
+  return values.map((value, index) => {
+    const heading = index === 0 ? `${label}:` : "";
+    return `${heading.padEnd(LABEL_WIDTH)}${value}`;
+  });
 }
 
 /** An unreadable registry is a warning, and does not hide the rest of the status. */
@@ -63,19 +69,24 @@ async function openBuildErrors({ workspace }: Context): Promise<number> {
 
 /** In a session, its own tree. Outside one, every tree that is running, or else the latest. */
 async function delegationsInView({ workspace, lineage }: Context): Promise<Delegation[]> {
+  const sessions = lineage.length > 0 ? lineage.slice(-1) : await workspace.sessionIds();
   const trees: Delegation[][] = [];
-  for (const id of lineage.length > 0 ? lineage.slice(-1) : await workspace.sessionIds()) {
-    trees.push(await delegationsOf(workspace, id));
-  }
+  for (const id of sessions) trees.push(await delegationsOf(workspace, id));
+
   const running = trees.filter((tree) => tree.some(({ status }) => status === "running"));
-  const startOf = (tree: Delegation[]): string => tree.at(-1)?.createdAt ?? "";
-  return (running.length > 0 ? running : trees.sort((a, b) => startOf(a).localeCompare(startOf(b))).slice(-1)).flat();
+  if (running.length > 0) return running.flat();
+
+  const latestStartOf = (tree: Delegation[]): string => tree.at(-1)?.createdAt ?? "";
+  trees.sort((a, b) => latestStartOf(a).localeCompare(latestStartOf(b)));
+  return trees.at(-1) ?? [];
 }
 
+/** Such as `2 success, 1 running`. */
 function tally(delegations: readonly Delegation[]): string {
-  const statuses = delegations.map(({ status }) => status);
-  const counts = [...new Set(statuses)].map((status) => `${statuses.filter((one) => one === status).length} ${status}`);
-  const hidden =
-    delegations.length > MAX_SHOWN ? `; ${plural(delegations.length - MAX_SHOWN, "earlier one")} not shown` : "";
-  return `${counts.join(", ") || "none"}${hidden}`;
+  const countByStatus = new Map<string, number>();
+  for (const { status } of delegations) countByStatus.set(status, (countByStatus.get(status) ?? 0) + 1);
+
+  const counts = [...countByStatus].map(([status, count]) => `${count} ${status}`).join(", ") || "none";
+  const hidden = delegations.length - MAX_SHOWN;
+  return hidden > 0 ? `${counts}; ${plural(hidden, "earlier one")} not shown` : counts;
 }

@@ -17,16 +17,14 @@ export interface Validation extends Outcome {
   };
 }
 
+/** Looks for drift and damage. With `shouldFix`, it first mends what can be mended from TODO.md. */
 export async function validate(context: Context, shouldFix: boolean): Promise<Validation> {
-  const failures: Finding[] = [];
-  const fixed = await (shouldFix ? context.board.fix() : Promise.resolve([])).catch((error: unknown) => {
-    if (!(error instanceof IdumbError)) throw error;
-    failures.push({ code: "STATUS_SYNC_FAILED", message: error.message, fix: "Mend that, then run this again." });
-    return [];
-  });
-  const found = await findAll(context);
-  const findings = [...failures.filter(({ message }) => found.every((one) => one.message !== message)), ...found];
-  const known = await record(context, findings.map(keyOf));
+  const { fixed, failure } = shouldFix ? await mend(context) : { fixed: [], failure: undefined };
+
+  const findings = await findAll(context);
+  if (failure && findings.every(({ message }) => message !== failure.message)) findings.unshift(failure);
+  const known = await swapStoredKeys(context, findings.map(keyOf));
+
   const shown = context.invokedVia === "cli" ? findings : findings.slice(0, MAX_SHOWN);
   const hidden = shown.length < findings.length ? " `idumb validate` lists them all." : "";
   const lines = [
@@ -34,9 +32,21 @@ export async function validate(context: Context, shouldFix: boolean): Promise<Va
     ...shown.map(({ code, message, fix }) => `${code}: ${message}\n  ${fix}`),
     findings.length > 0 ? `${plural(findings.length, "finding")}.${hidden}` : "No findings.",
   ];
+
   const fresh = findings.filter((finding) => !known.has(keyOf(finding)));
   const data = { findings: findings.map(dataOf), fixed, fresh: fresh.map(dataOf) };
   return { text: escapeMarkers(lines.join("\n")), data, isFinding: findings.length > 0 };
+}
+
+async function mend({ board }: Context): Promise<{ fixed: string[]; failure?: Finding }> {
+  try {
+    return { fixed: await board.fix() };
+  } catch (error) {
+    if (!(error instanceof IdumbError)) throw error;
+
+    const failure = { code: "STATUS_SYNC_FAILED", message: error.message, fix: "Mend that, then run this again." };
+    return { fixed: [], failure };
+  }
 }
 
 function keyOf({ key, message }: Finding): string {
@@ -47,13 +57,16 @@ function dataOf({ code, message, fix }: Finding): Finding {
   return { code, message, fix };
 }
 
-/** Gives the previous validation's keys. Where nothing can be written, the findings are still reported. */
-async function record({ workspace, invokedVia }: Context, keys: string[]): Promise<Set<string>> {
-  let known: string[] = [];
+/** Stores these findings' keys, and gives the previous ones. A file that cannot be written hides no finding. */
+async function swapStoredKeys({ workspace, invokedVia }: Context, keys: string[]): Promise<Set<string>> {
+  // A clean result is no reason to create iDumb's folder.
   if (invokedVia === "cli" && keys.length === 0 && !existsSync(join(workspace.root, ".idumb"))) return new Set();
+
+  let known: string[] = [];
   await workspace.state
     .update((state) => {
       known = state.lastValidation?.findings ?? [];
+
       // An earlier tool's file may be in git, so it is not rewritten just to say that all is well.
       if (keys.length === 0 && state.earlier && !state.lastValidation) return state;
       return { ...state, lastValidation: { at: new Date().toISOString(), findings: keys } };
@@ -61,5 +74,6 @@ async function record({ workspace, invokedVia }: Context, keys: string[]): Promi
     .catch((error: unknown) => {
       if (!(error instanceof IdumbError)) throw error;
     });
+
   return new Set(known);
 }

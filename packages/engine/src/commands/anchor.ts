@@ -27,6 +27,7 @@ export const anchorGroup: Group = {
       run(input, context) {
         const scopes = (["local", "session"] as const).filter((scope) => input.has(scope));
         if (scopes.length > 1) throw new IdumbError("usage", "Give --local or --session, not both.");
+
         return pinAnchor(context, {
           text: input.text("text") ?? "",
           scope: scopes[0],

@@ -19,17 +19,19 @@ export const errorsGroup: Group = {
         { name: "plan", value: "group", help: "Make a task of a group" },
       ],
       run(input, context) {
-        const [log, group] = [input.text("from"), input.text("plan")];
+        const log = input.text("from");
+        const group = input.text("plan");
         const isUpdate = input.has("update") || log !== undefined;
-        if ([isUpdate, input.has("status"), group !== undefined].filter(Boolean).length > 1) {
-          throw new IdumbError("usage", "Give only one of --update, --status and --plan.");
-        }
+
+        const chosen = [isUpdate, input.has("status"), group !== undefined].filter(Boolean);
+        if (chosen.length > 1) throw new IdumbError("usage", "Give only one of --update, --status and --plan.");
         if (log === "") throw new IdumbError("usage", "--from needs a file.");
+
         if (isUpdate) return updateErrors(context, log);
         if (group !== undefined) return planGroup(context, group);
-        return context.invokedVia === "slash" && !input.has("status") && !input.has("json")
-          ? diagnoseErrors(context)
-          : showErrors(context);
+
+        const wantsDiagnosis = context.invokedVia === "slash" && !input.has("status") && !input.has("json");
+        return wantsDiagnosis ? diagnoseErrors(context) : showErrors(context);
       },
     },
   ],

@@ -17,6 +17,7 @@ export const exportGroup: Group = {
       run(input, context) {
         const format = input.text<Format>("format") ?? "json";
         if (format !== "json" && input.has("json")) throw new IdumbError("usage", "Give --json or --format, not both.");
+
         return showExport(context, input.text("session"), format);
       },
     },

@@ -19,6 +19,7 @@ export const logGroup: Group = {
         if (!/^0*[1-9]\d*$/.test(limit)) {
           throw new IdumbError("usage", `--limit takes a whole number from 1, not "${excerpt(limit, 40)}".`);
         }
+
         return showLog(context, input.text("session"), Number(limit));
       },
     },

@@ -11,106 +11,160 @@ export interface Invocation {
   input: Input;
 }
 
+interface GivenOption {
+  option: Option;
+  value: string | undefined;
+  wordCount: 1 | 2;
+}
+
 /**
  * Reads a slash command's arguments. Free text needs no quotes and is kept as typed, so options count only before
  * or after it, and a subcommand matches only when its arguments fit.
  */
 export function parseSlash(group: Group, line: string): Invocation {
   if (line.length > MAX_LINE) throw new IdumbError("refused", "The command is over the limit of 100,000 characters.");
+
   const words = wordsOf(line);
-  const [first] = words;
-  const { commands } = group;
-  // "Add tests for every change" is a sentence, so a subcommand that takes free text needs its exact spelling.
-  const isNamed = ({ name, fallback }: Command): boolean =>
-    name === `${group.name} ${fallback === "text" ? first?.value : first?.value.toLowerCase()}`;
-  const named = first?.isQuoted ? undefined : commands.find(isNamed);
+  const named = subcommandNamedBy(group, words[0]);
   if (asksForHelp(words, named)) throw new IdumbError("usage", usageOf(group));
-  const own = commands.filter(({ name, fallback }) => name === group.name || fallback === "empty");
+
+  const namedInput = named && readInput(named, words.slice(1), line, []);
+  if (named && namedInput) return { command: named, input: namedInput };
+
+  const { commands } = group;
   const subcommands = commands.flatMap(({ name }) => name.split(" ").slice(1));
-  const attempts: [Command | undefined, Word[]][] = [
-    [named, words.slice(1)],
-    ...own.map((command): [Command, Word[]] => [command, words]),
-    [commands.find(({ fallback }) => fallback === "text"), words],
-  ];
-  for (const [command, rest] of attempts) {
-    const input = command && fit(command, rest, line, rest === words ? subcommands : []);
-    if (command && input) return { command, input };
+  const defaults = commands.filter(({ name, fallback }) => name === group.name || fallback === "empty");
+  const takingText = commands.filter(({ fallback }) => fallback === "text");
+
+  for (const command of [...defaults, ...takingText]) {
+    const input = readInput(command, words, line, subcommands);
+    if (input) return { command, input };
   }
-  const fault = first ? `"${excerpt(line, 60)}" does not fit this command.` : "This command needs arguments.";
-  const hasText = first && commands.some(({ fallback }) => fallback === "text");
-  throw new IdumbError(
-    "usage",
-    `${fault}${hasText ? " If it is meant as text, put it in quotes." : ""}\n${usageOf(group)}`,
-  );
+
+  if (words.length === 0) throw new IdumbError("usage", `This command needs arguments.\n${usageOf(group)}`);
+
+  const hint = takingText.length > 0 ? " If it is meant as text, put it in quotes." : "";
+  throw new IdumbError("usage", `"${excerpt(line, 60)}" does not fit this command.${hint}\n${usageOf(group)}`);
+}
+
+/** An option's value, in the spelling of its choices if it has any. Throws for one that is missing or not a choice. */
+export function checkedValue({ name, choices }: Option, value: string | undefined): string {
+  if (value === undefined) throw new IdumbError("usage", `--${name} needs a value.`);
+  if (!choices) return value;
+
+  const choice = choices.find((known) => known === value.trim().toLowerCase());
+  if (choice) return choice;
+
+  throw new IdumbError("usage", `--${name} cannot be "${excerpt(value, 40)}". Use one of: ${choices.join(", ")}.`);
+}
+
+function subcommandNamedBy(group: Group, word: Word | undefined): Command | undefined {
+  if (!word || word.isQuoted) return undefined;
+
+  return group.commands.find(({ name, fallback }) => {
+    // "Add tests for every change" is a sentence, so a subcommand that takes free text needs its exact spelling.
+    const spelling = fallback === "text" ? word.value : word.value.toLowerCase();
+    return name === `${group.name} ${spelling}`;
+  });
 }
 
 function asksForHelp(words: Word[], named: Command | undefined): boolean {
   const [word, ...more] = named ? words.slice(1) : words;
   const request = named ? /^(--help|-h)$/ : /^(--help|-h|help)$/i;
+
   return word !== undefined && !word.isQuoted && more.length === 0 && request.test(word.value);
 }
 
-/** `subcommands` is given when none was named, since the text may then be a mistyped one. */
-function fit(command: Command, words: Word[], line: string, subcommands: string[]): Input | undefined {
+/**
+ * Reads `words` as a command's arguments and options, or gives undefined if they do not fit.
+ * `subcommands` is given when none was named, since the text may then be a mistyped one.
+ */
+function readInput(command: Command, words: Word[], line: string, subcommands: string[]): Input | undefined {
   const options = [...(command.options ?? []), JSON_OPTION];
-  const optionAt = (index: number): Option | undefined => {
-    const word = words[index];
-    return word && !word.isQuoted ? options.find(({ name }) => word.value.split("=")[0] === `--${name}`) : undefined;
-  };
-  const widthAt = (index: number): number => (optionAt(index)?.value && !words[index]?.value.includes("=") ? 2 : 1);
-  const onlyOptionsFrom = new Set([words.length]);
-  for (let at = words.length - 1; at >= 0; at--) {
-    // A rule may well end in "--json", and nobody reads a pin's answer as JSON.
-    const isText = optionAt(at) === JSON_OPTION && command.fallback === "text" && at > 1;
-    if (optionAt(at) && !isText && onlyOptionsFrom.has(at + widthAt(at))) onlyOptionsFrom.add(at);
-  }
-
-  const given: [Option, string | undefined][] = [];
+  const textEnds = placesWhereTextMayEnd(command, options, words);
+  const pending = [...(command.args ?? [])];
+  const given: GivenOption[] = [];
   const values: Record<string, string | string[] | boolean> = {};
-  const args = [...(command.args ?? [])];
-  for (let at = 0; at < words.length; ) {
-    const [option, word] = [optionAt(at), words[at] as Word];
+
+  let index = 0;
+  while (index < words.length) {
+    const option = optionAt(options, words, index);
     if (option) {
-      given.push([option, widthAt(at) === 2 ? words[at + 1]?.value : word.value.slice(option.name.length + 3)]);
-      at += widthAt(at);
+      given.push(option);
+      index += option.wordCount;
       continue;
     }
-    const arg = args.shift();
-    if (!arg || arg.fits?.test(word.value) === false) return undefined;
-    let end = at + 1;
-    while (arg.text && !onlyOptionsFrom.has(end)) end++;
+
+    const word = words[index] as Word;
+    const argument = pending.shift();
+    if (!argument || argument.fits?.test(word.value) === false) return undefined;
+
+    let end = index + 1;
+    while (argument.text && !textEnds.has(end)) end++;
+    const taken = words.slice(index, end);
+
     if (command.fallback === "text") {
-      assertNoStrayDenial(options, words.slice(at, end));
-      if (subcommands.length > 0 && isCommandLike(words.slice(at, end), subcommands)) return undefined;
+      assertNoStrayDenial(options, taken);
+      if (subcommands.length > 0 && isCommandLike(taken, subcommands)) return undefined;
     }
-    values[arg.name] = end === at + 1 ? word.value : line.slice(word.start, words[end - 1]?.end);
-    at = end;
+
+    values[argument.name] = taken.length === 1 ? word.value : line.slice(word.start, taken.at(-1)?.end);
+    index = end;
   }
-  if (args.some((arg) => !arg.optional)) return undefined;
-  for (const [option, value] of given) {
+
+  if (pending.some((argument) => !argument.optional)) return undefined;
+
+  // The options are checked last, so that a command which does not fit reports nothing about them.
+  for (const { option, value } of given) {
     if (!option.value && value) throw new IdumbError("usage", `--${option.name} takes no value.`);
+
     const earlier = (values[option.name] ?? []) as string[];
     values[option.name] = option.value ? [...earlier, checkedValue(option, value)] : true;
   }
+
   return new Input(values);
 }
 
-export function checkedValue({ name, choices }: Option, value: string | undefined): string {
-  if (value === undefined) throw new IdumbError("usage", `--${name} needs a value.`);
-  if (!choices) return value;
-  const choice = choices.find((known) => known === value.trim().toLowerCase());
-  if (choice) return choice;
-  throw new IdumbError("usage", `--${name} cannot be "${excerpt(value, 40)}". Use one of: ${choices.join(", ")}.`);
+/** The option that starts at this word, if any. Its value follows an equals sign, or is the next word. */
+function optionAt(options: readonly Option[], words: readonly Word[], index: number): GivenOption | undefined {
+  const word = words[index];
+  if (!word || word.isQuoted) return undefined;
+
+  const [flag = ""] = word.value.split("=");
+  const option = options.find(({ name }) => flag === `--${name}`);
+  if (!option) return undefined;
+
+  const takesNextWord = option.value && flag === word.value;
+  if (takesNextWord) return { option, value: words[index + 1]?.value, wordCount: 2 };
+
+  return { option, value: word.value.slice(flag.length + 1), wordCount: 1 };
+}
+
+/** The indexes from which nothing but options follows. Free text runs up to the first of them. */
+function placesWhereTextMayEnd(command: Command, options: readonly Option[], words: readonly Word[]): Set<number> {
+  const places = new Set([words.length]);
+
+  for (let index = words.length - 1; index >= 0; index--) {
+    const given = optionAt(options, words, index);
+    if (!given) continue;
+
+    // A rule may well end in "--json", and nobody reads a pin's answer as JSON.
+    const isText = given.option === JSON_OPTION && command.fallback === "text" && index > 1;
+    if (!isText && places.has(index + given.wordCount)) places.add(index);
+  }
+
+  return places;
 }
 
 function usageOf(group: Group): string {
-  const lines = group.commands.map(({ name, help, args = [], options = [] }) => {
-    return [
+  const entries = group.commands.map(({ name, help, args = [], options = [] }) => {
+    const synopsis = [
       `/idumb:${name}`,
-      ...args.map((arg) => (arg.optional ? `[${arg.name}]` : `<${arg.name}>`)),
-      ...options.map((option) => `[--${option.name}${option.value ? ` <${option.value}>` : ""}]`),
-      `\n  ${help}`,
-    ].join(" ");
+      ...args.map((argument) => (argument.optional ? `[${argument.name}]` : `<${argument.name}>`)),
+      ...options.map((option) => (option.value ? `[--${option.name} <${option.value}>]` : `[--${option.name}]`)),
+    ];
+    return `${synopsis.join(" ")}\n  ${help}`;
   });
-  return ["Usage:", ...lines].join("\n").replaceAll(" \n", "\n");
+
+  return ["Usage:", ...entries].join("\n");
 }

@@ -19,11 +19,14 @@ export const styleGroup: Group = {
       ],
       run(input, context) {
         const name = input.text("name");
+
         if (input.has("reset")) {
           if (name !== undefined || input.has("info")) throw new IdumbError("usage", "--reset takes nothing else.");
           return setStyle(context, DEFAULT_STYLE);
         }
         if (input.has("info")) return describeStyle(context, name);
+
+        // People type "list" as a subcommand, but a style of that name wins.
         const isList = name === undefined || (/^list$/i.test(name) && !context.styles.find(name));
         return isList ? listStyles(context) : setStyle(context, name);
       },

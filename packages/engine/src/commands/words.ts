@@ -14,6 +14,7 @@ export function wordsOf(line: string): Word[] {
   return [...line.matchAll(WORD)].map((match) => {
     const [whole, option = "", double, single] = match;
     const quoted = double ?? single;
+
     return {
       value: quoted === undefined ? whole : option + quoted,
       isQuoted: quoted !== undefined && option === "",

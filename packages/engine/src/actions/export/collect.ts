@@ -16,33 +16,39 @@ export type Export = SessionExport & {
   problems: string[];
 };
 
-/** One unreadable file costs only its own part. */
+/** Gathers what a session and its subagents did. A file that cannot be read is named in `problems`, and skipped. */
 export async function collect(project: Project, session: string): Promise<Export> {
   const { workspace } = project;
   const problems = new Set<string>();
   const report = (error: unknown): undefined => void problems.add(messageOf(error));
   const now = new Date();
+
   const delegations = (await delegationsOf(workspace, session).catch(report)) ?? [];
   const tree = [...new Set([session, ...subagentsIn(delegations)])];
   const journal = (await journalOf(workspace, tree).catch(report)) ?? [];
-  const shelves = await new AnchorBook(workspace, [session]).shelves(report);
+  const anchorsByScope = await new AnchorBook(workspace, [session]).shelves(report);
+
   const touched = new Set([...journal.map(({ task }) => task), ...delegations.map(({ job }) => job?.task)]);
   const signals: Signal[][] = [];
   let createdAt = now.toISOString();
+
   for (const id of tree) {
     const record = await workspace.session(id).record.read().catch(report);
     if (id === session && record) createdAt = record.createdAt;
     touched.add(record?.activeTask);
     signals.push((record?.signals ?? []).map((signal) => ({ ...signal, session: id })));
   }
-  return capped({
+
+  return withinSizeLimit({
     version: 1,
     session,
     createdAt,
     modifiedAt: now.toISOString(),
     anchors: [
-      ...shelves.session.filter(isRecord).map((anchor) => ({ ...anchor, scope: "session" })),
-      ...inForce(shelves).map((anchor) => ({ ...withStaleness(anchor, now, workspace.settings.staleness.hours) })),
+      ...anchorsByScope.session.filter(isRecord).map((anchor) => ({ ...anchor, scope: "session" })),
+      ...inForce(anchorsByScope).map((anchor) => ({
+        ...withStaleness(anchor, now, workspace.settings.staleness.hours),
+      })),
     ],
     delegations: delegations.map(withoutInternals),
     signals: signals.flat().sort((a, b) => Date.parse(a.createdAt) - Date.parse(b.createdAt)),
@@ -58,9 +64,12 @@ async function tasksOf(project: Project, touched: ReadonlySet<unknown>): Promise
   const { board } = project;
   const numbers = new Set([...touched].map((number) => Math.floor(Number(number))));
   const others = (await tasksInProgress(project)).filter(({ number }) => !numbers.has(number));
+
   // The session's own come last, because the size limit keeps the end of a list.
-  const tasks = [...others, ...(await board.list()).filter(({ number }) => numbers.has(number))];
-  return (await board.withDates(tasks)).flatMap((task) => {
+  const own = (await board.list()).filter(({ number }) => numbers.has(number));
+  const dated = await board.withDates([...others, ...own]);
+
+  return dated.flatMap((task) => {
     const { number, level, title, status, parent, dependencies, file, line, agent, createdAt, modifiedAt } = task;
     return [
       { number, level, title, status, parent, dependencies, file, line, agent, createdAt, modifiedAt },
@@ -69,10 +78,14 @@ async function tasksOf(project: Project, touched: ReadonlySet<unknown>): Promise
   });
 }
 
-function capped(whole: Export): Export {
-  for (let maxItems = MAX_ITEMS; ; maxItems >>= 1) {
-    const cut = LISTS.map((list) => [list, whole[list].length - maxItems] as const).filter(([, count]) => count > 0);
-    const data = { ...scrub(whole, maxItems), omitted: Object.fromEntries(cut) };
-    if (Buffer.byteLength(JSON.stringify(data, null, 2)) < MAX_BYTES) return exportSchema.parse(data) as Export;
+/** Masks secrets, and halves the length allowed to each list until the export fits. */
+function withinSizeLimit(whole: Export): Export {
+  for (let maxItems = MAX_ITEMS; ; maxItems = Math.floor(maxItems / 2)) {
+    const tooLong = LISTS.filter((list) => whole[list].length > maxItems);
+    const omitted = Object.fromEntries(tooLong.map((list) => [list, whole[list].length - maxItems]));
+    const data = { ...scrub(whole, maxItems), omitted };
+
+    const bytes = Buffer.byteLength(JSON.stringify(data, null, 2));
+    if (bytes < MAX_BYTES) return exportSchema.parse(data) as Export;
   }
 }

@@ -18,22 +18,26 @@ export function markdownOf(data: Export): string {
     ),
     Tasks: data.tasks.map(({ number, status, title }) => `Task ${number} (${status}): ${title}`),
   };
+
   const gaps = [
     ...Object.entries(data.omitted).map(([list, count]) => `Over the size limit: ${count} of the ${list}`),
     ...data.problems.map((problem) => `Unreadable: ${problem}`),
   ];
   if (gaps.length > 0) sections["Left out"] = gaps;
-  return [
-    `# Session ${asText(data.session)}`,
-    `Exported at ${data.modifiedAt}.`,
-    ...Object.entries(sections).map(
-      ([title, items]) => `## ${title}\n\n${items.map((item) => `- ${asText(item)}`).join("\n") || "None."}`,
-    ),
-  ].join("\n\n");
+
+  const body = Object.entries(sections).map(([title, items]) => sectionOf(title, items));
+  return [`# Session ${asText(data.session)}`, `Exported at ${data.modifiedAt}.`, ...body].join("\n\n");
 }
 
-/** One line with no markup. Each item starts with our own word, so no block can open. */
+function sectionOf(title: string, items: readonly string[]): string {
+  const list = items.map((item) => `- ${asText(item)}`).join("\n");
+
+  return `## ${title}\n\n${list || "None."}`;
+}
+
+/** Makes one line with no inline markup. Each item starts with a word of iDumb's, so none can open a Markdown block. */
 function asText(text: string): string {
   const markup = /[\\`*[\]<>#|&~$@]|(?<![a-z\d])_|_(?![a-z\d])|:(?=\/\/)|(?<=www)\./gi;
+
   return escapeMarkers(excerpt(text, 10_000).replace(markup, "\\$&"));
 }

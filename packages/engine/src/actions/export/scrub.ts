@@ -8,9 +8,12 @@ export function scrub<T>(value: T, maxItems: number, depth = 0): T {
   if (typeof value === "string") return scrubText(value) as T;
   if (typeof value !== "object" || value === null) return value;
   if (depth > MAX_DEPTH) return null as T;
+
   if (Array.isArray(value)) {
-    return value.slice(Math.max(0, value.length - maxItems)).map((item) => scrub(item, maxItems, depth + 1)) as T;
+    const kept = value.slice(Math.max(0, value.length - maxItems));
+    return kept.map((item) => scrub(item, maxItems, depth + 1)) as T;
   }
+
   const fields = Object.entries(value).map(([key, field]) => [
     scrubText(key),
     namesSecret(key) ? "[masked]" : scrub(field, maxItems, depth + 1),
@@ -22,10 +25,14 @@ export function scrub<T>(value: T, maxItems: number, depth = 0): T {
 function scrubText(text: string): string {
   const masked = maskSecrets(text.slice(0, MAX_CHARS * 2));
   if (masked.length <= MAX_CHARS && text.length <= MAX_CHARS * 2) return masked;
+
+  // The cut must not leave half of a surrogate pair.
   return `${masked.slice(0, MAX_CHARS - 1).replace(/[\uD800-\uDBFF]$/, "")}…`;
 }
 
+/** Whether a value assigned to this key would be masked in text, as that of `api_key` is. */
 function namesSecret(key: string): boolean {
   const assignment = `${key.slice(-40)}=x`;
+
   return maskSecrets(assignment) !== assignment;
 }

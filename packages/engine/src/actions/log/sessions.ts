@@ -9,36 +9,43 @@ export const PROJECT = "project";
 
 export type Entry = JournalEntry & { session: string };
 
-/** In milliseconds, or 0 for a file that is absent. */
+/** When a file under the sessions folder last changed, in epoch milliseconds. It is 0 for one that is absent. */
 export function changedAt({ root }: Workspace, ...path: string[]): number {
   return statSync(join(root, SESSIONS, ...path), { throwIfNoEntry: false })?.mtimeMs ?? 0;
 }
 
-/** The latest first. */
+/** Every session with the time at which one of its files last changed, the latest first. */
 export async function sessionsByActivity(workspace: Workspace): Promise<{ id: string; at: number }[]> {
   const files = ["session.json", "journal.jsonl", "delegations.json", "export.json"];
-  return (await workspace.sessionIds())
-    .map((id) => ({ id, at: Math.max(...files.map((file) => changedAt(workspace, id, file))) }))
-    .sort((a, b) => b.at - a.at);
+  const ids = await workspace.sessionIds();
+
+  const sessions = ids.map((id) => ({ id, at: Math.max(...files.map((file) => changedAt(workspace, id, file))) }));
+  return sessions.sort((a, b) => b.at - a.at);
 }
 
 /** The session that the user named, or else the top-level one whose tree worked last. */
 export async function chooseSession(workspace: Workspace, named: string | undefined): Promise<string> {
-  const ids = (await sessionsByActivity(workspace)).map(({ id }) => id).filter((id) => id !== PROJECT);
+  const sessions = await sessionsByActivity(workspace);
+  const ids = sessions.map(({ id }) => id).filter((id) => id !== PROJECT);
+
   if (named !== undefined) {
     if (named === PROJECT || ids.includes(named)) return named;
+
     const known = ids.length > 0 ? `The latest are ${ids.slice(0, 3).join(", ")}.` : "There is none yet.";
     throw new IdumbError("refused", `There is no session "${excerpt(named, 60)}" in ${SESSIONS}. ${known}`);
   }
+
+  // The latest session may be a subagent's, which the session above it lists.
   const [latest = PROJECT] = ids;
   for (const id of ids) {
     const delegations = await delegationsOf(workspace, id).catch(() => []);
     if (subagentsIn(delegations).includes(latest)) return id;
   }
+
   return latest;
 }
 
-/** A top-level session holds those of its whole tree. */
+/** A top-level session holds the delegations of its whole tree. */
 export function delegationsOf(workspace: Workspace, session: string): Promise<Delegation[]> {
   return new Registry(workspace, session).list();
 }
@@ -56,7 +63,9 @@ export function subagentsIn(delegations: readonly Delegation[]): string[] {
 export async function journalOf(workspace: Workspace, sessions: readonly string[]): Promise<Entry[]> {
   const journals: Entry[][] = [];
   for (const session of new Set(sessions)) {
-    journals.push((await workspace.session(session).journal.read()).map((entry) => ({ ...entry, session })));
+    const entries = await workspace.session(session).journal.read();
+    journals.push(entries.map((entry) => ({ ...entry, session })));
   }
+
   return journals.flat().sort((a, b) => Date.parse(a.at) - Date.parse(b.at));
 }

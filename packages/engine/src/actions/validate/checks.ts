@@ -16,13 +16,16 @@ export interface Finding {
   key?: string;
 }
 
-/** A check that fails is a finding, and hides no other. */
+/** Runs every check. One that throws gives a finding, and the others still run. */
 export async function findAll(context: Context): Promise<Finding[]> {
   const found: Finding[][] = [];
   for (const check of [settings, storedFiles, styles, errorRegistry, tasks, staleAnchors]) {
     found.push(await check(context).catch((error: unknown) => [unreadable(error)]));
   }
-  return [...new Map(found.flat().map((finding) => [finding.message, finding])).values()];
+
+  // Several checks may stumble over the same file.
+  const byMessage = new Map(found.flat().map((finding) => [finding.message, finding]));
+  return [...byMessage.values()];
 }
 
 function invalid(message: string, fix: string): Finding {
@@ -42,17 +45,20 @@ async function storedFiles({ workspace: { root } }: Context): Promise<Finding[]>
   const found: Finding[] = [];
   const fix = "Compare the file with what it should hold, and mend it.";
   const { anchors, state } = new Workspace(root, { onProblem: (problem) => found.push(invalid(problem, fix)) });
+
   for (const store of [anchors, state]) await store.read().catch((error: unknown) => found.push(unreadable(error)));
   return found;
 }
 
-/** Another tool's styles count only through the one that is chosen. */
+/** A broken style in another tool's folder is a finding only if it is the chosen one. */
 async function styles({ workspace }: Context): Promise<Finding[]> {
   const problems: string[] = [];
   const onProblem = (problem: string): void => void problems.push(problem);
   const library = new StyleLibrary({ root: workspace.root, home: homedir(), onProblem });
+
   const { activeStyle = "default" } = (await workspace.state.read().catch(() => undefined)) ?? {};
   const gone = library.find(activeStyle) ? [] : [`The chosen style "${excerpt(activeStyle, 60)}" is gone.`];
+
   return [
     ...problems
       .filter((problem) => problem.includes(join(workspace.root, ".idumb")))
@@ -66,6 +72,7 @@ async function errorRegistry({ workspace }: Context): Promise<Finding[]> {
     await new ErrorRegistry(workspace).read();
     return [];
   } catch (error) {
+    // Another tool may keep a file of the same name, which is no concern of iDumb's.
     const text = await readFile(join(workspace.root, ERRORS_PATH)).then(decodeText, () => "");
     return /"error_(count|groups)"/.test(text) ? [unreadable(error)] : [];
   }
@@ -81,6 +88,7 @@ async function tasks(context: Context): Promise<Finding[]> {
 
   const drift = await board.drift().catch((error: unknown) => [unreadable(error)]);
   const stale = await staleTasks(context);
+
   return [
     ...drift,
     ...all
@@ -96,11 +104,14 @@ async function tasks(context: Context): Promise<Finding[]> {
 
 async function staleAnchors({ workspace, lineage }: Context): Promise<Finding[]> {
   const found: Finding[] = [];
-  const shelves = await new AnchorBook(workspace, lineage).shelves((error) => found.push(unreadable(error)));
-  const [now, { hours }] = [new Date(), workspace.settings.staleness];
-  for (const anchor of inForce(shelves)) {
+  const anchorsByScope = await new AnchorBook(workspace, lineage).shelves((error) => found.push(unreadable(error)));
+  const { hours } = workspace.settings.staleness;
+  const now = new Date();
+
+  for (const anchor of inForce(anchorsByScope)) {
     const { id, scope, content, isStale, stalenessHours } = withStaleness(anchor, now, hours);
     if (!isStale) continue;
+
     const command = scope === "session" ? "/idumb:anchor" : "idumb anchor";
     found.push({
       code: "STALE",
@@ -109,5 +120,6 @@ async function staleAnchors({ workspace, lineage }: Context): Promise<Finding[]>
       fix: `Run \`${command} confirm ${id}\` if it still holds, or \`${command} remove ${id}\`.`,
     });
   }
+
   return found;
 }
