@@ -1,8 +1,11 @@
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
+import { matchesWildcard } from "@idumb/enforcement";
+import fc from "fast-check";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { readHostConfig } from "./config-files.js";
+import { permissionMapOf, rulesOf } from "./permission-lists.js";
 
 function read(files) {
   const home = mkdtempSync(join(tmpdir(), "idumb-config-"));
@@ -60,4 +63,72 @@ test("a bad file is named and hides no other", () => {
   });
   expect(Object.keys(agent)).toEqual(["good"]);
   expect(problems).toEqual([expect.stringContaining("opencode.json"), expect.stringContaining("bad.md")]);
+});
+
+const rule = (action, resource, effect) => ({ action, resource, effect });
+
+test("reads OpenCode 2's agents and permission lists, from JSON and from agent files", () => {
+  const config = read({
+    "p/opencode.json": JSON.stringify({
+      permissions: [rule("shell", "git push *", "deny")],
+      agents: {
+        critic: { system: "Review.", permissions: [rule("edit", "*", "deny"), rule("subagent", "explore", "allow")] },
+        off: { disabled: true },
+      },
+    }),
+    "p/.opencode/agents/scribe.md":
+      '---\r\nmode: subagent\r\npermissions:\r\n  - { action: edit, resource: "*", effect: deny }\r\n' +
+      "  - { action: edit, resource: docs/*, effect: allow }\r\n---\r\nWrite docs.",
+  });
+
+  expect(config).toEqual({
+    permission: { bash: { "git push *": "deny" } },
+    agent: {
+      critic: { prompt: "Review.", options: {}, permission: { edit: "deny", task: { explore: "allow" } } },
+      off: { disable: true, options: {}, permission: {} },
+      scribe: {
+        mode: "subagent",
+        prompt: "Write docs.",
+        options: {},
+        permission: { edit: { "*": "deny", "docs/*": "allow" } },
+      },
+    },
+    problems: [],
+  });
+});
+
+test("a stronger file's list comes after a weaker file's rules", () => {
+  const { agent } = read({
+    "opencode/opencode.json": JSON.stringify({
+      agent: { a: { permission: { edit: { "*": "ask", "x/*": "allow" } } } },
+    }),
+    "p/opencode.json": JSON.stringify({ agents: { a: { permissions: [rule("*", "*", "deny")] } } }),
+  });
+  expect(agent.a.permission).toEqual({ "*": "deny", edit: "deny" });
+});
+
+test.each([
+  [{ edit: "deny" }, "must be a list"],
+  [[rule("edit", "*", "deny"), rule("edit", "*", "never")], "Rule 2"],
+  [[{ action: "edit", effect: "deny" }], "Rule 1"],
+])("the bad list %j is named", (permissions, problem) => {
+  expect(read({ "p/opencode.json": JSON.stringify({ permissions }) }).problems).toEqual([
+    expect.stringContaining(problem),
+  ]);
+});
+
+test("a list and its map decide alike", () => {
+  const anyRule = fc.record({
+    action: fc.constantFrom("*", "edit", "bash"),
+    resource: fc.constantFrom("*", "a*", "ab", "b"),
+    effect: fc.constantFrom("allow", "ask", "deny"),
+  });
+  const call = fc.tuple(fc.constantFrom("edit", "bash", "read"), fc.constantFrom("ab", "ac", "b", "c"));
+  const decide = (rules, [action, resource]) =>
+    rules.findLast((one) => matchesWildcard(action, one.action) && matchesWildcard(resource, one.resource))?.effect;
+
+  const property = fc.property(fc.array(anyRule), call, (rules, made) => {
+    expect(decide(rulesOf(permissionMapOf(rules)), made)).toBe(decide(rules, made));
+  });
+  fc.assert(property, { seed: 1, numRuns: 1000 });
 });

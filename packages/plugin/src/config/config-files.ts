@@ -2,11 +2,21 @@ import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from "n
 import { join, resolve } from "node:path";
 import { decodeText, isJsonObject, type JsonObject, messageOf, splitFrontMatter } from "@idumb/core";
 import { type ParseError, parse } from "jsonc-parser";
+import type { Config } from "../opencode1/types.js";
 import { configSearch, globalConfigFolder } from "./config-search.js";
-import type { Config } from "../host/types.js";
+import { isEffect, parseRules, permissionMapOf, rulesOf } from "./permission-lists.js";
 
-/** One layer of configuration. `read` may throw. */
-type Source = { name: string; read(): JsonObject };
+/** One file's or variable's settings, in OpenCode 1's form. */
+type Layer = {
+  agent: Record<string, JsonObject>;
+  tools: JsonObject;
+  permission: JsonObject;
+  /** Whether it had a `permissions` list, which only OpenCode 2 accepts. */
+  hasLists: boolean;
+};
+
+/** `read` may throw. */
+type Source = { name: string; read(): Layer };
 
 const MAX_FILE_BYTES = 1_000_000;
 const JSON_NAMES = ["opencode.json", "opencode.jsonc"];
@@ -16,18 +26,41 @@ const AGENT_KEYS = new Set(
   ),
 );
 
-/** The `agent` and `permission` keys as the host's `config` hook would see them. A bad file is reported and skipped. */
+/** OpenCode 2 reads an agent file in its own form when the front matter has one of these. */
+const OPENCODE_2_AGENT_KEYS = ["permissions", "request", "system", "disabled"];
+
+/** The agents and permissions of either OpenCode, in OpenCode 1's form. A bad file is reported and skipped. */
 export function readHostConfig(root: string, cwd: string, onProblem: (message: string) => void): Config {
-  let merged: JsonObject = {};
+  const layers: Layer[] = [];
   for (const { name, read } of sources(resolve(root), resolve(cwd))) {
     try {
-      merged = merge(merged, read());
+      layers.push(read());
     } catch (error) {
       onProblem(`${name} was skipped: ${messageOf(error)}`);
     }
   }
-  const permission = merge(fromTools(merged.tools), objectOf(merged.permission, "permission"));
-  return { agent: merged.agent ?? {}, permission } as Config;
+
+  const combined = layers.some(({ hasLists }) => hasLists) ? appendRules(layers) : mergeRules(layers);
+  return combined as Config;
+}
+
+/** OpenCode 1 merges its layers key by key. */
+function mergeRules(layers: Layer[]): { agent: JsonObject; permission: JsonObject } {
+  const merged = (key: "agent" | "tools" | "permission"): JsonObject =>
+    layers.reduce<JsonObject>((base, layer) => merge(base, layer[key]), {});
+
+  return { agent: merged("agent"), permission: merge(fromTools(merged("tools")), merged("permission")) };
+}
+
+/** OpenCode 2 puts each layer's rules after those of the weaker layers. */
+function appendRules(layers: Layer[]): { agent: JsonObject; permission: JsonObject } {
+  const agents = Object.entries(mergeRules(layers).agent).map(([name, agent]) => {
+    const rules = layers.flatMap((layer) => rulesOf(layer.agent[name]?.permission));
+    return [name, { ...objectOf(agent, name), permission: permissionMapOf(rules) }];
+  });
+
+  const globalRules = layers.flatMap((layer) => [...rulesOf(fromTools(layer.tools)), ...rulesOf(layer.permission)]);
+  return { agent: Object.fromEntries(agents), permission: permissionMapOf(globalRules) };
 }
 
 /** Weakest first. The host lets the nearest opencode.json win, but the farthest .opencode folder. */
@@ -80,9 +113,13 @@ function agentFiles(path: string, names: string[] = [], above: string[] = []): S
   }
 }
 
-function readAgent(path: string, name: string): JsonObject {
+function readAgent(path: string, name: string): Layer {
   const { data, body, problem } = splitFrontMatter(readText(path));
   if (problem) throw new Error(problem);
+
+  const isOpenCode2 = OPENCODE_2_AGENT_KEYS.some((key) => key in data);
+  if (isOpenCode2) return layerOf({ agents: { [name]: { ...data, system: body.trim() } } });
+
   const agent = { name, ...data, prompt: body.trim() };
   return layerOf({ agent: { [String(agent.name)]: agent } });
 }
@@ -101,12 +138,36 @@ function parseJsonc(text: string): JsonObject {
   return objectOf(value, "The content");
 }
 
-function layerOf(raw: JsonObject): JsonObject {
-  const agents = Object.entries(objectOf(raw.agent, "agent")).map(([name, agent]) => [
-    name,
-    agentOf(objectOf(agent, name)),
+function layerOf(raw: JsonObject): Layer {
+  const agents1 = agentsIn(raw, "agent");
+  const agents2 = agentsIn(raw, "agents");
+
+  // Where one file defines an agent in both forms, OpenCode 2 takes its own.
+  const agent = Object.fromEntries([
+    ...agents1.map(([name, definition]) => [name, agentOf(definition)]),
+    ...agents2.map(([name, definition]) => [name, openCode2AgentOf(definition)]),
   ]);
-  return { agent: Object.fromEntries(agents), tools: toolsOf(raw.tools), permission: permissionsOf(raw.permission) };
+
+  const map = permissionsOf(raw.permission);
+  const permission = raw.permissions ? permissionMapOf([...rulesOf(map), ...parseRules(raw.permissions)]) : map;
+  const hasLists = Boolean(raw.permissions) || agents2.some(([, definition]) => definition.permissions);
+  return { agent, tools: toolsOf(raw.tools), permission, hasLists };
+}
+
+function agentsIn(raw: JsonObject, key: string): [string, JsonObject][] {
+  return Object.entries(objectOf(raw[key], key)).map(([name, definition]) => [name, objectOf(definition, name)]);
+}
+
+function openCode2AgentOf(raw: JsonObject): JsonObject {
+  const { description, mode, hidden, model, system, disabled, request, permissions } = raw;
+  const fields = Object.entries({ description, mode, hidden, model, prompt: system, disable: disabled });
+
+  return {
+    // A field that is not given must not hide that of a weaker layer.
+    ...Object.fromEntries(fields.filter(([, value]) => value !== undefined)),
+    options: objectOf(objectOf(request, "request").body, "request.body"),
+    permission: permissionMapOf(parseRules(permissions ?? [])),
+  };
 }
 
 function agentOf(raw: JsonObject): JsonObject {
@@ -133,7 +194,7 @@ function permissionsOf(raw: unknown): JsonObject {
   const permissions = typeof raw === "string" ? { "*": raw } : objectOf(raw, "permission");
   for (const [name, rule] of Object.entries(permissions)) {
     const actions = isJsonObject(rule) ? Object.values(rule) : [rule];
-    if (actions.some((action) => action !== "allow" && action !== "ask" && action !== "deny")) {
+    if (!actions.every(isEffect)) {
       throw new Error(`The permission ${name} must be allow, ask or deny.`);
     }
   }
