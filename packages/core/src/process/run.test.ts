@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { runProgram, runShell } from "./run.js";
+import { isRunning } from "./status.js";
 
 const cwd = process.cwd();
 
@@ -20,7 +21,10 @@ test.each(["./absent", "a\0b"])("%j cannot start", async (program) => {
 test("stops a program that ignores TERM", async () => {
   const stop = new AbortController();
   const options = { cwd, signal: stop.signal, onOutput: () => stop.abort() };
-  expect((await runShell("trap '' TERM; echo up; sleep 30", options)).ending).toBe("aborted");
+  const { ending, stdout } = await runShell("trap '' TERM; echo $$; exec sleep 30", options);
+
+  expect(ending).toBe("aborted");
+  await expect.poll(() => isRunning(Number.parseInt(stdout, 10)), { timeout: 3000 }).toBe(false);
 });
 
 test("times out", async () => {
