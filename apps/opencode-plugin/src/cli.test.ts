@@ -14,6 +14,11 @@ beforeEach(() => {
   root = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), "idumb-cli-")));
   execFileSync("git", ["init", "-q", root]);
   fs.mkdirSync(join(root, "src/deep"), { recursive: true });
+
+  // With nothing but git on the PATH, doctor cannot start the developer's own OpenCode.
+  const git = execFileSync("sh", ["-c", "command -v git"], { encoding: "utf8" }).trim();
+  fs.mkdirSync(join(root, "bin"));
+  fs.symlinkSync(git, join(root, "bin/git"));
   return () => fs.rmSync(root, { recursive: true });
 });
 
@@ -22,7 +27,7 @@ function idumb(...args: string[]) {
   const options = {
     cwd: join(root, "src/deep"),
     encoding: "utf8",
-    env: { ...process.env, XDG_CONFIG_HOME: join(root, "home") },
+    env: { HOME: join(root, "home"), PATH: join(root, "bin") },
   } as const;
   const { status, stdout, stderr } = spawnSync(process.execPath, [join(DIST, "cli.js"), ...args], options);
   expect(stderr).not.toMatch(/^\s+at /m);

@@ -1,28 +1,32 @@
-const [BOLD, DIM, RED, GREEN, YELLOW] = [1, 2, 31, 32, 33];
+import { styleText } from "node:util";
+
+type Style = "bold" | "dim" | "red" | "green" | "yellow";
 
 /** Patterns hold to a command's own columns, so that quoted text is left as it is. */
-const COLOURS: Record<string, [RegExp, number][]> = {
+const COLOURS: Record<string, [RegExp, Style][]> = {
   status: [
-    [/(?<=^Last refusal: +)[A-Z_]+\b|(?<=^Build errors: +)\d+ open/gm, RED],
-    [/(?<=^Anchors: +\d+ )\(\d+ stale\)/gm, YELLOW],
-    [/^[A-Z][a-z ]+:/gm, BOLD],
+    [/(?<=^Last refusal: +)[A-Z_]+\b|(?<=^Build errors: +)\d+ open/gm, "red"],
+    [/(?<=^Anchors: +\d+ )\(\d+ stale\)/gm, "yellow"],
+    [/^[A-Z][a-z ]+:/gm, "bold"],
   ],
   log: [
-    [/(?<=^[\d-]{10} [\d:]{8} {2})refusal\b/gm, RED],
-    [/(?<=^[\d-]{10} [\d:]{8} {2})observed\b/gm, YELLOW],
-    [/^[\d-]{10} [\d:]{8}/gm, DIM],
-    [/^(?:Session .*|Score:)/gm, BOLD],
+    [/(?<=^[\d-]{10} [\d:]{8} {2})refusal\b/gm, "red"],
+    [/(?<=^[\d-]{10} [\d:]{8} {2})observed\b/gm, "yellow"],
+    [/^[\d-]{10} [\d:]{8}/gm, "dim"],
+    [/^(?:Session .*|Score:)/gm, "bold"],
   ],
   doctor: [
-    [/^ok\b/gm, GREEN],
-    [/^FAIL\b/gm, RED],
-    [/^ +Fix:/gm, BOLD],
+    [/^ok\b/gm, "green"],
+    [/^FAIL\b/gm, "red"],
+    [/^ +Fix:/gm, "bold"],
   ],
 };
 
+/** The caller decides whether its stream takes colour. */
 export function paint(command: string, text: string): string {
-  return (COLOURS[command] ?? []).reduce(
-    (done, [pattern, code]) => done.replace(pattern, `\u001b[${code}m$&\u001b[0m`),
-    text,
-  );
+  let painted = text;
+  for (const [pattern, style] of COLOURS[command] ?? []) {
+    painted = painted.replace(pattern, (found) => styleText(style, found, { validateStream: false }));
+  }
+  return painted;
 }

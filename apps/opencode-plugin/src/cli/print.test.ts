@@ -2,8 +2,8 @@ import { expect, test, vi } from "vitest";
 import { print } from "./print.js";
 import { progressOn } from "./progress.js";
 
-function written(isTTY: boolean, write: (stream: NodeJS.WriteStream) => void, noColor = "") {
-  vi.stubEnv("TERM", "xterm").stubEnv("NO_COLOR", noColor);
+function written(isTTY: boolean, write: (stream: NodeJS.WriteStream) => void, noColor = "", term = "xterm") {
+  vi.stubEnv("TERM", term).stubEnv("NO_COLOR", noColor);
   const chunks: string[] = [];
   write({ isTTY, write: (chunk: string) => chunks.push(chunk) } as unknown as NodeJS.WriteStream);
   return chunks.join("");
@@ -11,8 +11,10 @@ function written(isTTY: boolean, write: (stream: NodeJS.WriteStream) => void, no
 
 test("colour is for terminals without NO_COLOR, and a text's own escapes never pass", () => {
   const status = (stream: NodeJS.WriteStream) => print(stream, "Style: \u001b[2J", "status");
-  expect(written(true, status)).toBe("\u001b[1mStyle:\u001b[0m \uFFFD[2J\n");
-  expect([written(false, status), written(true, status, "1")]).toEqual(Array(2).fill("Style: \uFFFD[2J\n"));
+  expect(written(true, status)).toBe("\u001b[1mStyle:\u001b[22m \uFFFD[2J\n");
+
+  const plain = [written(false, status), written(true, status, "1"), written(true, status, "", "dumb")];
+  expect(plain).toEqual(Array(3).fill("Style: \uFFFD[2J\n"));
 });
 
 test("progress is one erased line on a terminal, and the first line elsewhere", () => {

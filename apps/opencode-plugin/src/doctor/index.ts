@@ -1,13 +1,14 @@
 import { realpath } from "node:fs/promises";
 import { messageOf, plural, Workspace } from "@idumb/core";
 import { type Context, findAll, isLeanProject, type Outcome } from "@idumb/plugin";
-import { SERVER, TUI } from "../install/places.js";
 import type { Check } from "./check.js";
+import { judgeHost, runOpenCode } from "./host.js";
 import { checkLoaded } from "./loaded.js";
-import { checkGit, checkHost, checkLean } from "./programs.js";
-import { checkRegistration } from "./registration.js";
+import { checkGit, checkLean, optionsFor } from "./programs.js";
+import { checkPlugin, checkSidebar } from "./registration.js";
 
 type Result = Check & { name: string; ok: boolean };
+type Checker = () => Promise<Check | Check[]>;
 
 /** A check that fails is a finding, and hides no other. */
 export async function doctor(caller: Context, installedAt: string): Promise<Outcome> {
@@ -15,27 +16,35 @@ export async function doctor(caller: Context, installedAt: string): Promise<Outc
   // Without the CLI's warnings, which would repeat the findings.
   const context = { ...caller, workspace: new Workspace(root) };
   const start = { root, cwd: process.cwd(), packageFolder: await realpath(installedAt) };
-  const looks: Record<string, () => Promise<Check[]>> = {
-    OpenCode: () => checkHost(context),
-    Plugin: () => checkRegistration(start, SERVER),
-    Sidebar: () => checkRegistration(start, TUI),
-    Loaded: () => checkLoaded(context.workspace, start),
+
+  const host = judgeHost(await runOpenCode(["--version"], optionsFor(context)));
+  // With no host to go by, OpenCode 1's configs are checked, since `init` writes them for both.
+  const major = host.major ?? 1;
+
+  const checkers: Record<string, Checker> = {
+    OpenCode: async () => host.check,
+    Plugin: () => checkPlugin(start, major),
+    Sidebar: () => checkSidebar(start, major),
+    Loaded: () => checkLoaded(host.major, start.cwd, context.signal),
     Settings: async () => checkSettings(context),
     State: () => checkState(context),
     Git: () => checkGit(context),
     ...(isLeanProject(root) && { Lean: () => checkLean(context) }),
   };
-  const results = Object.entries(looks).map(async ([name, look]): Promise<Result[]> => {
-    const found = await look().catch((error: unknown): Check[] => [
-      { message: messageOf(error), fix: "Mend that file, or move it away." },
-    ]);
-    return found.map((check) => ({ name, ok: check.fix === undefined, ...check }));
-  });
-  const checks = (await Promise.all(results)).flat();
+  const results = await Promise.all(Object.entries(checkers).map(([name, checker]) => resultsOf(name, checker)));
+  const checks = results.flat();
   context.signal?.throwIfAborted();
+
   const count = checks.filter(({ ok }) => !ok).length;
   const lines = [...checks.flatMap(linesOf), "", count > 0 ? `${plural(count, "finding")}.` : "No findings."];
   return { text: lines.join("\n"), data: { ok: count === 0, checks }, isFinding: count > 0 };
+}
+
+async function resultsOf(name: string, checker: Checker): Promise<Result[]> {
+  const found = await checker().catch(
+    (error: unknown): Check => ({ message: messageOf(error), fix: "Mend that file, or move it away." }),
+  );
+  return [found].flat().map((check) => ({ name, ok: check.fix === undefined, ...check }));
 }
 
 function checkSettings({ workspace }: Context): Check[] {

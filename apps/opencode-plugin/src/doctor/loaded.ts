@@ -1,57 +1,47 @@
-import { existsSync, realpathSync, statSync } from "node:fs";
-import { dirname, join } from "node:path";
-import { unescape as decoded } from "node:querystring";
-import { pathToFileURL } from "node:url";
-import type { Workspace } from "@idumb/core";
-import { heartbeatOf, isHostFlagSet, localTime } from "@idumb/plugin";
-import { SERVER } from "../install/places.js";
-import { findRegistrations, type Registration, type Start } from "../install/registrations.js";
-import { distOf } from "../install/specs.js";
+import { dirname } from "node:path";
+import { fileURLToPath } from "node:url";
+import { excerpt, type RunResult } from "@idumb/core";
+import { isHostFlagSet } from "@idumb/plugin";
 import type { Check } from "./check.js";
+import { type Major, runOpenCode } from "./host.js";
 
-type Origin = { codeReadAt: string; configReadAt: string; from: string | undefined };
+/** OpenCode 1 may install packages before it loads a plugin, which takes 80 seconds without a registry. */
+const TIMEOUT_SECONDS = 120;
 
-const FIX =
-  "Start opencode here (restart it if it is running) and send a message. If this stays, read opencode --print-logs.";
+/** Each starts OpenCode once, loads its plugins and exits. Neither calls a model. */
+const QUESTIONS = {
+  1: ["debug", "config"],
+  // `plugin list` does not wait for plugins to load, but an rpc call does.
+  2: ["api", "--standalone", "post", "/api/rpc/idumb/ping", "-d", '{"input":{}}'],
+};
 
-/** A heartbeat proves nothing about a registration, or a build of iDumb, that came after it. */
-export async function checkLoaded(workspace: Workspace, start: Start): Promise<Check[]> {
-  if (isHostFlagSet("OPENCODE_PURE")) {
-    return [{ message: "OPENCODE_PURE is set, so OpenCode loads no plugin", fix: "Unset it." }];
+/** Asks OpenCode itself, because it says nothing when a plugin fails to load. */
+export async function checkLoaded(major: Major | undefined, cwd: string, signal?: AbortSignal): Promise<Check> {
+  if (major === undefined) {
+    return { message: "unknown, with no supported OpenCode to ask", fix: "Mend the OpenCode finding first." };
   }
-  const { at, codeReadAt, configReadAt, from } = await heartbeatOf(workspace).read();
-  if (!at) return [{ message: "OpenCode has not yet run a session with iDumb in this project", fix: FIX }];
-  const loaded = `last loaded in this project on ${localTime(new Date(at))}`;
-  // The Plugin check names a config that cannot be read.
-  const registrations = await findRegistrations(start, SERVER).catch(() => []);
-  if (registrations.length === 0) {
-    return [{ message: `${loaded}, but no registration is in force now`, fix: "Mend the Plugin finding first." }];
+  if (major === 1 && isHostFlagSet("OPENCODE_PURE")) {
+    return { message: "OPENCODE_PURE is set, so OpenCode loads no plugin", fix: "Unset it." };
   }
-  const origin = { codeReadAt: codeReadAt ?? at, configReadAt: configReadAt ?? at, from };
-  const doubt = registrations.map((entry) => doubtAbout(entry, origin)).find(Boolean);
-  return [doubt ? { message: `${loaded}, ${doubt}`, fix: FIX } : { message: loaded }];
+
+  const options = { cwd, timeoutMs: TIMEOUT_SECONDS * 1000, ...(signal && { signal }) };
+  return judgeAnswer(major, await runOpenCode(QUESTIONS[major], options));
 }
 
-function doubtAbout({ config, spec }: Registration, { codeReadAt, configReadAt, from }: Origin): string | undefined {
-  if (hasChanged(config.path, configReadAt)) return `from before ${config.path} last changed`;
-  const dist = distOf(spec, dirname(config.path));
-  if (dist === undefined) return undefined;
-  const built = join(dist, SERVER.built);
-  if (!existsSync(built)) return `but ${built} is gone`;
-  const isThisCopy = [dist, realpathSync(dist)].some((folder) => isWithin(from, folder));
-  if (from !== undefined && !isThisCopy) return `but that was another iDumb, in ${from}`;
-  // The folder too, since a package manager may link in files that keep an old time.
-  const isNewer = hasChanged(built, codeReadAt) || hasChanged(dist, codeReadAt);
-  return isNewer ? "from before this iDumb was built or installed" : undefined;
-}
+export function judgeAnswer(major: Major, { ending, code, stdout, stderr }: RunResult): Check {
+  const fix = "Mend any other finding. If this one stays, read opencode --print-logs.";
+  if (ending === "timeout") return { message: `OpenCode gave no answer in ${TIMEOUT_SECONDS} seconds`, fix };
 
-/** Compares decoded, since Bun and Node escape different characters in a URL. */
-function isWithin(url: string | undefined, folder: string): boolean {
-  return decoded(url ?? "").startsWith(decoded(`${pathToFileURL(folder).href}/`));
-}
+  // Other plugins may print too, so the output is searched and not parsed whole.
+  const from = major === 2 ? /"from":\s*"(file:[^"]+)"/.exec(stdout)?.[1] : undefined;
+  if (code === 0 && from) return { message: `OpenCode 2 loads iDumb here, from ${dirname(fileURLToPath(from))}` };
 
-function hasChanged(path: string, since: string): boolean {
-  const changedAt = Math.floor(statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0);
-  // No restart could clear a time in the future.
-  return changedAt > Date.parse(since) && changedAt <= Date.now();
+  // The plugin adds this command to the config that OpenCode 1 prints.
+  const hasCommand = major === 1 && /"idumb:status":\s*\{/.test(stdout);
+  if (code === 0 && hasCommand) return { message: "OpenCode 1 loads iDumb here" };
+
+  if (code === 0 || stdout.includes("rpc.unavailable")) {
+    return { message: `OpenCode ${major} starts here without iDumb`, fix };
+  }
+  return { message: `OpenCode ${major} did not start: ${excerpt(stderr, 300) || "it gave no reason"}`, fix };
 }

@@ -1,33 +1,8 @@
-import { excerpt, type RunOptions, type RunResult, runProgram, runShell } from "@idumb/core";
+import { excerpt, type RunOptions, type RunResult, runProgram } from "@idumb/core";
 import type { Context } from "@idumb/plugin";
 import type { Check } from "./check.js";
 
-const TESTED_HOST = "1.19.5";
 const TIMEOUT_SECONDS = 15;
-
-export async function checkHost(context: Context): Promise<Check[]> {
-  // On Windows, npm installs a script that only the shell can start.
-  const options = optionsFor(context);
-  const isWindows = process.platform === "win32";
-  return [
-    judgeHost(
-      await (isWindows ? runShell("opencode --version", options) : runProgram("opencode", ["--version"], options)),
-    ),
-  ];
-}
-
-/** A newer host is no finding: whether iDumb loads in it is checked by itself. */
-export function judgeHost(result: RunResult): Check {
-  const version = result.code === 0 ? /\d+\.\d+\.\d+/.exec(result.stdout)?.[0] : undefined;
-  if (!version) {
-    const fix = `Install OpenCode and put it on the PATH: npm install -g opencode-ai@${TESTED_HOST}`;
-    return { message: failureOf("opencode", result), fix };
-  }
-  if (version === TESTED_HOST) return { message: version };
-  const message = `${version}; iDumb is tested on ${TESTED_HOST}`;
-  const isOlder = version.localeCompare(TESTED_HOST, "en", { numeric: true }) < 0;
-  return isOlder ? { message, fix: `Run: opencode upgrade ${TESTED_HOST}` } : { message };
-}
 
 export async function checkGit(context: Context): Promise<Check[]> {
   const git = (...args: string[]): Promise<RunResult> => runProgram("git", args, optionsFor(context));
@@ -40,8 +15,9 @@ export async function checkGit(context: Context): Promise<Check[]> {
     return [{ message, fix: "Run git init in the project's root, or mend what git names." }];
   }
   const identities = await Promise.all([git("var", "GIT_AUTHOR_IDENT"), git("var", "GIT_COMMITTER_IDENT")]);
-  if (identities.every(({ code }) => code === 0))
+  if (identities.every(({ code }) => code === 0)) {
     return [{ message: "a repository, with a name and email for commits" }];
+  }
   if (!context.workspace.settings.workflow.autoCommit) return [{ message: "a repository; automatic commits are off" }];
   const fix = 'Run: git config --global user.name "Your Name"; git config --global user.email you@example.com';
   return [{ message: "git has no name or email, so commits fail", fix }];
@@ -54,11 +30,11 @@ export async function checkLean(context: Context): Promise<Check[]> {
   return [{ message: failureOf("lake", result), fix }];
 }
 
-function optionsFor({ workspace, signal }: Context): RunOptions {
+export function optionsFor({ workspace, signal }: Context): RunOptions {
   return { cwd: workspace.root, timeoutMs: TIMEOUT_SECONDS * 1000, ...(signal && { signal }) };
 }
 
-function failureOf(program: string, { ending, output }: RunResult): string {
+export function failureOf(program: string, { ending, output }: RunResult): string {
   if (ending === "missing") return `${program} is not on the PATH, or cannot be started`;
   if (ending === "timeout") return `${program} gave no answer in ${TIMEOUT_SECONDS} seconds`;
   return `${program} gave no version: ${excerpt(output, 200) || "it printed nothing"}`;

@@ -2,16 +2,12 @@ import { execFileSync } from "node:child_process";
 import * as fs from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
-import { Workspace } from "@idumb/core";
-import { HEARTBEAT_PATH } from "@idumb/plugin";
 import { beforeEach, expect, test, vi } from "vitest";
 import { init } from "../install/index.js";
 import { SERVER, TUI } from "../install/places.js";
 import { uninstall } from "../install/uninstall.js";
-import { checkLoaded } from "./loaded.js";
-import { checkRegistration } from "./registration.js";
+import { checkPlugin, checkSidebar } from "./registration.js";
 
-const [BEFORE, LOADED, AFTER] = [2001, 2002, 2003].map((year) => new Date(`${year}-06-01T00:00:00Z`));
 let top: string;
 let packageFolder: string;
 
@@ -38,7 +34,8 @@ function write(name: string, text: string): string {
 
 const register = (name: string) => write(name, JSON.stringify({ plugin: [packageFolder] }));
 const startIn = (cwd: string) => ({ root: at("project"), cwd: at(cwd), packageFolder });
-const check = async (half = SERVER, cwd = "project/sub") => (await checkRegistration(startIn(cwd), half))[0];
+const check = (half = SERVER, cwd = "project/sub") => (half === SERVER ? checkPlugin : checkSidebar)(startIn(cwd), 1);
+const registered = { message: expect.stringContaining("registered in") };
 const finding = (text: string) => ({ message: expect.stringContaining(text), fix: expect.any(String) });
 
 test.each([
@@ -85,39 +82,25 @@ test("init, doctor and uninstall name an entry that they do not manage", async (
   expect((await uninstall(target)).text).toContain(advice);
 });
 
-const touch = (name: string, time: Date) => fs.utimesSync(at(name), time, time);
+test.each([
+  { file: "project/opencode.json", key: "plugins", suffix: "", major: 1, cause: '"plugins"' },
+  { file: "project/opencode.json", key: "plugin", suffix: "/dist/index.js", major: 2, cause: "folder" },
+  { file: "home/opencode/config.json", key: "plugin", suffix: "", major: 2, cause: "does not read" },
+])("OpenCode $major passes over an entry ($cause), and init mends it", async ({ file, key, suffix, major, cause }) => {
+  write(file, JSON.stringify({ [key]: ["other", packageFolder + suffix] }));
+  const start = startIn("project");
+  expect(await checkPlugin(start, major)).toEqual(finding(cause));
+  expect(await checkPlugin(start, major === 1 ? 2 : 1)).toEqual(registered);
 
-async function loadedAfter(change: () => unknown, heartbeat = {}) {
+  await init({ dir: at("project"), packageFolder, isGlobal: file.startsWith("home") });
+  expect([await checkPlugin(start, 1), await checkPlugin(start, 2)]).toEqual([registered, registered]);
+});
+
+test("only OpenCode 1 needs tui.json for the sidebar, and both need its file", async () => {
   register("project/opencode.json");
-  for (const name of ["project/opencode.json", "idumb/dist/index.js", "idumb/dist"]) touch(name, BEFORE);
-  write(`project/${HEARTBEAT_PATH}`, JSON.stringify({ version: 1, at: LOADED, ...heartbeat }));
-  change();
-  return (await checkLoaded(new Workspace(at("project")), startIn("project")))[0];
-}
+  expect(await checkSidebar(startIn("project"), 1)).toEqual(finding("tui.json"));
+  expect(await checkSidebar(startIn("project"), 2)).toEqual(registered);
 
-test.each([
-  ["nothing changed", () => {}],
-  ["the config's time is in the future", () => touch("project/opencode.json", new Date("2200-01-01"))],
-])("a heartbeat is proof when %s", async (_, change) => {
-  expect(await loadedAfter(change)).toEqual({ message: expect.stringContaining("2002") });
-});
-
-test.each([
-  ["opencode.json last changed", () => touch("project/opencode.json", AFTER)],
-  ["built or installed", () => touch("idumb/dist/index.js", AFTER)],
-  ["built or installed", () => touch("idumb/dist", AFTER)],
-  ["is gone", () => fs.rmSync(at("idumb/dist"), { recursive: true })],
-  ["no registration", () => write("project/opencode.json", "{}")],
-  ["no registration", () => write("project/opencode.json", "{")],
-  ["OPENCODE_PURE", () => vi.stubEnv("OPENCODE_PURE", "1")],
-])("a heartbeat is no proof: %s (%#)", async (text, change) => {
-  expect(await loadedAfter(change)).toEqual(finding(text));
-});
-
-test.each([
-  ["another iDumb", { from: "file:///other/dist/" }],
-  ["built or installed", { codeReadAt: new Date("2000-01-01") }],
-  ["last changed", { configReadAt: new Date("2000-01-01") }],
-])("a recent heartbeat from an earlier start or another copy is no proof: %s", async (text, heartbeat) => {
-  expect(await loadedAfter(() => {}, heartbeat)).toEqual(finding(text));
+  fs.rmSync(at("idumb/dist/tui.js"));
+  expect(await checkSidebar(startIn("project"), 2)).toEqual(finding("no dist/tui.js"));
 });

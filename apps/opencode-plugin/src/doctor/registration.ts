@@ -3,24 +3,57 @@ import { dirname, join } from "node:path";
 import { runProgram } from "@idumb/core";
 import { isHostFlagSet } from "@idumb/plugin";
 import { readConfigs } from "../install/config-file.js";
-import { globalPlace, type Half, listingOf, namesOf, readListing } from "../install/places.js";
+import { type Half, hasOldGlobalName, listingOf, namesOf, SERVER, TUI } from "../install/places.js";
 import { findRegistrations, type Registration, removalOf, type Start } from "../install/registrations.js";
-import { distOf } from "../install/specs.js";
+import { distOf, namesBuiltFile } from "../install/specs.js";
 import type { Check } from "./check.js";
+import type { Major } from "./host.js";
 
 const GIT_TIMEOUT_MS = 15_000;
 
-export async function checkRegistration(start: Start, half: Half): Promise<Check[]> {
-  const [first, ...more] = await findRegistrations(start, half);
-  if (!first) return [await explainAbsence(start, half)];
-  if (more.length === 0) return [checkEntry(first, half)];
-  const all = [first, ...more];
-  const sources = [...new Set(all.map(({ source }) => source))].join(" and ");
+export function checkPlugin(start: Start, major: Major): Promise<Check> {
+  return checkRegistration(start, major, SERVER, SERVER);
+}
+
+/** OpenCode 2 ignores a project's tui.json, and loads the sidebar of every plugin that it has. */
+export function checkSidebar(start: Start, major: Major): Promise<Check> {
+  return checkRegistration(start, major, major === 1 ? TUI : SERVER, TUI);
+}
+
+/** Looks in the configs of `listedIn` for an entry that leads to the built file of `half`. */
+async function checkRegistration(start: Start, major: Major, listedIn: Half, half: Half): Promise<Check> {
+  const found = await findRegistrations(start, listedIn);
+  const inForce = found.filter((entry) => obstacleTo(entry, major) === undefined);
+
+  const [first] = inForce;
+  if (!first) return found[0] ? explainObstacle(found[0], major) : explainAbsence(start, listedIn);
+  if (inForce.length === 1) return checkEntry(first, half);
+
+  const sources = [...new Set(inForce.map(({ source }) => source))].join(" and ");
+  const isOnePlace = first.scope !== "other" && inForce.every(({ scope }) => scope === first.scope);
+  const fix = isOnePlace
+    ? `Run ${initFor(first)}, which keeps one.`
+    : `Keep one: ${[...new Set(inForce.map(removalOf))].join(", or ")}.`;
+  return { message: `registered ${inForce.length} times, in ${sources}`, fix };
+}
+
+/** Why this OpenCode passes over the entry, if it does. */
+function obstacleTo({ key, spec, config, isOverridden }: Registration, major: Major): string | undefined {
+  if (major === 1) {
+    if (key === "plugins") return 'OpenCode 1 loads nothing under "plugins"';
+    return isOverridden ? "the plugin list of a stronger global config replaces that one" : undefined;
+  }
+
+  if (hasOldGlobalName(config)) return "OpenCode 2 does not read that file";
+  return namesBuiltFile(spec) ? `OpenCode 2 loads only a package's folder, and not ${spec}` : undefined;
+}
+
+function explainObstacle(entry: Registration, major: Major): Check {
   const fix =
-    first.scope !== "other" && more.every(({ scope }) => scope === first.scope)
-      ? `Run ${initFor(first)}, which keeps one.`
-      : `Keep one: ${[...new Set(all.map(removalOf))].join(", or ")}.`;
-  return [{ message: `registered ${all.length} times, in ${sources}`, fix }];
+    entry.scope === "other"
+      ? `List the package's folder under "plugin" there.`
+      : `Run ${initFor(entry)}, which mends the entry.`;
+  return { message: `listed in ${entry.source}, but ${obstacleTo(entry, major)}`, fix };
 }
 
 function checkEntry(entry: Registration, { built }: Half): Check {
@@ -40,11 +73,6 @@ function initFor({ scope }: Registration): string {
 
 /** An entry may be there, in a config that OpenCode passes over. */
 async function explainAbsence(start: Start, half: Half): Promise<Check> {
-  const { ours, decisive } = await readListing(globalPlace(), half, start.packageFolder);
-  if (ours[0] && decisive) {
-    const message = `listed in ${ours[0].config.path}, but the plugin list of ${decisive.path} replaces that one`;
-    return { message, fix: "Run idumb init --global, which moves the entry." };
-  }
   if (isHostFlagSet("OPENCODE_DISABLE_PROJECT_CONFIG")) {
     const message = "not listed globally, and OPENCODE_DISABLE_PROJECT_CONFIG hides the project's configs";
     return { message, fix: "Unset it, or run idumb init --global." };

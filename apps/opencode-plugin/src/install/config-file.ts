@@ -16,7 +16,8 @@ import {
 } from "node:fs/promises";
 import { dirname } from "node:path";
 import { errnoOf, IdumbError, messageOf } from "@idumb/core";
-import { listPlugins, MalformedConfig } from "./plugin-list.js";
+import { MalformedConfig } from "./config-tree.js";
+import { type Listed, listPlugins } from "./plugin-list.js";
 
 export type ConfigFile = {
   /** Where OpenCode finds it. Relative specs start from this folder, even when the file is a link. */
@@ -24,7 +25,7 @@ export type ConfigFile = {
   /** Where the bytes are. Undefined for a file yet to be created. */
   realPath?: string;
   text: string;
-  specs: string[];
+  listed: Listed[];
 };
 
 /** Those of the files that exist. A file linked under two names is listed once. */
@@ -35,6 +36,11 @@ export async function readConfigs(paths: readonly string[]): Promise<ConfigFile[
     if (config && !configs.some(({ realPath }) => realPath === config.realPath)) configs.push(config);
   }
   return configs;
+}
+
+/** A config that does not exist yet. */
+export function newConfig(path: string): ConfigFile {
+  return { path, text: "", listed: [] };
 }
 
 /** Writes every file or, when one cannot be prepared, none. Links, modes and owners stay. */
@@ -60,7 +66,7 @@ async function readConfig(path: string): Promise<ConfigFile | undefined> {
     const bytes = await readFile(path);
     if (!isUtf8(bytes) || bytes.includes(0)) throw new Error("it is not UTF-8 text");
     const text = bytes.toString("utf8");
-    return { path, realPath: await realpath(path), text, specs: listPlugins(text) };
+    return { path, realPath: await realpath(path), text, listed: listPlugins(text) };
   } catch (cause) {
     const isMissing = errnoOf(cause) === "ENOENT" || errnoOf(cause) === "ENOTDIR";
     if (isMissing && !(await lstat(path).catch(() => undefined))) return undefined;

@@ -1,12 +1,12 @@
 import { realpath, stat } from "node:fs/promises";
-import { basename, dirname, join } from "node:path";
+import { dirname, join } from "node:path";
 import { errnoOf, findRoot, IdumbError, messageOf } from "@idumb/core";
 import { globalConfigFolder } from "@idumb/plugin";
 import { type ConfigFile, readConfigs } from "./config-file.js";
-import { CONFIG_SCHEMA, hasPluginList } from "./plugin-list.js";
+import { CONFIG_SCHEMA, hasPluginList, type Listed } from "./plugin-list.js";
 import { type Identity, identify } from "./specs.js";
 
-/** OpenCode loads a plugin's server half and its TUI half from separate lists. */
+/** OpenCode 1 loads a plugin's server half and its TUI half from separate lists. */
 export type Half = {
   stem: "opencode" | "tui";
   schema: string;
@@ -29,44 +29,52 @@ export const TUI: Half = {
 
 /** A project's root, or the folder of the user's own OpenCode config. */
 export type Place = { folder: string; isGlobal: boolean };
-export type Entry = { config: ConfigFile; index: number; spec: string; identity: Identity; isOverridden: boolean };
+
+/** `isOverridden` says that OpenCode 1 passes over the entry, because a stronger global file has a list. */
+export type Entry = Listed & { config: ConfigFile; identity: Identity; isOverridden: boolean };
+
 /** `decisive` is the config whose list overrides the others, where lists are not joined. */
 export type Listing = { configs: ConfigFile[]; entries: Entry[]; ours: Entry[]; decisive: ConfigFile | undefined };
 
 /** `dir` is an absolute folder in the project; `packageFolder` is that of the installed bundle. */
 export type Target = { dir: string; packageFolder: string; isGlobal?: boolean };
 
+/** OpenCode 2 does not read this global config. */
 const OLD_GLOBAL_NAME = "config.json";
+
+export function hasOldGlobalName({ path }: ConfigFile): boolean {
+  return path === join(globalConfigFolder(), OLD_GLOBAL_NAME);
+}
 
 export function globalPlace(): Place {
   return { folder: globalConfigFolder(), isGlobal: true };
 }
 
-export function namesOf({ stem }: Half): string[] {
+export function namesOf({ stem }: Half): [string, string] {
   return [`${stem}.json`, `${stem}.jsonc`];
 }
 
 /** The configs that OpenCode reads at a place, in the order in which `init` prefers them. */
 export function pathsOf({ folder, isGlobal }: Place, half: Half): string[] {
-  const names = namesOf(half);
+  const names: string[] = namesOf(half);
   if (!isGlobal) names.push(...names.map((name) => `.opencode/${name}`));
   else if (half === SERVER) names.push(OLD_GLOBAL_NAME);
   return names.map((name) => join(folder, name));
 }
 
-/** OpenCode joins the `plugin` lists of all configs, except that of its three global ones it keeps only the strongest. */
+/** OpenCode 1 joins the `plugin` lists of all configs, but of its three global ones it keeps only the strongest. */
 export async function readListing(place: Place, half: Half, packageFolder: string): Promise<Listing> {
   const configs = await readConfigs(pathsOf(place, half));
   const rivals = place.isGlobal && half === SERVER ? configs.filter(({ text }) => hasPluginList(text)) : [];
-  const decisive = rivals.findLast(({ path }) => basename(path) !== OLD_GLOBAL_NAME) ?? rivals[0];
+  const decisive = rivals.findLast((config) => !hasOldGlobalName(config)) ?? rivals[0];
   return listingOf(configs, packageFolder, decisive);
 }
 
 export function listingOf(configs: ConfigFile[], packageFolder: string, decisive?: ConfigFile): Listing {
   const entries = configs.flatMap((config) =>
-    config.specs.map((spec, index): Entry => {
-      const identity = identify(spec, dirname(config.path), packageFolder);
-      return { config, index, spec, identity, isOverridden: decisive !== undefined && config !== decisive };
+    config.listed.map((listed): Entry => {
+      const identity = identify(listed.spec, dirname(config.path), packageFolder);
+      return { ...listed, config, identity, isOverridden: decisive !== undefined && config !== decisive };
     }),
   );
   const ours = entries.filter(({ identity }) => identity === "this" || identity === "elsewhere");

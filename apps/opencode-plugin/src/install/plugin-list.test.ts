@@ -26,6 +26,17 @@ test("emptying a repeated key does not revive the earlier list", () => {
   expect(listPlugins(removePlugin('{"plugin": ["a"], "plugin": ["x"]}', 0))).toEqual([]);
 });
 
+test("reads and removes entries under OpenCode 2's key", () => {
+  const text = '{"plugin": ["a"], "plugins": ["-b", {"options": {}, "package": "c"}]}';
+
+  expect(listPlugins(text)).toEqual([
+    { key: "plugin", index: 0, spec: "a" },
+    { key: "plugins", index: 0, spec: "-b" },
+    { key: "plugins", index: 1, spec: "c" },
+  ]);
+  expect(removePlugin(text, 1, undefined, "plugins")).toBe('{"plugin": ["a"], "plugins": ["-b"]}');
+});
+
 const gap = fc.constantFrom("", "", " ", "\n", "\n  ", " \r\n\t", " // note, ] \n", "/* note, } */", "\n// note\r\n ");
 const entry = fc.constantFrom('"a"', '"b//c"', '"],"', '["d", {"plugin": [1]}]');
 

@@ -13,28 +13,32 @@ export type Registration = Entry & { scope: "project" | "global" | "other"; sour
 
 const INLINE = "OPENCODE_CONFIG_CONTENT";
 
-/** Every entry for iDumb that OpenCode would honour, given this process's environment. Throws IdumbError. */
+/** Every entry for iDumb in the configs that either OpenCode reads, given this environment. Throws IdumbError. */
 export async function findRegistrations({ root, cwd, packageFolder }: Start, half: Half): Promise<Registration[]> {
   const global = await readListing(globalPlace(), half, packageFolder);
+
   // The search for tui.json does not end at the repository's root.
   const { upward, folders } = configSearch(cwd, half === SERVER ? root : undefined);
-  const named = process.env[half.variable];
   const paths = [...upward, ...folders].flatMap((folder) => namesOf(half).map((name) => join(folder, name)));
+  const named = process.env[half.variable];
   const found = await readConfigs(named ? [...paths, resolve(cwd, named)] : paths);
-  const everywhere = global.ours.filter(({ isOverridden }) => !isOverridden);
+
   // The project, or a variable, may lead to the global file again.
-  const configs = found.filter(({ realPath }) => everywhere.every(({ config }) => config.realPath !== realPath));
+  const globalInForce = global.ours.filter(({ isOverridden }) => !isOverridden);
+  const configs = found.filter(({ realPath }) => globalInForce.every(({ config }) => config.realPath !== realPath));
   const inline = half === SERVER ? inlineConfig(cwd) : [];
+
   const managed = pathsOf({ folder: root, isGlobal: false }, half);
+  const local = listingOf([...configs, ...inline], packageFolder).ours.map(
+    (entry): Registration => ({
+      ...entry,
+      scope: managed.includes(entry.config.path) ? "project" : "other",
+      source: inline.includes(entry.config) ? INLINE : entry.config.path,
+    }),
+  );
   return [
-    ...listingOf([...configs, ...inline], packageFolder).ours.map(
-      (entry): Registration => ({
-        ...entry,
-        scope: managed.includes(entry.config.path) ? "project" : "other",
-        source: inline.includes(entry.config) ? INLINE : entry.config.path,
-      }),
-    ),
-    ...everywhere.map((entry): Registration => ({ ...entry, scope: "global", source: entry.config.path })),
+    ...local,
+    ...global.ours.map((entry): Registration => ({ ...entry, scope: "global", source: entry.config.path })),
   ];
 }
 
@@ -51,10 +55,10 @@ export function removalOf({ scope, source }: Registration): string {
   return `run idumb uninstall${scope === "global" ? " --global" : ""}`;
 }
 
-function inlineConfig(cwd: string): ConfigFile[] {
+export function inlineConfig(cwd: string): ConfigFile[] {
   const text = process.env[INLINE];
   try {
-    return text ? [{ path: join(cwd, INLINE), text, specs: listPlugins(text) }] : [];
+    return text ? [{ path: join(cwd, INLINE), text, listed: listPlugins(text) }] : [];
   } catch (cause) {
     throw new IdumbError("storage", `${INLINE}: ${messageOf(cause)}`, { cause });
   }

@@ -49,6 +49,11 @@ export function distOf(spec: string, base: string): string | undefined {
   return folder && join(existsSync(join(folder, IN_CLONE)) ? join(folder, IN_CLONE) : folder, "dist");
 }
 
+/** OpenCode 2 loads a package's folder, but not a file or folder inside it. */
+export function namesBuiltFile(spec: string): boolean {
+  return BUILT_FILE.test(spec.replace(/[\\/]$/, ""));
+}
+
 function pathOf(written: string, base: string): string | undefined {
   const spec = written.replace(/\{env:([^}]+)\}/g, (_, name: string) => process.env[name] ?? "");
   try {
