@@ -96,3 +96,15 @@ test("nothing an agent does changes the user's anchors", async () => {
   await fc.assert(fc.asyncProperty(request, holds), { seed: 1, numRuns: 50 });
   for (const { id } of before) await expect(child.remove(id, "agent")).rejects.toThrow("ANCHOR_DENIED");
 }, 30_000);
+
+test("the user's change to a session anchor leaves the block that was sent as it is", async () => {
+  const { workspace, top } = open();
+  const { record } = workspace.session("top");
+  const sent = { key: "k", text: "The block", wordsBudget: 0, sharedNotes: [] };
+  const { frozen } = await record.update((session) => ({ ...session, frozen: sent }));
+
+  const { anchor } = await top.pin(user("A", { scope: "session" }));
+  await top.remove(anchor.id, "user");
+
+  expect((await record.read()).frozen).toEqual(frozen);
+});

@@ -88,3 +88,12 @@ test("the tree puts a grandchild under its own parent", () => {
   ];
   expect(treeLines(all, now).map((line) => line.split(":")[0])).toEqual(["a > b", "  b > d", "a > c"]);
 });
+
+test("the hint on resuming is the caller's, and is given only for a child that has a session", () => {
+  const textOf = (delegation, hint) => failedOutcome(delegation, { kind: "empty" }, "", hint).text;
+  const started = record({ childSession: "ses_child" });
+
+  expect(textOf(started)).toMatch(/task_id.*ses_child/);
+  expect(textOf(started, "Resume it so.")).toMatch(/"Resume it so\."\]/);
+  expect(textOf(record(), "Resume it so.")).not.toContain("Resume it so.");
+});

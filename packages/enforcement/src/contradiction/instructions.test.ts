@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { Instructions } from "../index.js";
+import { hearMessage, Instructions, newHeardInstructions } from "../index.js";
 import { DEVELOPMENT, HELD_OUT } from "./testing/runs.js";
 
 function play(run) {
@@ -60,4 +60,17 @@ test("keeps its precision and recall on the held-out runs", () => {
   const caught = messages.filter(({ reversal, flagged }) => reversal && flagged).length;
   expect(caught / messages.filter(({ flagged }) => flagged).length).toBeGreaterThanOrEqual(0.9);
   expect(caught / messages.filter(({ reversal }) => reversal).length).toBeGreaterThanOrEqual(0.7);
+});
+
+test("what was heard can be stored and read back between messages", () => {
+  let heard = newHeardInstructions();
+  const hear = (sentence) => {
+    heard = JSON.parse(JSON.stringify(heard));
+    return hearMessage(heard, [sentence], [])?.evidence;
+  };
+
+  expect(hear("Use MySQL for the sessions")).toBeUndefined();
+  expect(hear("Use Postgres instead")).toContain('Earlier: "Use MySQL for the sessions"');
+  expect(hear("Thanks")).toBeUndefined();
+  expect(hear("Use Redis for the sessions")).toContain('Earlier: "Use Postgres instead"');
 });

@@ -4,7 +4,19 @@ import { join, relative, resolve } from "node:path";
 import { anchorSchema, settingsSchema } from "@idumb/core";
 import fc from "fast-check";
 import { afterAll, expect, test } from "vitest";
-import { judgeCall, matchesWildcard, readCall, roleOf } from "../index.js";
+import {
+  editsStyleFile,
+  judgeActiveTask,
+  judgeAnchorRules,
+  judgeCall,
+  judgeDestruction,
+  judgeOwnFiles,
+  judgeRoles,
+  matchesWildcard,
+  readCall,
+  readToolUse,
+  roleOf,
+} from "../index.js";
 import { nameOf } from "./call.js";
 
 const root = realpathSync(mkdtempSync(join(tmpdir(), "gate-")));
@@ -200,4 +212,43 @@ test("a path has one name, however it is spelt", () => {
     expect(nameOf(path, { root: "/p" })).toBe(isInside ? relative("/p", path) || "." : resolve(path));
   };
   fc.assert(fc.property(fc.constantFrom("/p", "/pp", ""), segments, holds), { seed: 1, numRuns: 500 });
+});
+
+const shell = (command, cwd = root) => ({ kind: "shell", command, cwd, background: false });
+const writing = (path) => ({ kind: "write", changes: [{ path: join(root, path), isSeenByHost: true }] });
+const strict = settingsSchema.parse({ governance: { level: "strict" }, gate: { writingTools: ["fs_*"] } });
+const callOf = (use) => readToolUse({ tool: "any", input: {}, ...use }, place, strict.gate);
+
+test.each([
+  [shell("ls"), ""],
+  [shell("touch 2.sql", join(root, "db")), "ANCHOR_DENIED ROLE_DENIED NO_ACTIVE_TASK"],
+  [
+    shell("git reset --hard; rm db/a .idumb/a"),
+    "ANCHOR_DENIED PROTECTED_FILE ROLE_DENIED DESTRUCTIVE_COMMAND NO_ACTIVE_TASK",
+  ],
+  [writing("link/2.sql"), "ANCHOR_DENIED ROLE_DENIED NO_ACTIVE_TASK"],
+  [{ kind: "delegate", agent: "general" }, "NO_ACTIVE_TASK"],
+  [{ kind: "other", tool: "fs_put", input: { path: ".idumb/a" } }, "PROTECTED_FILE ROLE_DENIED NO_ACTIVE_TASK"],
+])("each judge gives its own verdict, whatever the tool is called: %#", (use, codes) => {
+  const chain = [{ agent: "lead", role: "coordinator", paths: [], commands: [] }];
+  const rules = [anchorSchema.parse({ content: "The rule", denyPaths: ["db"] })];
+  const situation = { place, chain, rules, settings: strict, lacksTask: true, hasAnchors: true };
+
+  const judges = [judgeAnchorRules, judgeOwnFiles, judgeRoles, judgeDestruction, judgeActiveTask];
+  expect(judges.flatMap((judge) => judge(callOf(use), situation)?.code ?? []).join(" ")).toBe(codes);
+});
+
+test.each([
+  { kind: "read", paths: [root] },
+  { kind: "move", folder: root },
+  { kind: "other", tool: "bash" },
+])("the gate does not cover $kind", (use) => expect(callOf(use)).toBeUndefined());
+
+test("a write to a style file is named, also through a link", () => {
+  const paths = ["self/.idumb/brain/styles/a.md", ".idumb/brain/config.json", "styles/a.md"];
+  expect(paths.map((path) => editsStyleFile(callOf(writing(path))))).toEqual([
+    ".idumb/brain/styles/a.md",
+    undefined,
+    undefined,
+  ]);
 });

@@ -1,7 +1,7 @@
 import { frame } from "@idumb/core";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { applyCuts, type Item, planPruning } from "../index.js";
+import { applyCuts, type Item, planCuts, planPruning } from "../index.js";
 
 const DUMP = "x".repeat(50_000);
 const tool = (n: number, more = {}): Item => ({
@@ -100,4 +100,34 @@ test("cuts never split a pair, and one that does not fit is skipped", () => {
     { seed: 8 },
   );
   expect(applyCuts("abc", [{ id: "a", start: 1, end: 4, stub: "_" }])).toBe("abc");
+});
+
+const used = (n: number, use: object, text = DUMP) => ({ ...tool(n), text, use: { tool: "any", input: {}, ...use } });
+const numbered = (first: number, last: number) =>
+  Array.from({ length: last - first + 1 }, (_, n) => `\n${first + n}: ${"x".repeat(20)}`).join("");
+const page = (first: number, last: number) => `Read file a, lines ${first}-${last}${numbered(first, last)}`;
+
+test.each([
+  ["the same lines", page(10, 60), true],
+  ["more lines", page(1, 90), true],
+  ["a page that the host ended early", `${page(1, 40)}\n[Output truncated. Continue reading with offset: 41]`, false],
+  ["a file that has shrunk", page(1, 40), false],
+  ["an emptied file", "Read file a, 0 lines", false],
+  ["a folder in its place", "Read directory a, entries 1-90", false],
+  ["a result that was shortened afterwards", `Read file a, lines 1-90${numbered(1, 30)}\n…${numbered(80, 90)}`, false],
+])("on OpenCode 2, whether a read is superseded by %s", (_name, later, isSuperseded) => {
+  const read = { kind: "read", paths: ["/a"] };
+  const items = [used(0, { kind: "other" }), used(1, { ...read, offset: 10 }, page(10, 60)), used(2, read, later)];
+
+  expect(planCuts(items, [], 99).some(({ id }) => id === "t1")).toBe(isSuperseded);
+});
+
+test.each([
+  [{ kind: "delegate", agent: "general" }, 0],
+  [{ kind: "other", holdsInstructions: true }, 0],
+  [{ kind: "other", tool: "idumb_anchor" }, 0],
+  [{ kind: "other", tool: "idumb_todo" }, 0],
+  [{ kind: "other", tool: "task" }, 1],
+])("an old result of %j gets %i cuts", (use, count) => {
+  expect(planCuts([used(1, use)], [], 99)).toHaveLength(count);
 });

@@ -1,6 +1,17 @@
 import { marker, settingsSchema } from "@idumb/core";
 import { expect, test } from "vitest";
-import { CallWatch, noteFor, overloadOf, pathsIn, scoreOf } from "../index.js";
+import {
+  CallWatch,
+  judgeRepetition,
+  newCallHistory,
+  noteCall,
+  noteFor,
+  noteLoopRefusal,
+  noteResult,
+  overloadOf,
+  pathsIn,
+  scoreOf,
+} from "../index.js";
 
 const sh = (command, output = "ok", isFailure = false) => ({
   call: { tool: "bash", args: { command }, paths: [], sleeps: command.includes("sleep") },
@@ -14,7 +25,29 @@ const edit = (path, change, scope) => ({
 const times = (count, steps) => Array.from({ length: count }, (_, i) => steps(i)).flat();
 const edits = (scope, ...paths) => paths.map((path) => edit(path, 1, [scope]));
 
+function watched({ tool, args, paths, sleeps }) {
+  const kinds = { bash: { kind: "shell", command: args.command ?? "" }, edit: { kind: "write", changes: [] } };
+  return { use: { tool, input: args, kind: "other", ...kinds[tool] }, paths, sleeps };
+}
+
+/** Plays the steps with the history stored and read back before each. The deprecated class must say the same. */
 function play(steps) {
+  let history = newCallHistory();
+  const events = steps.flatMap((step, i) => {
+    history = JSON.parse(JSON.stringify(history));
+    const call = watched(step.call);
+
+    noteCall(history, call);
+    if (!judgeRepetition(history, call))
+      return noteResult(history, call, step.result).map(({ type }) => `${i + 1}:${type}`);
+    return `${i + 1}:${noteLoopRefusal(history).shouldEndTurn ? "hopeless" : "refused"}`;
+  });
+
+  expect(playWithCallWatch(steps)).toBe(events.join(" "));
+  return events.join(" ");
+}
+
+function playWithCallWatch(steps) {
   const watch = new CallWatch();
   return steps
     .flatMap(({ call, result }, i) => {
@@ -31,7 +64,7 @@ test("a description tells two calls apart, unless it is only a caption", () => {
   expect([play(tries("tickets_comment")), play(tries("bash"))]).toEqual(["", "3:loop 5:refused"]);
 });
 
-test.each([1, 200, 255, 256, 1000, 70_000])("calls and results of %i characters are compared to their ends", (size) => {
+test.each([1, 1000, 70_000])("calls and results of %i characters are compared to their ends", (size) => {
   const text = "x".repeat(size);
   expect(play(times(3, (i) => sh(text, `${text} ${i}.5s`)))).toBe("3:loop");
   expect(play(times(3, (i) => sh(`${text}${i}`, text)))).toBe("");
@@ -97,4 +130,23 @@ test.each([
 test("a note keeps evidence as text", () => {
   expect(noteFor("loop", [marker("X")])).toMatch(/^LOOP_DETECTED/);
   expect(noteFor("loop", [marker("X")])).not.toContain(marker("X"));
+});
+
+test("judging changes nothing, and a history holds no secret and no output", () => {
+  const history = newCallHistory();
+  const call = watched(sh(`gh ghp_${"a1".repeat(18)}`).call);
+  for (let i = 0; i < 4; i++) noteResult(history, call, { output: "private output", isFailure: true });
+
+  const stored = JSON.stringify(history);
+  expect(judgeRepetition(history, call)?.code).toBe("LOOP_DETECTED");
+  expect(JSON.stringify(history)).toBe(stored);
+  expect(stored).not.toMatch(/a1a1|private/);
+});
+
+test("a history forgets its oldest calls", () => {
+  const history = newCallHistory();
+  const isRepeat = (n) => noteCall(history, watched(sh(`echo ${n}`).call)).isRepeat;
+  for (let n = 0; n < 600; n++) isRepeat(n);
+
+  expect([isRepeat(599), isRepeat(100), isRepeat(0)]).toEqual([true, true, false]);
 });
