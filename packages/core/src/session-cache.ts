@@ -8,8 +8,8 @@ const MAX_IDLE_MS = 24 * 3_600_000;
  * so `create` must be able to rebuild it.
  */
 export class SessionCache<T> {
-  /** Each value is boxed, since the library cannot hold `undefined`. */
-  private readonly entries: LRUCache<string, { value: T }>;
+  /** Values are boxed, since the library cannot hold `undefined`. Naming `T` here would make the class invariant. */
+  private readonly entries: LRUCache<string, { value: unknown }>;
 
   constructor(
     private readonly create: (id: string) => T,
@@ -33,7 +33,7 @@ export class SessionCache<T> {
 
   /** Neither creates an entry nor counts as a use. */
   peek(id: string): T | undefined {
-    return this.entries.peek(id)?.value;
+    return this.entries.peek(id)?.value as T | undefined;
   }
 
   delete(id: string): void {
