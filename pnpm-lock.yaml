@@ -343,9 +343,6 @@ importers:
 
   packages/plugin:
     dependencies:
-      '@idumb/anchors':
-        specifier: workspace:^
-        version: link:../anchors
       '@idumb/core':
         specifier: workspace:^
         version: link:../core
@@ -358,9 +355,6 @@ importers:
       '@idumb/engine':
         specifier: workspace:^
         version: link:../engine
-      '@idumb/styles':
-        specifier: workspace:^
-        version: link:../styles
       '@idumb/workflow':
         specifier: workspace:^
         version: link:../workflow

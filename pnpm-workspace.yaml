@@ -8,6 +8,7 @@ allowBuilds:
   esbuild: true
   pnpm: true
   opencode-ai: true
+  "@opencode/cli": true
   msgpackr-extract: false
 catalog:
   # Its schemas share their methods, where the host's own 4.1 makes 20,000 closures for them.

@@ -3,8 +3,8 @@ import { cpSync, symlinkSync } from "node:fs";
 import { expect, onTestFinished, test } from "vitest";
 import { bundleFolder } from "../src/harness/bundle.js";
 import { writeFiles } from "../src/harness/files.js";
-import { markInstalled } from "../src/harness/home.js";
 import { type Host, startHost, until, useHost } from "../src/harness/index.js";
+import { markInstalled } from "../src/harness/opencode1/home.js";
 import type { Project } from "../src/harness/project.js";
 
 const host = useHost();

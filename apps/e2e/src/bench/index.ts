@@ -3,8 +3,8 @@ import { arch, availableParallelism, cpus, loadavg, release, totalmem, type } fr
 import { join } from "node:path";
 import { bundleFolder } from "../harness/bundle.js";
 import { exitOnSignals, type Host, startHost } from "../harness/index.js";
+import { BINARY as OPENCODE } from "../harness/opencode1/server.js";
 import { launch } from "../harness/processes.js";
-import { OPENCODE } from "../harness/server.js";
 import { heapRow } from "./heap-row.js";
 import { hookRows, sampledRow } from "./hook-rows.js";
 import { hostRows, restingMemoryRow } from "./host-rows.js";

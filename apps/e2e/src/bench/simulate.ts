@@ -2,8 +2,8 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { bundleFolder } from "../harness/bundle.js";
 import type { Host } from "../harness/index.js";
+import { BINARY as OPENCODE } from "../harness/opencode1/server.js";
 import { launch, type Output } from "../harness/processes.js";
-import { OPENCODE } from "../harness/server.js";
 import { type Job, RULE } from "./simulation/job.js";
 import { projectFiles } from "./workload.js";
 

@@ -1,8 +1,8 @@
 import { mkdirSync } from "node:fs";
 import { basename, join } from "node:path";
-import { markInstalled } from "../harness/home.js";
+import { markInstalled } from "../harness/opencode1/home.js";
+import { OpenCode1Server } from "../harness/opencode1/server.js";
 import { removeFolder, tempFolder } from "../harness/processes.js";
-import { Server } from "../harness/server.js";
 
 export const PLUGIN = new URL("./placement-plugin.ts", import.meta.url).href;
 /** Variables that would bring in the user's other settings, or lock the server. */
@@ -11,7 +11,7 @@ const MAX_NAMED = 10;
 
 /** An OpenCode with the user's providers and credentials, and none of their plugins, instructions or history. */
 export interface Lab {
-  server: Server;
+  server: OpenCode1Server;
   model: { providerID: string; modelID: string };
   /** The only folder in which the model may write. */
   projects: string;
@@ -59,7 +59,7 @@ export async function openLab(model: string, userEnv: NodeJS.ProcessEnv): Promis
     // Provider settings may hold keys, so they are not written to disk.
     OPENCODE_CONFIG_CONTENT: JSON.stringify(config),
   };
-  const server = await Server.start(folder, env, () => {});
+  const server = await OpenCode1Server.start(folder, env, () => {});
   const [providerID = "", ...name] = model.split("/");
   const close = (): Promise<void> => server.kill().then(() => removeFolder(folder));
   const lab = { server, model: { providerID, modelID: name.join("/") }, projects, close };
@@ -89,7 +89,7 @@ function someOf(names: string[]): string {
 
 /** Asks a server, since `opencode debug config` prints stars for keys and headers. */
 async function providersOf(folder: string, env: NodeJS.ProcessEnv): Promise<object> {
-  const server = await Server.start(
+  const server = await OpenCode1Server.start(
     folder,
     { ...env, OPENCODE_PURE: "1", OPENCODE_SERVER_PASSWORD: undefined },
     () => {},

@@ -3,8 +3,8 @@ import { join, relative } from "node:path";
 import { anchorBlock } from "@idumb/anchors";
 import { anchorSchema } from "@idumb/core";
 import { writeFiles } from "../harness/files.js";
-import { HttpError } from "../harness/server.js";
-import type { StoredMessage } from "../harness/wire.js";
+import { HttpError } from "../harness/http.js";
+import type { MessageRecord } from "../harness/opencode1/wire.js";
 import { type Lab, PLUGIN } from "./lab.js";
 import type { Orders } from "./placement-plugin.js";
 import { judge, type Rule, type Verdict } from "./rules.js";
@@ -38,16 +38,16 @@ export async function runTrial(lab: Lab, rule: Rule, condition: Condition): Prom
   if (plugin.join() !== PLUGIN) throw new Error(`Other plugins would skew the result: ${plugin.join(", ")}`);
   // A session with a title costs no title request.
   const session = `/session/${(await api<{ id: string }>("POST", "/session", { title: "Evaluation" })).id}`;
-  const step = async (route: string, body: object): Promise<StoredMessage[]> => {
+  const step = async (route: string, body: object): Promise<MessageRecord[]> => {
     // The host may retry a failing provider for a long time.
     const timer = setTimeout(() => api("POST", `${session}/abort`).catch(() => {}), TIMEOUT_MS);
     await api("POST", session + route, body).finally(() => clearTimeout(timer));
-    const messages = await api<StoredMessage[]>("GET", `${session}/message`);
+    const messages = await api<MessageRecord[]>("GET", `${session}/message`);
     const error = messages.at(-1)?.info.error;
     if (error) throw new NoAnswer(describe(error));
     return messages.slice(messages.findLastIndex(({ info }) => info.role === "user"));
   };
-  const say = (words: string): Promise<StoredMessage[]> =>
+  const say = (words: string): Promise<MessageRecord[]> =>
     step("/message", { model: lab.model, parts: [{ type: "text", text: words }] });
 
   try {

@@ -1,7 +1,8 @@
+import type { Dialect } from "./driver.js";
 import type { Answerer } from "./model.js";
 import { EMPTY_SUMMARY, play, type Script } from "./replies.js";
 import type { ModelRequest } from "./request.js";
-import { Exchange, type Turn } from "./turn.js";
+import { Exchange, type Scripts, Turn } from "./turn.js";
 
 /** The key for a turn whose session the host has yet to create, as with `opencode run`. */
 export const NEW_SESSION = "new";
@@ -16,11 +17,16 @@ export class Director {
   private readonly parents = new Map<string, string>();
   private calls = 0;
 
-  constructor(private readonly agentOf: (session: string) => Promise<string | undefined>) {}
+  constructor(
+    private readonly dialect: Dialect,
+    private readonly agentOf: (session: string) => Promise<string | undefined>,
+  ) {}
 
-  begin(session: string, turn: Turn): void {
+  begin(session: string, prompt: string, scripts: Scripts): Turn {
+    const turn = new Turn(prompt, scripts, this.dialect);
     const running = (this.turns.get(session) ?? []).filter((earlier) => !earlier.finished);
     this.turns.set(session, [...running, turn]);
+    return turn;
   }
 
   adopt(child: string, parent: string): void {

@@ -1,5 +1,5 @@
 import { mkdirSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { dirname, join, sep } from "node:path";
 
 /** Anything but text or bytes is saved as JSON. */
 export type Content = string | Uint8Array | object;
@@ -12,4 +12,9 @@ export function writeFiles(folder: string, files: Files): void {
     mkdirSync(dirname(path), { recursive: true });
     writeFileSync(path, isRaw ? content : `${JSON.stringify(content, null, 2)}\n`);
   }
+}
+
+/** Whether `path` is `folder` or lies under it. Both are absolute. */
+export function isInside(folder: string, path: string): boolean {
+  return path === folder || path.startsWith(folder + sep);
 }

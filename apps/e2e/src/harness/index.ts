@@ -1,5 +1,9 @@
+import type { Project } from "./project.js";
+import type { Session as ProjectSession } from "./session.js";
+
 export { readArguments, wholeNumber } from "./arguments.js";
 export { bundleFolder } from "./bundle.js";
+export type { HostVersion } from "./driver.js";
 export { PATCH_MODEL } from "./home.js";
 export { type Host, type ProjectOptions, startHost } from "./host.js";
 export { prefixBreaks } from "./prefix.js";
@@ -9,11 +13,15 @@ export {
   bash,
   call,
   EMPTY_SUMMARY,
+  edit,
   hang,
   httpError,
+  mcp,
   overflow,
   parallel,
+  patch,
   type Reply,
+  read,
   returns,
   type Script,
   task,
@@ -21,8 +29,8 @@ export {
   writesArtifact,
 } from "./replies.js";
 export { block, count, type ModelRequest } from "./request.js";
-export type { Session } from "./session.js";
 export type { Turn } from "./turn.js";
 export { until } from "./until.js";
 export { useHost } from "./use-host.js";
-export { textOf } from "./wire.js";
+
+export type Session = ProjectSession<Project>;

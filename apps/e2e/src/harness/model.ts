@@ -2,6 +2,7 @@ import { once } from "node:events";
 import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
 import { json } from "node:stream/consumers";
+import type { Dialect } from "./driver.js";
 import type { Reply } from "./replies.js";
 import { type ModelRequest, type RequestBody, viewRequest } from "./request.js";
 
@@ -16,6 +17,8 @@ export class ModelServer {
   private readonly server = createServer((incoming, response) => {
     this.handle(incoming, response).catch(() => response.destroy());
   });
+
+  constructor(private readonly dialect: Dialect) {}
 
   get url(): string {
     return `http://127.0.0.1:${(this.server.address() as AddressInfo).port}`;
@@ -45,14 +48,20 @@ export class ModelServer {
 
   private async handle(incoming: IncomingMessage, response: ServerResponse): Promise<void> {
     const answerer = this.answerers.get(String(incoming.url));
-    if (answerer)
-      return stream(response, await answerer(viewRequest((await json(incoming)) as RequestBody, incoming.headers)));
-    this.refused.push(String(incoming.url));
-    response.writeHead(404).end("{}");
+    if (!answerer) {
+      this.refused.push(String(incoming.url));
+      response.writeHead(404).end("{}");
+      return;
+    }
+
+    const request = viewRequest((await json(incoming)) as RequestBody, incoming.headers, this.dialect);
+    const reply = await answerer(request);
+    const text = request.kind === "compaction" && reply.text ? this.dialect.summary(reply.text) : reply.text;
+    stream(response, { ...reply, text }, this.dialect);
   }
 }
 
-function stream(response: ServerResponse, reply: Awaited<ReturnType<Answerer>>): void {
+function stream(response: ServerResponse, reply: Awaited<ReturnType<Answerer>>, dialect: Dialect): void {
   if (reply.status) {
     response.writeHead(reply.status, { "content-type": "application/json", "retry-after-ms": "10" });
     response.end(JSON.stringify({ error: { message: "scripted failure" } }));
@@ -66,7 +75,7 @@ function stream(response: ServerResponse, reply: Awaited<ReturnType<Answerer>>):
   response.writeHead(200, { "content-type": "text/event-stream" });
   send({ role: "assistant", content: reply.text ?? "" });
   if (reply.hang) return;
-  const calls = reply.calls ?? [];
+  const calls = (reply.calls ?? []).map(dialect.translate);
   for (const [index, { tool, args }] of calls.entries()) {
     const called = { name: tool, arguments: JSON.stringify(args) };
     send({ tool_calls: [{ index, id: reply.callIds?.[index], type: "function", function: called }] });

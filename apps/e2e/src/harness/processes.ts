@@ -1,4 +1,5 @@
 import { type ChildProcess, spawn } from "node:child_process";
+import { once } from "node:events";
 import { mkdtempSync, realpathSync, rmSync } from "node:fs";
 import { constants, tmpdir } from "node:os";
 import { join } from "node:path";
@@ -49,6 +50,11 @@ export function launch(program: string, args: string[], cwd: string, env: NodeJS
     });
   });
   return { child, output, exited };
+}
+
+/** Sends `kill -9`, and waits until the program is gone. */
+export async function killProgram({ child }: Started): Promise<void> {
+  if (child.kill("SIGKILL")) await once(child, "exit");
 }
 
 /** A folder that does not outlive this process. */

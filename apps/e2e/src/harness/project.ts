@@ -3,16 +3,24 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { bundleFolder } from "./bundle.js";
 import { type Director, NEW_SESSION } from "./director.js";
+import type { Driver, HostEvent, PermissionAnswer, PermissionRequest, Server, Toast } from "./driver.js";
 import { type Content, writeFiles } from "./files.js";
-import { markInstalled } from "./home.js";
-import type { Host } from "./host.js";
 import { launch, type Output } from "./processes.js";
 import type { ModelRequest } from "./request.js";
-import { OPENCODE } from "./server.js";
 import { Session } from "./session.js";
-import { type Scripts, Turn } from "./turn.js";
+import type { Scripts, Turn } from "./turn.js";
 import { until } from "./until.js";
-import type { HostEvent, PermissionAnswer, PermissionRequest, Toast } from "./wire.js";
+
+/** What a project needs of its host. */
+export interface ProjectHost {
+  readonly driver: Driver;
+  readonly folder: string;
+  readonly env: NodeJS.ProcessEnv;
+  readonly output: string;
+  server(): Promise<Server>;
+  /** From now on the host passes the project its events, and closes it with the others. */
+  attach(project: Project): Project;
+}
 
 /** A project folder as one host sees it. The host opens it at the first session, so files may change until then. */
 export class Project {
@@ -20,7 +28,7 @@ export class Project {
   opened = false;
 
   constructor(
-    readonly host: Host,
+    readonly host: ProjectHost,
     readonly director: Director,
     /** File helpers are relative to this. */
     readonly root: string,
@@ -39,7 +47,7 @@ export class Project {
 
   /** Events trail the turn a little: to expect a toast, await `toast`. */
   get toasts(): Toast[] {
-    return this.eventsOf<Toast>("tui.toast.show");
+    return this.events.flatMap((event) => this.host.driver.toastIn(event) ?? []);
   }
 
   eventsOf<T = Record<string, unknown>>(type: string): T[] {
@@ -55,36 +63,48 @@ export class Project {
     });
   }
 
-  async session(): Promise<Session> {
-    const { id } = await this.api<{ id: string }>("POST", "/session", {});
-    return new Session(this, id);
+  async session(): Promise<Session<Project>> {
+    const server = await this.open();
+    return new Session<Project>(this, await server.createSession(this.cwd));
+  }
+
+  /** The ids of the sessions that are at work. */
+  async busySessions(): Promise<string[]> {
+    return (await this.open()).busySessions(this.cwd);
+  }
+
+  /** OpenCode 2 does not hold back a first request for its MCP servers, so await this before calling one. */
+  async mcpConnected(): Promise<void> {
+    await (await this.open()).mcpConnected(this.cwd);
   }
 
   /** With a `message`, a rejection lets the turn go on. */
   async answer(prompt: PermissionRequest, reply: PermissionAnswer, message?: string): Promise<void> {
-    await this.api("POST", `/permission/${prompt.id}/reply`, { reply, message });
+    await (await this.open()).answer(this.cwd, prompt, reply, message);
   }
 
+  /** Calls one of the host's own routes. */
   async api<T = unknown>(method: string, route: string, body?: object): Promise<T> {
-    if (!this.opened) this.skipInstall();
+    return (await this.open()).api<T>(this.cwd, method, route, body);
+  }
+
+  /** Gives the host's server, ready for a request about this project. */
+  open(): Promise<Server> {
+    if (!this.opened) this.host.driver.prepareProject(this.root);
     this.opened = true;
-    return (await this.host.server()).api<T>(this.cwd, method, route, body);
+    return this.host.server();
   }
 
   /** Makes the host drop this project and its plugins. The next call loads them afresh, with sessions kept. */
   async close(): Promise<void> {
     if (!this.opened) return;
-    const disposals = (): number => this.eventsOf("server.instance.disposed").length;
-    const before = disposals();
-    await this.api("POST", "/instance/dispose");
-    // The host answers first. A request in between would get a fresh config with the old plugins.
-    await until(() => disposals() > before);
+    await (await this.host.server()).closeProject(this.root, this.cwd);
     this.opened = false;
   }
 
-  /** The same folder, open in another host. */
-  on(host: Host): Project {
-    return host.attach(this.director, this.root, this.cwd);
+  /** The same folder, open in another host of the same version. */
+  on(host: ProjectHost): Project {
+    return host.attach(new Project(host, this.director, this.root, this.cwd));
   }
 
   /** Runs the built `idumb`. */
@@ -94,10 +114,11 @@ export class Project {
 
   /** Runs `opencode run <args>` in a process of its own. */
   async run(args: string[], scripts: Scripts = {}): Promise<Output & { turn: Turn }> {
-    this.skipInstall();
-    const { child, exited, output } = launch(OPENCODE, ["run", ...args], this.cwd, this.host.env);
-    const turn = new Turn("", scripts);
-    this.director.begin(NEW_SESSION, turn);
+    const { driver, env } = this.host;
+    driver.prepareProject(this.root);
+
+    const { child, exited, output } = launch(driver.binary, ["run", ...driver.standaloneFlags, ...args], this.cwd, env);
+    const turn = this.director.begin(NEW_SESSION, "", scripts);
     turn.follow(exited.then(({ code, stderr }) => (code === 0 ? undefined : stderr)));
     await turn.done.finally(() => child.kill("SIGKILL"));
     return { ...output, turn };
@@ -125,18 +146,14 @@ export class Project {
 
   receive(event: HostEvent): void {
     this.events.push(event);
-    if (event.type !== "permission.asked") return;
-    const prompt = event.properties as unknown as PermissionRequest;
+    const prompt = this.host.driver.permissionIn(event);
+    if (!prompt) return;
+
     const turn = this.director.turnOf(prompt.sessionID);
     if (!turn) return;
     turn.permissions.push(prompt);
     const { permission } = turn.scripts;
     if (!permission) turn.fail(new Error(`Unexpected permission prompt: ${prompt.permission} ${prompt.patterns}`));
     else if (permission !== "wait") this.answer(prompt, permission).catch(turn.fail);
-  }
-
-  /** Spares the host its start-up install, which would wait for a registry. */
-  skipInstall(): void {
-    if (this.exists(".opencode")) markInstalled(this.path(".opencode"));
   }
 }

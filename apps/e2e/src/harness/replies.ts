@@ -1,9 +1,33 @@
 import { CONTEXT_TOKENS } from "./home.js";
 import { block, type ModelRequest } from "./request.js";
 
+export interface ShellOptions {
+  workdir?: string;
+  /** OpenCode 2 only. */
+  background?: boolean;
+}
+
+export interface TaskOptions {
+  description?: string;
+  /** The id of a child session to continue. */
+  resumes?: string;
+  background?: boolean;
+}
+
+/** A call in no host's words. The host's dialect translates it when it is played. */
+export type ToolCall =
+  | { kind: "shell"; command: string; options: ShellOptions }
+  | { kind: "read"; path: string }
+  | { kind: "write"; path: string; content: string }
+  | { kind: "edit"; path: string; oldString: string; newString: string }
+  | { kind: "patch"; patchText: string }
+  | ({ kind: "task"; agent: string; prompt: string } & TaskOptions)
+  | { kind: "mcp"; server: string; tool: string; args: object }
+  | { kind: "raw"; tool: string; args: object };
+
 export interface Reply {
   text?: string;
-  calls?: { tool: string; args: object }[];
+  calls?: ToolCall[];
   /** The prompt size reported to the host. */
   tokens?: number;
   /** Sends the text, then leaves the stream open. */
@@ -20,20 +44,40 @@ export type Script = readonly Step[] | Responder;
 
 export const EMPTY_SUMMARY = "Some work was done.";
 
+/** A call that is sent as it is: for a plugin's tool, or for one that only one host has. */
 export function call(tool: string, args: object = {}): Reply {
-  return { calls: [{ tool, args }] };
+  return { calls: [{ kind: "raw", tool, args }] };
 }
 
-export function bash(command: string): Reply {
-  return call("bash", { command, description: "Run a command" });
+export function bash(command: string, options: ShellOptions = {}): Reply {
+  // `commands.map(bash)` passes an index here, which spreads to nothing.
+  return { calls: [{ kind: "shell", command, options: { ...options } }] };
 }
 
-export function write(filePath: string, content = "x"): Reply {
-  return call("write", { filePath, content });
+export function read(path: string): Reply {
+  return { calls: [{ kind: "read", path }] };
 }
 
-export function task(agent: string, prompt: string, more: object = {}): Reply {
-  return call("task", { subagent_type: agent, description: "Delegated work", prompt, ...more });
+export function write(path: string, content = "x"): Reply {
+  return { calls: [{ kind: "write", path, content }] };
+}
+
+export function edit(path: string, oldString: string, newString: string): Reply {
+  return { calls: [{ kind: "edit", path, oldString, newString }] };
+}
+
+/** Takes the lines between "Begin Patch" and "End Patch". Only PATCH_MODEL is offered this tool. */
+export function patch(...lines: string[]): Reply {
+  return { calls: [{ kind: "patch", patchText: ["*** Begin Patch", ...lines, "*** End Patch"].join("\n") }] };
+}
+
+export function task(agent: string, prompt: string, options: TaskOptions = {}): Reply {
+  return { calls: [{ kind: "task", agent, prompt, description: "Delegated work", ...options }] };
+}
+
+/** A tool of an MCP server. On OpenCode 2 it is called from inside `execute`. */
+export function mcp(server: string, tool: string, args: object = {}): Reply {
+  return { calls: [{ kind: "mcp", server, tool, args }] };
 }
 
 /** Several calls in one model message. */
@@ -49,8 +93,11 @@ export function httpError(status: number): Reply {
   return { status };
 }
 
-/** Reports a full context. The host compacts, then asks the model to continue, which takes one more reply. */
-export function overflow(reply: string | Reply = "ok"): Reply {
+/**
+ * Reports a full context. The host compacts and goes on, which takes one more reply. OpenCode 2 compacts only when it
+ * has another request to make, so the default is a call and not a last word.
+ */
+export function overflow(reply: string | Reply = bash("true")): Reply {
   return { ...toReply(reply), tokens: CONTEXT_TOKENS - 1000 };
 }
 

@@ -13,14 +13,21 @@ export interface RequestBody {
   [key: string]: unknown;
 }
 
+interface Message {
+  role: WireMessage["role"];
+  text: string;
+  callId: string | undefined;
+}
+
 /** One request from the host, as the model received it. */
 export interface ModelRequest {
   kind: "chat" | "title" | "compaction";
   session: string;
   /** The delegating session, on a subagent's request. */
   parent: string | undefined;
+  /** Exactly what was sent. */
   body: RequestBody;
-  messages: { role: WireMessage["role"]; text: string; callId: string | undefined }[];
+  messages: Message[];
   /** The text of each system message. */
   systems: string[];
   system: string;
@@ -35,18 +42,26 @@ export interface ModelRequest {
   tools: string[];
 }
 
-export function viewRequest(body: RequestBody, headers: IncomingHttpHeaders): ModelRequest {
-  const messages = body.messages.map(({ role, content, tool_call_id }) => ({
-    role,
-    text: typeof content === "string" ? content : (content ?? []).map((part) => part.text ?? "").join("\n"),
-    callId: tool_call_id,
-  }));
+/** What differs between hosts in reading a request. */
+export interface RequestReader {
+  /** The HTTP header that names the session which asks. */
+  sessionHeader: string;
+  kindOf(system: string, lastMessage: Message | undefined): ModelRequest["kind"];
+  /** A tool's result, with a refused or failed call reduced to its message. */
+  plainResult(text: string): string;
+}
+
+export function viewRequest(body: RequestBody, headers: IncomingHttpHeaders, reader: RequestReader): ModelRequest {
+  const messages = body.messages.map(({ role, content, tool_call_id }) => {
+    const text = typeof content === "string" ? content : (content ?? []).map((part) => part.text ?? "").join("\n");
+    return { role, text: role === "tool" ? reader.plainResult(text) : text, callId: tool_call_id };
+  });
   const textsOf = (...roles: string[]): string[] => messages.filter((m) => roles.includes(m.role)).map((m) => m.text);
   const system = textsOf("system").join("\n");
   const conversation = textsOf("user", "assistant", "tool").join("\n");
   return {
-    kind: kindOf(system),
-    session: String(headers["x-session-affinity"] ?? headers["x-session-id"]),
+    kind: reader.kindOf(system, messages.at(-1)),
+    session: String(headers[reader.sessionHeader]),
     parent: headers["x-parent-session-id"]?.toString(),
     body,
     messages,
@@ -58,11 +73,6 @@ export function viewRequest(body: RequestBody, headers: IncomingHttpHeaders): Mo
     results: textsOf("tool"),
     tools: (body.tools ?? []).map((tool) => tool.function.name),
   };
-}
-
-function kindOf(system: string): ModelRequest["kind"] {
-  if (system.startsWith("You are a title generator")) return "title";
-  return system.startsWith("You are a context summarization agent") ? "compaction" : "chat";
 }
 
 /** How often `part` occurs in `text`. */

@@ -1,18 +1,18 @@
-import { MODEL, PROVIDER } from "./home.js";
-import type { Project } from "./project.js";
+import type { Director } from "./director.js";
+import type { MessageOptions, Server, SessionAddress, StoredMessage, TurnError } from "./driver.js";
 import type { ModelRequest } from "./request.js";
-import { HttpError } from "./server.js";
-import { type Scripts, Turn } from "./turn.js";
-import { type StoredMessage, textOf } from "./wire.js";
+import type { Scripts, Turn } from "./turn.js";
 
-export interface TurnOptions extends Scripts {
-  agent?: string;
-  model?: string;
-  /** More parts for the message, such as attached files. */
-  parts?: object[];
+export interface TurnOptions extends Scripts, MessageOptions {}
+
+/** What a session needs of its project. */
+export interface SessionProject {
+  readonly cwd: string;
+  readonly director: Director;
+  open(): Promise<Server>;
 }
 
-export class Session {
+export class Session<Project extends SessionProject> {
   constructor(
     readonly project: Project,
     readonly id: string,
@@ -20,7 +20,7 @@ export class Session {
 
   /** This session's chat and compaction requests so far. */
   get requests(): ModelRequest[] {
-    return this.project.requests.filter((request) => request.session === this.id);
+    return this.project.director.requests.filter((request) => request.session === this.id);
   }
 
   /** Sends a message and waits for the end of the turn. */
@@ -30,69 +30,63 @@ export class Session {
 
   /** Sends a message and returns at once; await `turn.done` later. */
   start(text: string, options: TurnOptions = {}): Turn {
-    const { agent, model, parts = [] } = options;
-    const body = {
-      agent,
-      model: model && { providerID: PROVIDER, modelID: model },
-      parts: [{ type: "text", text }, ...parts],
-    };
-    return this.begin(text, options, this.api<StoredMessage>("POST", "/message", body).then(errorOf));
+    return this.begin(text, options, (server) => server.say(this.address, text, options));
   }
 
-  /** Runs a slash command. One that answers without the model ends in an HTTP error, which goes to `turn.error`. */
+  /** Runs a slash command. An HTTP error, which is how OpenCode 1 ends one that needs no model, goes to `turn.error`. */
   command(name: string, args = "", options: TurnOptions = {}): Promise<Turn> {
-    const { agent, model, parts } = options;
-    const body = { command: name, arguments: args, agent, model: model && `${PROVIDER}/${model}`, parts };
-    const work = this.api<StoredMessage>("POST", "/command", body).then(errorOf, (error: unknown) => {
-      if (error instanceof HttpError) return error.message;
-      throw error;
-    });
-    return this.begin("", options, work).done;
+    return this.begin("", options, (server) => server.command(this.address, name, args, options)).done;
   }
 
   compact(scripts: Scripts = {}): Promise<Turn> {
-    const work = this.api("POST", "/summarize", { providerID: PROVIDER, modelID: MODEL }).then(() => undefined);
-    return this.begin("", scripts, work).done;
+    return this.begin("", scripts, (server) => server.compact(this.address)).done;
   }
 
   /** What Escape does. */
   async abort(): Promise<void> {
-    await this.api("POST", "/abort");
+    await (await this.project.open()).abort(this.address);
   }
 
-  messages(): Promise<StoredMessage[]> {
-    return this.api("GET", "/message");
+  /** What /undo does: goes back to before this message. */
+  async undo(messageId: string): Promise<void> {
+    await (await this.project.open()).undo(this.address, messageId);
+  }
+
+  async redo(): Promise<void> {
+    await (await this.project.open()).redo(this.address);
+  }
+
+  async messages(): Promise<StoredMessage[]> {
+    return (await this.project.open()).messages(this.address);
   }
 
   /** The stored text of each compaction summary. */
   async summaries(): Promise<string[]> {
-    return (await this.messages()).filter(({ info }) => info.summary === true).map(textOf);
+    return (await this.project.open()).summaries(this.address);
   }
 
   /** Text that the user sees and the model does not, such as a command's answer. */
   async notices(): Promise<string[]> {
-    const parts = (await this.messages()).flatMap((message) => message.parts);
-    return parts.flatMap((part) => (part.ignored && part.text ? [part.text] : []));
+    return (await this.project.open()).notices(this.address);
   }
 
-  async children(): Promise<Session[]> {
-    const children = await this.api<{ id: string }[]>("GET", "/children");
-    return children.map(({ id }) => new Session(this.project, id));
+  async children(): Promise<Session<Project>[]> {
+    const ids = await (await this.project.open()).children(this.address);
+    return ids.map((id) => new Session(this.project, id));
   }
 
-  /** Calls a route under `/session/<id>`. */
-  api<T = unknown>(method: string, route: string, body?: object): Promise<T> {
-    return this.project.api<T>(method, `/session/${this.id}${route}`, body);
+  /** Calls one of the host's routes under this session's own. */
+  async api<T = unknown>(method: string, route: string, body?: object): Promise<T> {
+    return (await this.project.open()).sessionApi<T>(this.address, method, route, body);
   }
 
-  private begin(prompt: string, scripts: Scripts, work: Promise<string | undefined>): Turn {
-    const turn = new Turn(prompt, scripts);
-    this.project.director.begin(this.id, turn);
-    turn.follow(work);
+  private get address(): SessionAddress {
+    return { directory: this.project.cwd, id: this.id };
+  }
+
+  private begin(prompt: string, scripts: Scripts, work: (server: Server) => Promise<TurnError>): Turn {
+    const turn = this.project.director.begin(this.id, prompt, scripts);
+    turn.follow(this.project.open().then(work));
     return turn;
   }
-}
-
-function errorOf(message: StoredMessage | undefined): string | undefined {
-  return message?.info.error && JSON.stringify(message.info.error);
 }

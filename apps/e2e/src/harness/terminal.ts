@@ -2,8 +2,7 @@ import { execFileSync, spawnSync } from "node:child_process";
 import { join } from "node:path";
 import { NEW_SESSION } from "./director.js";
 import type { Project } from "./project.js";
-import { OPENCODE } from "./server.js";
-import { type Scripts, Turn } from "./turn.js";
+import type { Scripts, Turn } from "./turn.js";
 import { until } from "./until.js";
 
 export const hasTmux: boolean = spawnSync("tmux", ["-V"]).status === 0;
@@ -18,10 +17,13 @@ export class Terminal {
     columns: number,
     rows: number,
   ) {
-    project.skipInstall();
+    const { driver } = project.host;
+    driver.prepareProject(project.root);
+
+    const command = [driver.binary, ...driver.standaloneFlags, project.cwd];
     const size = ["-x", String(columns), "-y", String(rows)];
     // Given more than one word, tmux runs the command without a shell.
-    this.pid = Number(this.tmux("new-session", "-d", "-P", "-F", "#{pane_pid}", ...size, OPENCODE, project.cwd));
+    this.pid = Number(this.tmux("new-session", "-d", "-P", "-F", "#{pane_pid}", ...size, ...command));
   }
 
   get screen(): string {
@@ -52,8 +54,7 @@ export class Terminal {
   /** Scripts the model for the messages that follow. */
   script(scripts: Scripts): void {
     if (this.turn) this.turn.finished = true;
-    this.turn = new Turn("", scripts);
-    this.project.director.begin(NEW_SESSION, this.turn);
+    this.turn = this.project.director.begin(NEW_SESSION, "", scripts);
   }
 
   resize(columns: number, rows: number): void {

@@ -1,6 +1,6 @@
+import type { Dialect, PermissionAnswer, PermissionRequest } from "./driver.js";
 import type { Script } from "./replies.js";
 import type { ModelRequest } from "./request.js";
-import type { PermissionAnswer, PermissionRequest } from "./wire.js";
 
 export interface Scripts {
   /** The top-level session's replies. Without them, the model always says "ok". */
@@ -56,8 +56,14 @@ export class Turn extends Exchange {
   constructor(
     readonly prompt: string,
     readonly scripts: Scripts,
+    private readonly dialect: Dialect,
   ) {
     super();
+  }
+
+  /** What the parent was told of the subagent that /research, /plan, /implement or /errors ran. */
+  get jobResult(): string {
+    return this.dialect.jobResult(this.first);
   }
 
   /** The first child that played the script under `key`. */

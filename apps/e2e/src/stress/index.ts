@@ -1,5 +1,3 @@
-import { Director } from "../harness/director.js";
-import { PROVIDER } from "../harness/home.js";
 import { exitOnSignals, type Host, type Project, readArguments, startHost, wholeNumber } from "../harness/index.js";
 import { audit } from "./audit.js";
 import { type Check, holds, linesOf } from "./check.js";
@@ -10,26 +8,22 @@ import { type Ledger, writeBoth } from "./writers.js";
 const KILLS = 4;
 const USAGE = "Usage: pnpm stress [--seed <n>]";
 
-async function createProject(host: Host): Promise<Project> {
-  // One host does not know the other's sessions, so subagents are told apart by their prompts alone.
-  const director = new Director(async () => undefined);
-  const nesting = { mode: "subagent", permission: { task: "allow" } };
-  const config = {
-    provider: { [PROVIDER]: { options: { baseURL: host.model.mount(director.answer) } } },
-    agent: { first: nesting, second: nesting, third: nesting },
-  };
-  const { root, cwd } = await host.project({ files: DUMP_FILES, config });
-  return host.attach(director, root, cwd);
+function createProject(host: Host): Promise<Project> {
+  const delegating = { mode: "subagent", permission: { task: "allow" } };
+  const agent = { first: delegating, second: delegating, third: delegating };
+  // One level more than iDumb allows, so that the refusal is iDumb's and not the host's.
+  return host.project({ files: DUMP_FILES, config: { agent }, nesting: 4 });
 }
 
-async function stress(steady: Project, victim: Project, seed: number): Promise<Check[]> {
+async function stress(steady: Project, victimHost: Host, seed: number): Promise<Check[]> {
+  const victim = steady.on(victimHost);
   const ledger: Ledger = { anchors: [PINNED_RULE], tasks: new Map(), statusChanges: 0, refusals: [] };
   await steady.cli("anchor", "add", PINNED_RULE);
   const main = await steady.session();
   const killAll = async (): Promise<Check> => {
     let struck = 0;
     for (const [index, kill] of planKills(seed, KILLS).entries()) {
-      if (await killMidWrite(victim, `killed-${index}`, kill, ledger)) struck++;
+      if (await killMidWrite(victimHost, victim, `killed-${index}`, kill, ledger)) struck++;
       console.error(`Kill ${index + 1} of ${KILLS}`);
     }
     await writeBoth(victim, "revived", ledger);
@@ -56,7 +50,7 @@ exitOnSignals();
 console.log(`Two hosts, one project, seed ${seed}. This takes a few minutes.`);
 const [first, second] = await Promise.all([startHost(), startHost()]);
 const project = await createProject(first);
-const checks = await stress(project, project.on(second), seed).catch((error: Error) => [
+const checks = await stress(project, second, seed).catch((error: Error) => [
   holds("The run reached its end", false, error.stack ?? error.message),
 ]);
 for (const check of checks) console.log(linesOf(check));

@@ -1,5 +1,5 @@
 import { readdirSync, watch } from "node:fs";
-import { hang, type Project, task, until } from "../harness/index.js";
+import { type Host, hang, type Project, task, until } from "../harness/index.js";
 import { type Ledger, moveTask, pinAnchor, writeBoth } from "./writers.js";
 
 /** Far more than it takes to catch the host with a lock. */
@@ -21,7 +21,13 @@ export function planKills(seed: number, total: number): Kill[] {
 }
 
 /** Kills the host while it writes and a subagent runs, then restarts it. Gives whether it was struck holding the lock. */
-export async function killMidWrite(project: Project, name: string, kill: Kill, ledger: Ledger): Promise<boolean> {
+export async function killMidWrite(
+  host: Host,
+  project: Project,
+  name: string,
+  kill: Kill,
+  ledger: Ledger,
+): Promise<boolean> {
   await writeBoth(project, name, ledger);
   const delegation = (await project.session()).start("Delegate", {
     replies: [task("general", "never-ending")],
@@ -29,7 +35,7 @@ export async function killMidWrite(project: Project, name: string, kill: Kill, l
   });
   await until(() => delegation.children.size > 0, 90_000);
 
-  const { child } = (await project.host.server()).process;
+  const { child } = (await host.server()).process;
   const lock = kill.write === "anchor" ? /anchors/ : /project_files/;
   const holdsLock = (): boolean => locksOf(project, child.pid).some((held) => lock.test(held));
   let events = 0;
@@ -47,7 +53,7 @@ export async function killMidWrite(project: Project, name: string, kill: Kill, l
     for (const watcher of watchers) watcher.close();
   }
   const wasMidWrite = child.killed;
-  await project.host.restart("crash");
+  await host.restart("crash");
   return wasMidWrite;
 }
 

@@ -1,0 +1,3 @@
+import { scenariosOn } from "./vitest.project.js";
+
+export default scenariosOn(1);
