@@ -1,6 +1,11 @@
 import { fileURLToPath } from "node:url";
-import { server } from "@idumb/plugin";
+import { server, setup } from "@idumb/plugin";
 
 const skillsFolder = fileURLToPath(new URL("skills", import.meta.url));
 
-export default { id: "idumb", server: (input: Parameters<typeof server>[0]) => server(input, { skillsFolder }) };
+/** OpenCode 1 works through `server`, and OpenCode 2 through `setup`. */
+export default {
+  id: "idumb",
+  server: (input: Parameters<typeof server>[0]) => server(input, { skillsFolder }),
+  setup: (context: object) => setup(context, { skillsFolder }),
+};

@@ -1,12 +1,10 @@
+export { checkedValue, Input, localTime, type Option } from "@idumb/engine";
 export { isLeanProject } from "@idumb/workflow";
-export type { Context, Outcome } from "./actions/context.js";
-export { localTime } from "./actions/log/time.js";
-export { findAll } from "./actions/validate/checks.js";
-export { GROUPS } from "./commands/index.js";
-export { checkedValue } from "./commands/slash.js";
-export { type Command, type Group, Input, type Option } from "./commands/spec.js";
-export { HEARTBEAT_PATH, heartbeatOf } from "./features/heartbeat.js";
+export { COMMAND_GROUPS } from "./commands.js";
 export { configSearch, globalConfigFolder, isHostFlagSet } from "./config/config-search.js";
-export { server } from "./server.js";
+export { HEARTBEAT_PATH, heartbeatOf } from "./heartbeat.js";
+export { server } from "./opencode1/index.js";
+export { setup } from "./opencode2/index.js";
+export { type Command, type Context, findAll, GROUPS, type Group, type Outcome } from "./released.js";
 export type { Solid, TuiApi } from "./tui/host.js";
 export { tui } from "./tui/index.js";

@@ -6,7 +6,7 @@ import { type Actor, limitersOf } from "./roles.js";
 import { judgeRules } from "./rules.js";
 
 /** Planning comes before there is a task. */
-const HOST_PLAN = /opencode\/plans\/[^/]+\.md$/;
+const HOST_PLAN = /opencode\/plans?\/[^/]+\.md$/;
 
 /** All that the gate's judges know besides the call. */
 export interface Situation extends Protection {

@@ -1,9 +1,14 @@
 import type { Checkpoint } from "@idumb/core";
-import { anchorsInForce, confirmAnchor, removeAnchor } from "../actions/anchors.js";
-import { listCheckpoints } from "../actions/checkpoints.js";
-import type { Context } from "../actions/context.js";
-import { clockTime } from "../actions/log/time.js";
-import { listStyles, setStyle } from "../actions/styles.js";
+import type { Context } from "@idumb/engine";
+import {
+  anchorsInForce,
+  clockTime,
+  confirmAnchor,
+  listCheckpoints,
+  listStyles,
+  removeAnchor,
+  setStyle,
+} from "@idumb/engine";
 import type { Dialogs } from "./dialogs.js";
 import type { TuiApi } from "./host.js";
 import { plain } from "./plain.js";

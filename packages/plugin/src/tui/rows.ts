@@ -1,7 +1,6 @@
 import { inTreeOrder, timeLeft } from "@idumb/delegation";
-import { countOf } from "../actions/anchors.js";
-import { clockTime } from "../actions/log/time.js";
-import type { LastRefusal } from "../actions/status/last-refusal.js";
+import type { LastRefusal } from "@idumb/engine";
+import { clockTime, countOf } from "@idumb/engine";
 import type { Tone } from "./host.js";
 import { plain } from "./plain.js";
 import type { Snapshot } from "./snapshot.js";

@@ -1,10 +1,13 @@
 import type { Delegation } from "@idumb/core";
-import { anchorsInForce } from "../actions/anchors.js";
-import type { Context } from "../actions/context.js";
-import { delegationsOf } from "../actions/log/sessions.js";
-import { type LastRefusal, lastRefusalInView } from "../actions/status/last-refusal.js";
-import { currentStyleName } from "../actions/styles.js";
-import { activeTask } from "../actions/tasks/board.js";
+import type { Context } from "@idumb/engine";
+import {
+  activeTask,
+  anchorsInForce,
+  currentStyleName,
+  delegationsOf,
+  type LastRefusal,
+  lastRefusalInView,
+} from "@idumb/engine";
 
 export interface Snapshot {
   style: string | undefined;

@@ -1,0 +1,77 @@
+import type { ToolUse } from "@idumb/core";
+import { type Call, noteCall, readToolUse } from "@idumb/enforcement";
+import { actorOf, chainOf } from "../actors.js";
+import { gatherFacts, placeOf } from "../guards/facts.js";
+import { failClosed } from "../guards/fail-closed.js";
+import type { Situation } from "../guards/guard.js";
+import { judge } from "../guards/index.js";
+import { callersOf, lineageOf } from "../lineage.js";
+import { anchorsOf, type Runtime, stateOf } from "../runtime.js";
+import type { OpenCall } from "../session-state.js";
+import type { Verdict } from "../verdict.js";
+import type { ToolCall } from "./tool-call.js";
+
+export interface Judgement {
+  verdict: Verdict;
+  /** What the call would run and write. */
+  call?: Call | undefined;
+  watched?: OpenCall["watched"];
+  /** The agent has made this very call before. */
+  isRepeat?: boolean;
+}
+
+/** Gathers the situation of a call, and asks the guards. Never rejects: see `failClosed`. */
+export async function judgeToolCall(runtime: Runtime, toolCall: ToolCall): Promise<Judgement> {
+  const { workspace, faults } = runtime;
+  const { session, agent, use, job, isFork } = toolCall;
+  const { settings } = workspace;
+
+  // The roles that are known at the moment of a fault decide what becomes of the call.
+  const withoutGrants = { paths: [], commands: [] };
+  let chain = [actorOf(agent, withoutGrants, settings)];
+  const onFault = (error: unknown): Verdict => {
+    faults.report("the gate", error);
+    return failClosed(use, chain, error);
+  };
+
+  try {
+    const above = await callersOf(runtime, session);
+    chain = [agent, ...above.map((caller) => caller.agent)].map((name) => actorOf(name, withoutGrants, settings));
+
+    const agents = await runtime.host.agents();
+    chain = chainOf(agent, above, agents, settings);
+
+    const place = placeOf(workspace.root, runtime.directory);
+    const call = readToolUse(use, place, settings.gate);
+    const callers = [...above.toReversed(), { session, agent }];
+    const situation: Situation = { settings, callers, job, isFork, call, facts: undefined };
+
+    if (call || use.kind === "move") {
+      const anchors = await anchorsOf(runtime, await lineageOf(runtime, session));
+      const { canAskAboutStyles } = agents.profileOf(agent);
+      const known = { place, call, chain, anchors, canAskAboutStyles };
+      situation.facts = await gatherFacts(runtime, known, (error) => void faults.report("the gate", error));
+    }
+    if (job) return { verdict: await judge(use, situation, onFault), call };
+
+    const history = stateOf(runtime, session).callHistory;
+    const watched = watchedCallOf(use, call);
+    const { key, isRepeat } = noteCall(history, watched);
+    const verdict = await judge(use, { ...situation, repetition: { history, watched } }, onFault);
+
+    return { verdict, call, watched: { ...watched, key }, isRepeat };
+  } catch (error) {
+    return { verdict: onFault(error) };
+  }
+}
+
+function watchedCallOf(use: ToolUse, call: Call | undefined): Omit<NonNullable<OpenCall["watched"]>, "key"> {
+  const acts = call?.acts ?? [];
+
+  return {
+    use,
+    paths: acts.flatMap(({ writes }) => writes.map(({ real }) => real)),
+    sleeps: acts.some(({ words: [program] }) => program === "sleep" || program === "wait"),
+    mayWrite: use.kind === "delegate" || acts.some(({ effect, kind }) => effect !== "reads" && kind !== "check"),
+  };
+}

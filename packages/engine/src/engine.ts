@@ -1,0 +1,137 @@
+import { withoutEchoes } from "@idumb/anchors";
+import { Workspace } from "@idumb/core";
+import type { ToolCall, ToolResult } from "./calls/tool-call.js";
+import type { Group } from "./commands/spec.js";
+import { Deadlines } from "./delegation/deadlines.js";
+import { Delegations } from "./delegation/index.js";
+import { orphanRuns } from "./delegation/recovery.js";
+import { afterTool } from "./entries/after-tool.js";
+import { beforeRequest, recoverOnce } from "./entries/before-request.js";
+import { beforeTool, type Decision } from "./entries/before-tool.js";
+import { beforeCompaction, type Compacting, finishSummary } from "./entries/compaction.js";
+import { type CommandResult, runCommand } from "./entries/run-command.js";
+import { runTool, type ToolCaller } from "./entries/run-tool.js";
+import { exportAll, sessionCreated, turnEnded } from "./entries/session-life.js";
+import { type UserMessage, userSpoke } from "./entries/user-spoke.js";
+import { Faults } from "./faults.js";
+import type { Host } from "./host.js";
+import { type Memory, newMemory } from "./memory.js";
+import { openProject } from "./project.js";
+import { recall } from "./prompt/pruning.js";
+import type { Request, RequestChanges } from "./prompt/request.js";
+import type { Runtime } from "./runtime.js";
+import type { CallRef } from "./session-state.js";
+import { checkReply } from "./styles/compliance.js";
+import type { Tool } from "./tools/tool.js";
+
+export interface EngineOptions {
+  host: Host;
+  /** The project's root. */
+  root: string;
+  /** The folder in which the host works. */
+  directory: string;
+  /** Another engine's memory of the same project, to go on from. */
+  memory?: Memory;
+}
+
+/**
+ * iDumb for one open folder. An adapter tells it what happened, and carries out what it returns. Each entry is
+ * described in its file under `entries/`. Making an engine reads no file, so it cannot hold up the host's start.
+ */
+export class Engine {
+  readonly workspace: Workspace;
+  /** Adapters report their own faults here too. */
+  readonly faults: Faults;
+  readonly delegations: Delegations;
+  private readonly runtime: Runtime;
+  private readonly deadlines: Deadlines;
+
+  constructor({ host, root, directory, memory = newMemory(root) }: EngineOptions) {
+    this.workspace = new Workspace(root, { onProblem: (problem) => this.faults.warn(problem) });
+    this.faults = new Faults(this.workspace.log, host);
+    this.runtime = { ...openProject(this.workspace), directory, host, memory, faults: this.faults };
+    this.delegations = new Delegations(this.runtime);
+
+    this.deadlines = new Deadlines(this.runtime);
+    this.deadlines.watch();
+  }
+
+  sessionCreated(session: string, parent: string | null): void {
+    sessionCreated(this.runtime, session, parent);
+  }
+
+  sessionDeleted(session: string): void {
+    this.runtime.memory.sessions.delete(session);
+  }
+
+  sessionResumed(session: string): Promise<void> {
+    return recoverOnce(this.runtime, session);
+  }
+
+  userSpoke(message: UserMessage): Promise<string[]> {
+    return userSpoke(this.runtime, message);
+  }
+
+  runCommand(session: string, group: Group, line: string): Promise<CommandResult> {
+    return runCommand(this.runtime, session, group, line);
+  }
+
+  beforeRequest(request: Request): Promise<RequestChanges> {
+    return beforeRequest(this.runtime, request);
+  }
+
+  async beforeTool(call: ToolCall): Promise<Decision> {
+    const decision = await beforeTool(this.runtime, call);
+
+    this.deadlines.watch();
+    return decision;
+  }
+
+  runTool(tool: Tool, input: unknown, caller: ToolCaller): Promise<{ text: string; isError: boolean }> {
+    return runTool(this.runtime, tool, input, caller);
+  }
+
+  /** The whole of an output that was pruned. */
+  recall(session: string, part: string): Promise<string> {
+    return recall(this.runtime, session, part);
+  }
+
+  afterTool(call: CallRef, result: ToolResult): Promise<string[]> {
+    return afterTool(this.runtime, call, result);
+  }
+
+  /** The model's text as it is to be stored: without the markers of iDumb's that it copied. */
+  cleanText(text: string): string {
+    return withoutEchoes(text);
+  }
+
+  /** The model ended its turn with this reply. The turn does not wait for what follows from it. */
+  modelReplied(session: string, reply: string): void {
+    this.faults.inBackground("style compliance", () => checkReply(this.runtime, session, reply));
+  }
+
+  turnEnded(session: string, at: number): void {
+    turnEnded(this.runtime, session, at);
+  }
+
+  beforeCompaction(compacting: Compacting): Promise<string | undefined> {
+    return beforeCompaction(this.runtime, compacting);
+  }
+
+  finishSummary(session: string, summary: string): Promise<string> {
+    return finishSummary(this.runtime, session, summary);
+  }
+
+  /** Finishes its writing. Running delegations stay in the memory, for the engine that is handed it next. */
+  async suspend(): Promise<void> {
+    this.deadlines.stop();
+    await exportAll(this.runtime);
+    await this.faults.settle();
+  }
+
+  /** As `suspend`, but no engine follows, so running delegations are recorded as interrupted. */
+  async close(): Promise<void> {
+    await this.faults.attempt("delegation", () => orphanRuns(this.runtime));
+    await this.suspend();
+  }
+}

@@ -1,0 +1,51 @@
+import { reviewTodoEdits, type TodoSnapshot } from "../actions/tasks/edited-statuses.js";
+import { finishTracking } from "../calls/effects.js";
+import type { ToolResult } from "../calls/tool-call.js";
+import { markPassedCheck } from "../checkpoints/timeline.js";
+import { inTurn } from "../memory.js";
+import { announce, type Runtime, stateOf } from "../runtime.js";
+import { contextOf } from "../session-context.js";
+import type { CallRef } from "../session-state.js";
+import { notesOnResult } from "../signals/calls.js";
+
+/** A tool ended, well or not. Gives the notes to add to its result. A second report of one call is passed over. */
+export async function afterTool(runtime: Runtime, { session, id }: CallRef, result: ToolResult): Promise<string[]> {
+  const { faults } = runtime;
+  const state = stateOf(runtime, session);
+
+  const call = state.openCalls.find((open) => open.id === id);
+  if (!call) return [];
+  state.openCalls = state.openCalls.filter((open) => open !== call);
+  const { agent, todoBefore, watched, check } = call;
+
+  const taskNotes =
+    todoBefore && (await faults.attempt("TODO.md", () => holdTodoEdits(runtime, session, agent, todoBefore)));
+
+  const changes = call.isTracked
+    ? await faults.attempt("change tracking", () => finishTracking(runtime, session, call, result.exit))
+    : undefined;
+
+  const signalNotes =
+    watched && (await faults.attempt("signals", () => notesOnResult(runtime, session, watched, result, changes)));
+
+  if (check && result.exit === 0) await faults.attempt("checkpoints", () => markPassedCheck(runtime, session, check));
+
+  return [...(taskNotes ?? []), ...(signalNotes ?? [])];
+}
+
+/** Holds an agent that edited TODO.md itself to the same check as one that used the tool. */
+async function holdTodoEdits(
+  runtime: Runtime,
+  session: string,
+  agent: string,
+  before: TodoSnapshot,
+): Promise<string[]> {
+  // One at a time, so that parallel edits do not run the check twice.
+  const { notes, refusals } = await inTurn(runtime.memory, "TODO.md", async () => {
+    const context = await contextOf(runtime, session, "tool");
+    return reviewTodoEdits({ ...context, agent }, before);
+  });
+
+  for (const refusal of refusals) await announce(runtime, refusal, session, agent);
+  return notes;
+}

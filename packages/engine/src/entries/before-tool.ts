@@ -1,0 +1,88 @@
+import type { Refusal } from "@idumb/core";
+import { snapshotTodo } from "../actions/tasks/edited-statuses.js";
+import { checkIn } from "../calls/checks.js";
+import { startTracking } from "../calls/effects.js";
+import { type Judgement, judgeToolCall } from "../calls/judgement.js";
+import type { ToolCall } from "../calls/tool-call.js";
+import { beginRun, routeDelegation } from "../delegation/begin.js";
+import { isWaived } from "../level.js";
+import { announce, type Runtime, stateOf } from "../runtime.js";
+import type { OpenCall } from "../session-state.js";
+import { escalateLoop, notesOnResult } from "../signals/calls.js";
+import { ALLOW, type Verdict } from "../verdict.js";
+
+export type Decision = Verdict & {
+  /** Another agent for a delegation. */
+  routedTo?: string | undefined;
+  /** What the model is told after a refusal. */
+  notes?: string[] | undefined;
+};
+
+/** A tool is about to run. Unless the call is denied, the adapter reports its end to `afterTool`. */
+export async function beforeTool(runtime: Runtime, asked: ToolCall): Promise<Decision> {
+  const { workspace, faults } = runtime;
+  stateOf(runtime, asked.session).usedTools = true;
+
+  const routedTo = await faults.attempt("language routing", () => routeOf(runtime, asked));
+  const call = routedTo && asked.use.kind === "delegate" ? { ...asked, use: { ...asked.use, agent: routedTo } } : asked;
+
+  const judgement = await judgeToolCall(runtime, call);
+  let { verdict } = judgement;
+  if (verdict.kind !== "allow" && (await isWaived(workspace, verdict.refusal, call.session, call.agent)))
+    verdict = ALLOW;
+  if (verdict.kind === "deny") return refuse(runtime, call, judgement, verdict.refusal);
+
+  const { use } = call;
+  const cannotBegin =
+    use.kind === "delegate" && (await faults.attempt("delegation", () => beginRun(runtime, call, use)));
+  if (cannotBegin) return refuse(runtime, call, judgement, cannotBegin);
+
+  await open(runtime, call, judgement);
+  return { ...verdict, routedTo };
+}
+
+async function routeOf(runtime: Runtime, call: ToolCall): Promise<string | undefined> {
+  return call.use.kind === "delegate" ? routeDelegation(runtime, call, call.use) : undefined;
+}
+
+async function refuse(runtime: Runtime, call: ToolCall, { watched }: Judgement, refusal: Refusal): Promise<Decision> {
+  const { session, agent, job } = call;
+
+  await announce(runtime, refusal, session, agent);
+  if (job) stateOf(runtime, session).waitingAnswers.push(refusal.message);
+
+  if (refusal.code === "LOOP_DETECTED") {
+    await runtime.faults.attempt("loops", () => escalateLoop(runtime, call, refusal));
+    return { kind: "deny", refusal };
+  }
+
+  // An agent can repeat a refused call as well as any other.
+  const result = { text: refusal.message, isFailure: true };
+  const notes =
+    watched && (await runtime.faults.attempt("signals", () => notesOnResult(runtime, session, watched, result)));
+  return { kind: "deny", refusal, notes };
+}
+
+/** Remembers what `afterTool` will need to know of the time before the call. */
+async function open(
+  runtime: Runtime,
+  toolCall: ToolCall,
+  { call, watched, isRepeat = false }: Judgement,
+): Promise<void> {
+  const { session, id, agent, use } = toolCall;
+
+  const opened: OpenCall = {
+    id,
+    agent,
+    use,
+    startedAt: Date.now(),
+    watched,
+    check: checkIn(call, runtime.workspace.settings),
+    isTracked: false,
+    todoBefore: call && (await runtime.faults.attempt("TODO.md", () => snapshotTodo(runtime, call.acts))),
+  };
+  stateOf(runtime, session).openCalls.push(opened);
+
+  if (call)
+    await runtime.faults.attempt("change tracking", () => startTracking(runtime, session, opened, call, isRepeat));
+}

@@ -1,0 +1,40 @@
+import type { ToolUse } from "@idumb/core";
+import { judgeActiveTask, judgeAnchorRules, judgeDestruction, judgeOwnFiles, judgeRoles } from "@idumb/enforcement";
+import { strictest, type Verdict } from "../verdict.js";
+import { delegationChain } from "./delegation-chain.js";
+import { type Guard, gateGuard, type Situation } from "./guard.js";
+import { implementing } from "./implementing.js";
+import { leavingProject } from "./leaving-project.js";
+import { repetition } from "./repetition.js";
+import { styleFiles } from "./style-files.js";
+
+export const GUARDS: readonly Guard[] = [
+  gateGuard(judgeActiveTask),
+  gateGuard(judgeAnchorRules),
+  gateGuard(judgeDestruction),
+  gateGuard(judgeOwnFiles),
+  gateGuard(judgeRoles),
+  delegationChain,
+  implementing,
+  leavingProject,
+  repetition,
+  styleFiles,
+];
+
+/** Asks every guard. `onFault` gives the verdict of one that fails, so that it takes no other's with it. */
+export async function judge(
+  use: ToolUse,
+  situation: Situation,
+  onFault: (error: unknown) => Verdict,
+): Promise<Verdict> {
+  const verdicts: Verdict[] = [];
+
+  for (const guard of GUARDS) {
+    try {
+      verdicts.push(await guard(use, situation));
+    } catch (error) {
+      verdicts.push(onFault(error));
+    }
+  }
+  return strictest(verdicts);
+}

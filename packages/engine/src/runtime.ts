@@ -1,0 +1,42 @@
+import { AnchorBook, type AnchorsByScope } from "@idumb/anchors";
+import { excerpt, type Refusal, type Workspace } from "@idumb/core";
+import type { Faults } from "./faults.js";
+import type { Host } from "./host.js";
+import type { Memory } from "./memory.js";
+import type { Project } from "./project.js";
+import type { SessionState } from "./session-state.js";
+
+/** What every entry of the engine works with, while a host has one folder open. */
+export interface Runtime extends Project {
+  /** The folder in which the host works. It is the project's root, or lies under it. */
+  directory: string;
+  host: Host;
+  memory: Memory;
+  faults: Faults;
+}
+
+export function stateOf({ memory }: Runtime, session: string): SessionState {
+  return memory.sessions.get(session);
+}
+
+/** Appends to a session's journal. Never rejects. */
+export async function journal(
+  runtime: Runtime,
+  session: string,
+  entry: Parameters<Workspace["note"]>[1],
+): Promise<void> {
+  await runtime.faults.attempt("the journal", () => runtime.workspace.note(session, entry));
+}
+
+/** Tells the user and the journal of a refusal. The caller tells the model. */
+export async function announce(runtime: Runtime, refusal: Refusal, session: string, agent?: string): Promise<void> {
+  const { code, reason } = refusal;
+
+  runtime.host.notify(`${code}: ${excerpt(reason, 300)}`, "warning");
+  await journal(runtime, session, { type: "refusal", code, agent, message: reason });
+}
+
+/** The anchors that a session sees. A file that cannot be read is reported, and costs only its own anchors. */
+export function anchorsOf({ workspace, faults }: Runtime, lineage: readonly string[]): Promise<AnchorsByScope> {
+  return new AnchorBook(workspace, lineage).byScope((error) => faults.report("anchors", error));
+}

@@ -1,0 +1,87 @@
+import type { FrozenBlock, ToolUse } from "@idumb/core";
+import { type CallHistory, type HeardInstructions, newCallHistory, type WatchedCall } from "@idumb/enforcement";
+import type { Style } from "@idumb/styles";
+import type { TodoSnapshot } from "./actions/tasks/edited-statuses.js";
+
+/** Names one tool call. */
+export interface CallRef {
+  session: string;
+  id: string;
+}
+
+/** An agent that delegated, and its session. */
+export interface Caller {
+  session: string;
+  agent: string;
+  /** The user delegated, through one of iDumb's commands, so the agent's limits do not pass down. */
+  isUsers?: boolean;
+}
+
+/** A shell command that runs a test or a build. */
+export interface CheckRun {
+  command: string;
+  /** A later step of the command hides the check's exit code. */
+  isMasked: boolean;
+}
+
+/** A tool call that was let through and has not ended. */
+export interface OpenCall {
+  id: string;
+  agent: string;
+  use: ToolUse;
+  startedAt: number;
+  /** How the loop, confusion and drift signals see it. The user's own calls are not watched. */
+  watched: (WatchedCall & { key: string; mayWrite: boolean }) | undefined;
+  check: CheckRun | undefined;
+  /** The files that it changes are being found out. */
+  isTracked: boolean;
+  /** The tasks as they were, when the call could edit TODO.md. */
+  todoBefore: TodoSnapshot | undefined;
+}
+
+/**
+ * All that iDumb remembers of a session between two entries, as plain JSON. It can vanish at any time, so what must
+ * outlast the process is in the session's record on disk, and the rest can be learned again from the host.
+ */
+export interface SessionState {
+  id: string;
+  /** Null for a top-level session, and undefined until it is known. */
+  parent?: string | null;
+  /** The agent of the latest request. */
+  agent?: string | undefined;
+  /** Who last delegated to this session. When it was resumed, that need not be its parent. */
+  caller?: Caller | undefined;
+
+  openCalls: OpenCall[];
+  /** The calls since the last message or compaction. */
+  callHistory: CallHistory;
+  usedTools: boolean;
+  /** What the user has asked for. Undefined until it has been read from the history. */
+  instructions?: HeardInstructions | undefined;
+
+  /** The style of the latest request. `key` names all that makes it worth looking up again. */
+  style?: { key: string; chosen: Style | undefined };
+  /** The block of the system prompt, which keeps it stable where nothing can be stored. */
+  block?: FrozenBlock | undefined;
+  /** The user's words for the current summary and budget, which `key` names. */
+  words?: { key: string; text: string };
+  /** The size of the context when pruning was last tried, or 0 while the context is not overloaded. */
+  prunedAtTokens: number;
+
+  /** Text for the user that waits for the end of the turn, when showing it costs no request. */
+  waitingAnswers: string[];
+  /** What an earlier process left open has been closed. */
+  isRecovered: boolean;
+}
+
+export function newSessionState(id: string): SessionState {
+  return {
+    id,
+    openCalls: [],
+    callHistory: newCallHistory(),
+    usedTools: false,
+    prunedAtTokens: 0,
+    waitingAnswers: [],
+    isRecovered: false,
+  };
+}

@@ -1,0 +1,72 @@
+import type { Adapter } from "./adapter.js";
+import { noticeFailure } from "./calls.js";
+import { ABORTED, isFinalReply } from "./messages.js";
+import { followTask } from "./subagents.js";
+import type { HostEvent, MessageInfo, Part, SessionInfo } from "./types.js";
+
+/** Tells the engine what the host's events say. The host does not wait for this, so it starts all its work at once. */
+export function noticeEvent(adapter: Adapter, { type, properties }: HostEvent): void {
+  const { engine, connection } = adapter;
+  const session = properties.sessionID ?? "";
+  const delegation = engine.delegations.ofChild(session);
+
+  switch (type) {
+    case "session.created": {
+      const { id, parentID } = properties.info as SessionInfo;
+      engine.sessionCreated(id, parentID ?? null);
+      break;
+    }
+    case "session.deleted": {
+      const { id } = properties.info as SessionInfo;
+      engine.sessionDeleted(id);
+      connection.sessions.delete(id);
+      break;
+    }
+    case "session.idle":
+      // A compaction that was stopped early must not pass the next request off as its own.
+      connection.sessions.get(session).compaction = "none";
+      engine.turnEnded(session, Date.now());
+      break;
+    case "message.updated":
+      noticeMessage(adapter, properties.info as MessageInfo);
+      break;
+    case "message.part.updated":
+      noticePart(adapter, properties.part as Part);
+      break;
+    case "message.part.delta":
+      delegation?.childSpoke();
+      break;
+    case "permission.asked":
+      delegation?.childAsked(String(properties.id), `permission (${properties.permission})`);
+      break;
+    case "question.asked":
+      delegation?.childAsked(String(properties.id), "an answer");
+      break;
+    case "permission.replied":
+    case "question.replied":
+    case "question.rejected":
+      delegation?.userAnswered(String(properties.requestID));
+      break;
+  }
+}
+
+function noticeMessage({ engine, connection }: Adapter, info: MessageInfo): void {
+  // Nothing else tells that the user stopped a background task.
+  const delegation = engine.delegations.ofChild(info.sessionID);
+  if (info.error?.name === ABORTED && delegation?.isBackground) delegation.stop();
+
+  // The event can come more than once for one reply.
+  const session = connection.sessions.get(info.sessionID);
+  if (!isFinalReply(info) || !session.reply) return;
+
+  engine.modelReplied(info.sessionID, session.reply);
+  session.reply = "";
+}
+
+function noticePart(adapter: Adapter, part: Part): void {
+  const { engine } = adapter;
+
+  engine.delegations.ofChild(part.sessionID)?.childSpoke();
+  if (part.tool === "task") engine.faults.inBackground("delegation", () => followTask(adapter, part));
+  noticeFailure(adapter, part);
+}

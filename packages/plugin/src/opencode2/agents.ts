@@ -1,0 +1,99 @@
+import type { Grant } from "@idumb/enforcement";
+import { matchesWildcard } from "@idumb/enforcement";
+import { AGENTS, type AgentDefinition, type AgentProfile, type Agents, agentsFor, promptOf } from "@idumb/engine";
+import { declaredStyle, styleAmong } from "../config/agent-style.js";
+import { readHostConfig } from "../config/config-files.js";
+import type { Connection } from "./adapter.js";
+import type { AgentInfo, Rule } from "./types.js";
+
+const ARTIFACTS = ["reports", "plans", "summaries"].map((folder) => `*.opencode/specs/*/${folder}/*`);
+const GRANTED_ACTIONS = { delegate: "subagent", askUser: "question" } as const;
+
+/** Adds iDumb's agents. The host applies the user's config afterwards, so what the user set wins, field by field. */
+export async function registerAgents({ context, root }: Connection): Promise<void> {
+  const definitions = agentsFor(root);
+
+  await context.agent.transform((editor) => {
+    for (const [name, definition] of definitions) {
+      editor.update(name, (agent) => {
+        agent.mode = definition.mode;
+        agent.hidden = definition.isHidden ?? false;
+        agent.description = definition.description;
+        agent.system = promptOf(definition);
+        agent.permissions.push(...rulesFor(definition));
+      });
+    }
+  });
+}
+
+/** A new agent may do nearly everything, so these rules take away. */
+function rulesFor({ edits, grants, command }: AgentDefinition): Rule[] {
+  const rules: Rule[] = [];
+
+  if (edits !== "anything") rules.push({ action: "edit", resource: "*", effect: "deny" });
+  if (edits === "artifacts")
+    rules.push(...ARTIFACTS.map((resource): Rule => ({ action: "edit", resource, effect: "allow" })));
+  if (command) rules.push({ action: "shell", resource: `${command}*`, effect: "allow" });
+
+  for (const grant of ["delegate", "askUser"] as const) {
+    if (!grants.includes(grant)) rules.push({ action: GRANTED_ACTIONS[grant], resource: "*", effect: "deny" });
+  }
+  return rules;
+}
+
+/** The host's agents as they are now. Its config can change with no restart. */
+export async function agentsOf(connection: Connection): Promise<Agents> {
+  const { data: all } = await connection.context.agent.list();
+  const find = (name: string): AgentInfo | undefined => all.find(({ id }) => id === name);
+
+  return {
+    has: (name) => find(name) !== undefined,
+    profileOf: (name) => profileOf(connection, name, find(name), all),
+  };
+}
+
+function profileOf(
+  connection: Connection,
+  name: string,
+  agent: AgentInfo | undefined,
+  all: readonly AgentInfo[],
+): AgentProfile {
+  const own = agent ? ownRulesOf(agent, all) : [];
+
+  return {
+    paths: grantsOf(own, "edit"),
+    commands: grantsOf(own, "shell"),
+    prompt: agent?.system || undefined,
+    canAskAboutStyles: true,
+    // This can read files, and is needed only once for each message.
+    get style() {
+      return styleAmong(agent?.request.body ?? {}) ?? styleInFiles(connection, name) ?? AGENTS.get(name)?.style;
+    },
+  };
+}
+
+/** The host drops `output-style` from an agent file that also uses one of its newer keys. */
+function styleInFiles({ root, directory }: Connection, agent: string): unknown {
+  // The host reports a config file that it cannot read.
+  return declaredStyle(
+    agent,
+    readHostConfig(root, directory, () => {}),
+  );
+}
+
+/** The host mixes its defaults and the user's global rules into each agent's list. They are the rules that all share. */
+function ownRulesOf(agent: AgentInfo, all: readonly AgentInfo[]): Rule[] {
+  const isSame = (a: Rule, b: Rule): boolean =>
+    a.action === b.action && a.resource === b.resource && a.effect === b.effect;
+  const countIn = (rules: readonly Rule[], rule: Rule): number => rules.filter((other) => isSame(other, rule)).length;
+
+  return agent.permissions.filter((rule, at) => {
+    const shared = Math.min(...all.map(({ permissions }) => countIn(permissions, rule)));
+    return countIn(agent.permissions.slice(0, at + 1), rule) > shared;
+  });
+}
+
+function grantsOf(rules: readonly Rule[], action: string): Grant[] {
+  const matching = rules.filter((rule) => matchesWildcard(action, rule.action));
+  return matching.map(({ resource, effect }) => ({ pattern: resource, action: effect }));
+}

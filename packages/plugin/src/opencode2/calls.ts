@@ -1,0 +1,66 @@
+import { digest, isJsonObject } from "@idumb/core";
+import type { Decision, ToolResult as EngineResult } from "@idumb/engine";
+import { type Adapter, type Connection, claimSession } from "./adapter.js";
+import { joinText } from "./history.js";
+import { partId } from "./metadata.js";
+import { toToolUse } from "./tool-use.js";
+import type { Content, ToolEndEvent, ToolEvent } from "./types.js";
+
+export async function beforeCall({ engine, connection }: Adapter, event: ToolEvent): Promise<Decision> {
+  const { sessionID, agent, tool, input } = event;
+  const id = callIdOf(connection, event);
+  const use = toToolUse(tool, input, connection.directory);
+
+  const decision = await engine.beforeTool({ session: sessionID, id, agent, use, part: id });
+
+  if (decision.routedTo && isJsonObject(input)) event.input = { ...input, agent: decision.routedTo };
+  if (tool === "execute" && decision.kind !== "deny") claimSession(connection, sessionID).executing.push(id);
+  return decision;
+}
+
+export async function afterCall(adapter: Adapter, event: ToolEndEvent): Promise<void> {
+  const id = callIdOf(adapter.connection, event);
+  const notes = await endCall(adapter, event.sessionID, id, toEngineResult(event));
+  if (notes.length === 0) return;
+
+  const text = notes.join("\n");
+  if (event.status === "error") event.error.message += `\n\n${text}`;
+  else event.result = { ...event.result, content: [...asList(event.result.content), { type: "text", text }] };
+}
+
+/** Closes a call, also one that the host ended with no `after` hook, as it does when the call is interrupted. */
+export async function endCall(adapter: Adapter, session: string, id: string, result: EngineResult): Promise<string[]> {
+  const { engine, connection } = adapter;
+  const known = claimSession(connection, session);
+  known.executing = known.executing.filter((open) => open !== id);
+
+  // A subagent call can fail before it reaches the tool, as when its arguments are wrong.
+  const delegation = engine.delegations.ofCall({ session, id });
+  if (delegation && !delegation.record.childSession)
+    await delegation.end({ failure: { kind: "error", message: result.text } });
+
+  return engine.afterTool({ session, id }, result);
+}
+
+/** The tools called inside `execute` come with its id, so their name and arguments tell them apart. */
+function callIdOf(connection: Connection, { sessionID, messageID, id, tool, input }: ToolEvent): string {
+  const outer = partId(messageID, id);
+  const isInner = tool !== "execute" && claimSession(connection, sessionID).executing.includes(outer);
+
+  return isInner ? `${outer}/${tool}/${digest(JSON.stringify(input ?? null))}` : outer;
+}
+
+function toEngineResult(event: ToolEndEvent): EngineResult {
+  if (event.status === "error") return { text: event.error.message, isFailure: true };
+
+  const { content, output, metadata = {} } = event.result;
+  const text = joinText(content) || JSON.stringify(output ?? "");
+  if (event.tool !== "shell" || metadata.status === "running") return { text, isFailure: false };
+
+  const exit = typeof metadata.exit === "number" ? metadata.exit : null;
+  return { text, isFailure: exit !== 0, exit };
+}
+
+function asList(content: string | Content[] | undefined): Content[] {
+  return typeof content === "string" ? [{ type: "text", text: content }] : (content ?? []);
+}

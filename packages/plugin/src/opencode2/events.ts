@@ -1,0 +1,83 @@
+import { type TokenUsage, usedTokens } from "../shared/tokens.js";
+import { type Adapter, claimSession } from "./adapter.js";
+import { endCall } from "./calls.js";
+import { partId } from "./metadata.js";
+import { finishDelegation } from "./subagents.js";
+import type { HostEvent } from "./types.js";
+
+/** Tells the engine what the host's events say, until the host ends the stream. They come a little after the hooks. */
+export async function followEvents(adapter: Adapter): Promise<void> {
+  for await (const event of adapter.connection.context.event.subscribe()) {
+    adapter.engine.faults.inBackground(event.type, () => noticeEvent(adapter, event));
+  }
+}
+
+/** Tells the engine of a session, once. The first session of a folder is created before the plugin is loaded. */
+export function introduceSession({ engine, connection }: Adapter, id: string, parent: string | undefined): void {
+  const session = claimSession(connection, id);
+  if (session.isKnown) return;
+
+  session.isKnown = true;
+  engine.sessionCreated(id, parent ?? null);
+}
+
+async function noticeEvent(adapter: Adapter, event: HostEvent): Promise<void> {
+  const { engine, connection } = adapter;
+  const { type, created, data } = event;
+
+  const form = data.form as { id: string; sessionID: string } | undefined;
+  const id = data.sessionID ?? form?.sessionID ?? "";
+  if (type === "session.created" && (data.location as { directory: string }).directory === connection.directory) {
+    introduceSession(adapter, id, data.parentID as string | undefined);
+  }
+
+  // Every folder's events arrive here, those of other projects too.
+  if (connection.state.sessions.peek(id)?.directory !== connection.directory) return;
+  const session = connection.state.sessions.get(id);
+  const delegation = engine.delegations.ofChild(id);
+
+  switch (type) {
+    case "session.deleted":
+      engine.sessionDeleted(id);
+      connection.state.sessions.delete(id);
+      break;
+    case "session.execution.succeeded":
+    case "session.execution.failed":
+    case "session.execution.interrupted":
+      engine.turnEnded(id, created);
+      await endBackgroundRun(adapter, id, created);
+      break;
+    case "session.step.ended":
+      session.usedTokens = usedTokens(data.tokens as TokenUsage);
+      break;
+    case "session.compaction.started":
+      session.usedTokens = 0;
+      break;
+    case "session.tool.failed": {
+      const call = partId(String(data.assistantMessageID), String(data.id));
+      await endCall(adapter, id, call, { text: (data.error as { message: string }).message, isFailure: true });
+      break;
+    }
+    case "permission.asked":
+      delegation?.childAsked(String(data.id), `permission (${data.action})`);
+      break;
+    case "form.created":
+      delegation?.childAsked(form?.id ?? "", "an answer");
+      break;
+    case "permission.replied":
+    case "form.replied":
+    case "form.cancelled":
+      delegation?.userAnswered(String(data.requestID ?? data.id));
+      break;
+    default:
+      if (type.endsWith(".delta")) delegation?.childSpoke();
+  }
+}
+
+/** A background child's turn has ended. Its caller may be busy for long, and the child's clock must not run on. */
+async function endBackgroundRun({ engine, connection }: Adapter, child: string, at: number): Promise<void> {
+  const delegation = engine.delegations.ofChild(child);
+  if (!delegation?.isBackground || Date.parse(delegation.record.createdAt) > at) return;
+
+  await finishDelegation(connection.context, delegation);
+}

@@ -1,0 +1,62 @@
+import { heartbeatFor } from "../heartbeat.js";
+import { refusalText } from "../shared/refusal-text.js";
+import type { Adapter } from "./adapter.js";
+import { askUser } from "./asking.js";
+import { afterCall, beforeCall } from "./calls.js";
+import { introduceSession } from "./events.js";
+import { agentOf } from "./host.js";
+import { notesOf, withNotes } from "./metadata.js";
+import { beforeCompaction, beforeRequest } from "./requests.js";
+import { beforeIdle } from "./subagents.js";
+import type { PromptEvent } from "./types.js";
+
+/** A throw from a hook fails its call or its turn, so only the one that means to stop a call can throw. */
+export async function registerHooks(adapter: Adapter): Promise<void> {
+  const { faults } = adapter.engine;
+  const { context } = adapter.connection;
+  const beat = heartbeatFor(adapter.engine);
+
+  await context.tool.hook("execute.before", async (event) => {
+    const decision = await faults.attempt("a tool call", () => beforeCall(adapter, event));
+
+    // The model gets a thrown error's message as the call's result.
+    if (decision?.kind === "deny") throw new Error(refusalText(decision));
+    if (decision?.kind === "ask") await askUser(context, event, decision.refusal.reason);
+  });
+
+  await context.tool.hook("execute.after", async (event) => {
+    await faults.attempt("a tool's result", () => afterCall(adapter, event));
+  });
+
+  await context.session.hook("prompt", async (event) => {
+    beat();
+    await faults.attempt("a message", () => noticePrompt(adapter, event));
+  });
+
+  await context.session.hook("context", async (event) => {
+    await faults.attempt("a request", () => beforeRequest(adapter, event));
+  });
+
+  await context.session.hook("compaction", async (event) => {
+    await faults.attempt("compaction", () => beforeCompaction(adapter, event));
+  });
+
+  await context.session.hook("experimental.idle", async (event) => {
+    await faults.attempt("the end of a turn", () => beforeIdle(adapter, event));
+  });
+}
+
+async function noticePrompt(adapter: Adapter, event: PromptEvent): Promise<void> {
+  const { engine, connection } = adapter;
+  const { sessionID, prompt, metadata } = event;
+
+  const info = await connection.context.session.get({ sessionID });
+  introduceSession(adapter, sessionID, info.parentID);
+
+  const agent = await agentOf(connection, info);
+  const typed = notesOf(metadata).delegate ? "" : prompt.text;
+  const notes = await engine.userSpoke({ session: sessionID, agent, typed, isAutomatic: false });
+
+  // Stored even when empty: only its metadata tells a prompt from a synthetic message.
+  event.metadata = withNotes(metadata, notes.length > 0 ? { notes } : {});
+}

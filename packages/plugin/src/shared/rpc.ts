@@ -1,0 +1,29 @@
+const ANY_OBJECT = { type: "object" };
+const METHOD = { input: ANY_OBJECT, output: ANY_OBJECT };
+
+/** How OpenCode 2's server half talks to the TUI half, and to `idumb doctor`. */
+export const RPC = {
+  id: "idumb",
+  methods: { ping: METHOD, claimRevert: METHOD, reverted: METHOD },
+  events: { toast: { schema: ANY_OBJECT }, revert: { schema: ANY_OBJECT } },
+};
+
+export interface ToastEvent {
+  message: string;
+  variant: "info" | "warning" | "error";
+  /** The project's root. One service can have several projects open, and each TUI shows only its own toasts. */
+  root: string;
+}
+
+/**
+ * Only a client can revert a session, so the server half asks. A TUI calls `claimRevert` with `{request}`, which
+ * answers `{isClaimed: true}` to the first alone. That one reverts, and calls `reverted` with `{request, error?}`.
+ */
+export interface RevertEvent {
+  request: string;
+  sessionID: string;
+  /** The first message to undo. */
+  messageID: string;
+  /** The folder of the plugin instance that waits for the answer. */
+  directory: string;
+}
