@@ -52,10 +52,17 @@ test("pins, lists, confirms and removes, in the project's root", () => {
   expect(fs.readdirSync(join(root, "src/deep"))).toEqual([]);
 });
 
-test("init registers the built package", () => {
-  expect(JSON.parse(idumb("init", "--json").stdout)).toMatchObject({ config: join(root, "opencode.json") });
-  const [plugin] = JSON.parse(fs.readFileSync(join(root, "opencode.json"), "utf8")).plugin;
-  expect(join(plugin, "dist")).toBe(DIST);
+test("init installs a copy that runs, and suggests a rule that is enforced", () => {
+  const suggested = /\/idumb:anchor (.+)/.exec(idumb("init").stdout)?.[1] ?? "";
+  const { config, plugin } = JSON.parse(idumb("init", "--json").stdout);
+  expect(JSON.parse(fs.readFileSync(config, "utf8")).plugin).toEqual([plugin]);
+
+  const words = suggested.match(/"[^"]+"|\S+/g)?.map((word) => word.replaceAll('"', "")) ?? [];
+  execFileSync(process.execPath, [join(root, plugin, "dist/cli.js"), "anchor", "add", ...words], { cwd: root });
+  for (const command of ["git push --force", "git push -f origin main", "git push origin main --force"]) {
+    expect(JSON.parse(idumb("check", command, "--json").stdout).code).toBe("ANCHOR_DENIED");
+  }
+  expect(idumb("check", "git push origin bug-fix")).toEqual(success("Allowed"));
 });
 
 test.each([
@@ -74,6 +81,7 @@ test.each([
   [["anchor", "add", "x", "--session"], 2, "--session"],
   [["anchor", "add", "Run", "node", "--version"], 2, "--version"],
   [["check", "git", "push", "--force"], 2, "in quotes"],
+  [["init", "--shared", "--global"], 2, "not both"],
   [["errors", "--from", "nope.log"], 1, "there is no such file"],
   [["anchor", "add", " "], 1, "empty"],
   [["anchor", "remove", "a_404", "--json"], 1, "a_404"],
@@ -147,8 +155,9 @@ test("doctor names each fault with a fix, and looks at Lean only in a Lean proje
   idumb("init");
   expect(plugin()).toMatchObject({ ok: true });
   expect(idumb("init", "--global")).toEqual(success("also registered"));
-  expect(plugin()?.message).toContain("2 times");
+  expect(plugin()).toMatchObject({ ok: true, message: expect.stringContaining("not the project's") });
   idumb("uninstall", "--global");
+  idumb("uninstall");
   fs.writeFileSync(join(root, "opencode.json"), '{"plugin": ["./node_modules/@idumb/opencode-plugin"]}');
   fs.writeFileSync(join(root, "lakefile.toml"), "");
   writeBrain("config.json", '{ "staleness": { "hours": "soon" } }');

@@ -1,6 +1,6 @@
 #!/usr/bin/env node
 import { fileURLToPath } from "node:url";
-import { GROUPS } from "@idumb/plugin";
+import { COMMAND_GROUPS } from "@idumb/plugin";
 import manifest from "../package.json" with { type: "json" };
 import { runCli } from "./cli/program.js";
 import { setupGroups } from "./cli/setup.js";
@@ -10,7 +10,7 @@ const packageFolder = fileURLToPath(new URL("..", import.meta.url));
 // A reader such as `head` may leave before all is printed.
 process.stdout.on("error", () => process.exit());
 process.exitCode = await runCli(
-  [...setupGroups(packageFolder), ...GROUPS.filter(({ cli }) => cli !== false)],
+  [...setupGroups(packageFolder), ...COMMAND_GROUPS.filter(({ cli }) => cli !== false)],
   manifest.version,
   process.argv,
 );

@@ -1,5 +1,5 @@
 import { findRoot, IdumbError, messageOf, Workspace } from "@idumb/core";
-import { type Command, checkedValue, type Group, Input } from "@idumb/plugin";
+import { type Command, checkedValue, type Group, Input, openProject } from "@idumb/engine";
 import { CommanderError, Option, Command as Program } from "commander";
 import { INTERRUPTED, interruption } from "./interrupt.js";
 import { print } from "./print.js";
@@ -85,10 +85,17 @@ async function execute(command: Command, input: Input): Promise<number> {
   };
   const workspace = new Workspace(findRoot(process.cwd()), { onProblem });
   const signal = interruption();
+  const context = {
+    ...openProject(workspace),
+    invokedVia: "cli" as const,
+    lineage: [],
+    signal,
+    onProgress: progress.show,
+  };
+
   try {
-    const { text, data, isFinding } = await command
-      .run(input, { workspace, door: "cli", lineage: [], signal, onProgress: progress.show })
-      .finally(progress.clear);
+    const { text, data, isFinding } = await command.run(input, context).finally(progress.clear);
+
     if (input.has("json")) process.stdout.write(`${JSON.stringify(data ?? null, null, 2)}\n`);
     else print(process.stdout, text, command.name);
     if (signal.aborted) return INTERRUPTED;

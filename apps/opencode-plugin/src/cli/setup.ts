@@ -1,29 +1,30 @@
 import { resolve } from "node:path";
 import { IdumbError } from "@idumb/core";
-import type { Command, Group, Input } from "@idumb/plugin";
+import type { Command, Group, Input } from "@idumb/engine";
 import { doctor } from "../doctor/index.js";
 import { init } from "../install/index.js";
 import type { Target } from "../install/places.js";
 import { uninstall } from "../install/uninstall.js";
 
-const WHERE: Pick<Command, "args" | "options"> = {
-  args: [{ name: "dir", help: "The project's folder. Default: this one", optional: true }],
-  options: [{ name: "global", help: "Use your own OpenCode config, which applies to every project" }],
-};
+const DIR = { name: "dir", help: "The project's folder. Default: this one", optional: true };
+const GLOBAL = { name: "global", help: "Use your own OpenCode config, which applies to every project" };
+const SHARED = { name: "shared", help: "Make a set-up to commit, so that every clone has iDumb" };
 
 /** The commands that only the CLI has, since they run before or without the plugin. */
 export function setupGroups(packageFolder: string): Group[] {
   const commands: Command[] = [
     {
       name: "init",
-      help: "Register iDumb in OpenCode's config",
-      ...WHERE,
-      run: (input) => init(targetOf(input, packageFolder)),
+      help: "Set iDumb up in a project, for you alone, or upgrade it",
+      args: [DIR],
+      options: [SHARED, GLOBAL],
+      run: (input) => init({ ...targetOf(input, packageFolder), isShared: input.has("shared") }),
     },
     {
       name: "uninstall",
       help: "Take iDumb out of OpenCode's config, and keep your data",
-      ...WHERE,
+      args: [DIR],
+      options: [GLOBAL],
       run: (input) => uninstall(targetOf(input, packageFolder)),
     },
     {
@@ -38,5 +39,7 @@ export function setupGroups(packageFolder: string): Group[] {
 function targetOf(input: Input, packageFolder: string): Target {
   const isGlobal = input.has("global");
   if (isGlobal && input.has("dir")) throw new IdumbError("usage", "Give a folder or --global, not both.");
+  if (isGlobal && input.has("shared")) throw new IdumbError("usage", "Give --shared or --global, not both.");
+
   return { dir: resolve(input.text("dir") ?? "."), packageFolder, isGlobal };
 }

@@ -1,7 +1,9 @@
 import { realpath } from "node:fs/promises";
 import { messageOf, plural, Workspace } from "@idumb/core";
-import { type Context, findAll, isLeanProject, type Outcome } from "@idumb/plugin";
+import { type Context, findAll, type Outcome, openProject } from "@idumb/engine";
+import { isLeanProject } from "@idumb/plugin";
 import type { Check } from "./check.js";
+import { checkDepth } from "./depth.js";
 import { judgeHost, runOpenCode } from "./host.js";
 import { checkLoaded } from "./loaded.js";
 import { checkGit, checkLean, optionsFor } from "./programs.js";
@@ -14,7 +16,7 @@ type Checker = () => Promise<Check | Check[]>;
 export async function doctor(caller: Context, installedAt: string): Promise<Outcome> {
   const { root } = caller.workspace;
   // Without the CLI's warnings, which would repeat the findings.
-  const context = { ...caller, workspace: new Workspace(root) };
+  const context = { ...caller, ...openProject(new Workspace(root)) };
   const start = { root, cwd: process.cwd(), packageFolder: await realpath(installedAt) };
 
   const host = judgeHost(await runOpenCode(["--version"], optionsFor(context)));
@@ -26,6 +28,7 @@ export async function doctor(caller: Context, installedAt: string): Promise<Outc
     Plugin: () => checkPlugin(start, major),
     Sidebar: () => checkSidebar(start, major),
     Loaded: () => checkLoaded(host.major, start.cwd, context.signal),
+    Nesting: () => checkDepth(start.cwd, major, context.workspace.settings.delegation.maxDepth),
     Settings: async () => checkSettings(context),
     State: () => checkState(context),
     Git: () => checkGit(context),

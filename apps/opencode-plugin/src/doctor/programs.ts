@@ -1,5 +1,5 @@
 import { excerpt, type RunOptions, type RunResult, runProgram } from "@idumb/core";
-import type { Context } from "@idumb/plugin";
+import type { Context } from "@idumb/engine";
 import type { Check } from "./check.js";
 
 const TIMEOUT_SECONDS = 15;

@@ -6,6 +6,7 @@ import { beforeEach, expect, test, vi } from "vitest";
 import { init } from "../install/index.js";
 import { SERVER, TUI } from "../install/places.js";
 import { uninstall } from "../install/uninstall.js";
+import { checkDepth } from "./depth.js";
 import { checkPlugin, checkSidebar } from "./registration.js";
 
 let top: string;
@@ -59,9 +60,10 @@ test("finds an inline registration, whose path has a variable in it", async () =
   expect(await check()).toEqual({ message: "registered in OPENCODE_CONFIG_CONTENT" });
 });
 
-test("a config above the project counts only outside a repository", async () => {
+test("a config above the project counts on OpenCode 2, and on 1 only outside a repository", async () => {
   const path = register("opencode.json");
   expect(await check()).toEqual(finding("not listed"));
+  expect(await checkPlugin(startIn("project"), 2)).toEqual(registered);
   fs.rmSync(at("project/.git"), { recursive: true });
   expect(await check()).toEqual({ message: `registered in ${path}` });
 });
@@ -103,4 +105,42 @@ test("only OpenCode 1 needs tui.json for the sidebar, and both need its file", a
 
   fs.rmSync(at("idumb/dist/tui.js"));
   expect(await checkSidebar(startIn("project"), 2)).toEqual(finding("no dist/tui.js"));
+});
+
+test("two entries for one copy are no finding", async () => {
+  register("project/opencode.json");
+  register("project/opencode.jsonc");
+  expect(await check()).toEqual(registered);
+});
+
+test.each([
+  { major: 2, global: "{}", project: "{}", problem: "nest 1 deep" },
+  { major: 1, global: "{}", project: "{}" },
+  { major: 2, global: '{"experimental": {"subagent_depth": 4}}', project: "{}" },
+  { major: 2, global: '{"experimental": {"subagent_depth": {env:N}}}', project: "{}" },
+  {
+    major: 2,
+    global: '{"experimental": {"subagent_depth": 4}}',
+    project: '{"experimental": {"todo": true}}',
+    problem: "1 deep",
+  },
+  {
+    major: 1,
+    global: '{"experimental": {"subagent_depth": 2}}',
+    project: '{"experimental": {"todo": true}}',
+    problem: "2 deep",
+  },
+  { major: 2, global: "{}", project: '{"subagent_depth": 3}', problem: "1 deep" },
+  {
+    major: 2,
+    global: '{"experimental": {"todo": true}}',
+    project: '{"experimental" : {"subagent_depth" : 3}}',
+    problem: "replaces yours",
+  },
+])("nesting on OpenCode $major, with $global and $project", async ({ major, global, project, problem }) => {
+  write("home/opencode/opencode.json", global);
+  write("project/opencode.json", project);
+  expect(await checkDepth(at("project/sub"), major, 3)).toEqual(
+    problem ? finding(problem) : { message: expect.any(String) },
+  );
 });

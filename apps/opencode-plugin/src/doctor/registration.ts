@@ -1,9 +1,10 @@
 import { existsSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { dirname, isAbsolute, join } from "node:path";
 import { runProgram } from "@idumb/core";
 import { isHostFlagSet } from "@idumb/plugin";
+import { copyFolderOf } from "../install/bundle-copy.js";
 import { readConfigs } from "../install/config-file.js";
-import { type Half, hasOldGlobalName, listingOf, namesOf, SERVER, TUI } from "../install/places.js";
+import { globalPlace, type Half, hasOldGlobalName, listingOf, namesOf, SERVER, TUI } from "../install/places.js";
 import { findRegistrations, type Registration, removalOf, type Start } from "../install/registrations.js";
 import { distOf, namesBuiltFile } from "../install/specs.js";
 import type { Check } from "./check.js";
@@ -22,12 +23,24 @@ export function checkSidebar(start: Start, major: Major): Promise<Check> {
 
 /** Looks in the configs of `listedIn` for an entry that leads to the built file of `half`. */
 async function checkRegistration(start: Start, major: Major, listedIn: Half, half: Half): Promise<Check> {
-  const found = await findRegistrations(start, listedIn);
+  const found = await findRegistrations({ ...start, searchesPastRoot: major === 2 }, listedIn);
   const inForce = found.filter((entry) => obstacleTo(entry, major) === undefined);
 
   const [first] = inForce;
   if (!first) return found[0] ? explainObstacle(found[0], major) : explainAbsence(start, listedIn);
-  if (inForce.length === 1) return checkEntry(first, half);
+
+  // Both hosts load a package once, however often it is listed.
+  const packages = new Set(inForce.map(packageOf));
+  if (packages.size === 1) return checkEntry(first, half);
+
+  // Of two copies that `init` made, only the global one starts.
+  const globalCopy = join(copyFolderOf(globalPlace()), "dist");
+  const projectCopy = join(copyFolderOf({ folder: start.root, isGlobal: false }), "dist");
+  const global = inForce.find((entry) => packageOf(entry) === globalCopy);
+  if (global && packages.size === 2 && packages.has(projectCopy)) {
+    const check = checkEntry(global, half);
+    return { ...check, message: `${check.message}; that copy is used, and not the project's` };
+  }
 
   const sources = [...new Set(inForce.map(({ source }) => source))].join(" and ");
   const isOnePlace = first.scope !== "other" && inForce.every(({ scope }) => scope === first.scope);
@@ -35,6 +48,10 @@ async function checkRegistration(start: Start, major: Major, listedIn: Half, hal
     ? `Run ${initFor(first)}, which keeps one.`
     : `Keep one: ${[...new Set(inForce.map(removalOf))].join(", or ")}.`;
   return { message: `registered ${inForce.length} times, in ${sources}`, fix };
+}
+
+function packageOf({ spec, config }: Registration): string {
+  return distOf(spec, dirname(config.path)) ?? spec;
 }
 
 /** Why this OpenCode passes over the entry, if it does. */
@@ -59,11 +76,16 @@ function explainObstacle(entry: Registration, major: Major): Check {
 function checkEntry(entry: Registration, { built }: Half): Check {
   const { spec, config, scope, source } = entry;
   const dist = distOf(spec, dirname(config.path));
-  if (dist === undefined || existsSync(join(dist, built))) return { message: `registered in ${source}` };
+  if (dist === undefined || existsSync(join(dist, built))) {
+    const isMachinePath = scope === "project" && isAbsolute(spec);
+    const note = isMachinePath ? ", by a path of this machine that no teammate has; idumb init replaces it" : "";
+    return { message: `registered in ${source}${note}` };
+  }
+
   const listed = `${source} lists ${spec}`;
   const otherwise = scope === "other" ? "correct that path" : `run ${initFor(entry)}`;
   return existsSync(dirname(dist))
-    ? { message: `${listed}, which has no dist/${built}`, fix: "Run pnpm build in iDumb's clone, or install it again." }
+    ? { message: `${listed}, which has no dist/${built}`, fix: `Build or install that iDumb again, or ${otherwise}.` }
     : { message: `${listed}, which does not exist`, fix: `Install the project's dependencies, or ${otherwise}.` };
 }
 

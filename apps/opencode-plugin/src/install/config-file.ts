@@ -43,14 +43,15 @@ export function newConfig(path: string): ConfigFile {
   return { path, text: "", listed: [] };
 }
 
-/** Writes every file or, when one cannot be prepared, none. Links, modes and owners stay. */
-export async function writeConfigs(configs: readonly ConfigFile[]): Promise<void> {
+/** Writes every file or, when one cannot be prepared or `beforehand` fails, none. Links, modes and owners stay. */
+export async function writeConfigs(configs: readonly ConfigFile[], beforehand?: () => Promise<void>): Promise<void> {
   const drafts = configs.map((config) => {
     const target = config.realPath ?? config.path;
     return { config, target, draft: `${target}.${randomUUID()}.tmp` };
   });
   try {
     for (const { config, draft } of drafts) await writeDraft(config, draft).catch(cannotWrite(config));
+    await beforehand?.();
     for (const { config, draft, target } of drafts) await rename(draft, target).catch(cannotWrite(config));
   } finally {
     await Promise.allSettled(drafts.map(({ draft }) => rm(draft, { force: true })));

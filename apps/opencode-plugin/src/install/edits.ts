@@ -1,5 +1,6 @@
 import { lstatSync } from "node:fs";
 import { type ConfigFile, deleteConfig, writeConfigs } from "./config-file.js";
+import { removeDepth } from "./depth-setting.js";
 import type { Entry, Half } from "./places.js";
 import { addPlugin, freshConfig, type ListKey, removePlugin, repointPlugin } from "./plugin-list.js";
 
@@ -28,11 +29,11 @@ export class Edits {
     if (entry.spec !== spec) this.set(entry.config, repointPlugin(this.textOf(entry.config) ?? "", entry, spec));
   }
 
-  /** Takes the entries out, and with them a file that `add` created and nobody has changed. */
+  /** Takes the entries out, with iDumb's nesting depth, and a file that `add` created and nobody has changed. */
   remove(entries: readonly Entry[], { schema }: Half): void {
     // From the end, so that the places still to come hold.
     for (const { config, key, index, spec } of entries.toReversed()) {
-      const text = this.textOf(config) ?? "";
+      const text = removeDepth(this.textOf(config) ?? "");
 
       // Git may have changed the line ends since.
       const isFresh = text.replaceAll("\r\n", "\n") === freshConfig(spec, schema, key);
@@ -41,13 +42,13 @@ export class Edits {
     }
   }
 
-  /** Writes what differs from the disk. Throws IdumbError. */
-  async apply(): Promise<{ written: string[]; deleted: string[] }> {
+  /** Writes what differs from the disk. `beforehand` runs once it is clear that the files can be written. Throws IdumbError. */
+  async apply(beforehand?: () => Promise<void>): Promise<{ written: string[]; deleted: string[] }> {
     const changed = [...this.#drafts.values()].filter(({ config, text }) => text !== originalText(config));
     const written = changed.flatMap(({ config, text }) => (text === undefined ? [] : [{ ...config, text }]));
     const deleted = changed.flatMap(({ config, text }) => (text === undefined ? [config] : []));
 
-    await writeConfigs(written);
+    await writeConfigs(written, beforehand);
     for (const config of deleted) await deleteConfig(config);
 
     return { written: written.map(({ path }) => path), deleted: deleted.map(({ path }) => path) };

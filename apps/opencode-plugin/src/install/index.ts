@@ -1,22 +1,28 @@
-import { dirname, join } from "node:path";
-import { findRoot } from "@idumb/core";
-import { parse } from "jsonc-parser";
-import { type ConfigFile, newConfig } from "./config-file.js";
+import { existsSync } from "node:fs";
+import { dirname, join, relative } from "node:path";
+import { findRoot, IdumbError, Storage, settingsSchema, Workspace } from "@idumb/core";
+import { copyFolderOf, isSharedCopy, readBundle, writeCopy } from "./bundle-copy.js";
+import { chooseGlobal, choosePersonal, chooseShared, chooseTeams, type Site } from "./choose.js";
+import { commandHint } from "./command-hint.js";
+import type { ConfigFile } from "./config-file.js";
+import { parseConfig, valueAt } from "./config-tree.js";
+import { planDepth } from "./depth.js";
 import { Edits } from "./edits.js";
+import { Repository } from "./git.js";
 import {
   type Half,
-  type Listing,
   type Place,
   placeOf,
+  projectConfigPaths,
   readListing,
   realFolder,
   SERVER,
   type Target,
   TUI,
 } from "./places.js";
-import { globalEntries, register, type Wanted } from "./register.js";
+import { type Choice, register } from "./register.js";
 import { findTwin, removalOf } from "./registrations.js";
-import { pathInProject, relativeSpec } from "./specs.js";
+import { relativeSpec } from "./specs.js";
 
 export type InitResult = {
   text: string;
@@ -24,64 +30,141 @@ export type InitResult = {
   data: { config: string; tuiConfig: string; plugin: string; changed: boolean };
 };
 
-type Source = { packageFolder: string; shared: string | undefined };
-type Plan = { home: ConfigFile; plugin: string; lines: string[] };
+/** "team" is a plain `init` in a project that shares its set-up already. That set-up stays. */
+type Kind = "personal" | "shared" | "global" | "team";
 
-/** Leaves exactly one entry for each half of iDumb in the project's, or the user's, configs. Throws IdumbError. */
-export async function init(target: Target): Promise<InitResult> {
+const FIRST_RULE = '/idumb:anchor Never force-push --deny-command "git push*--force*" --deny-command "git push* -f*"';
+
+/** Copies iDumb into the project or the user's config folder, and registers the copy. Throws IdumbError. */
+export async function init(target: Target & { isShared?: boolean }): Promise<InitResult> {
   const dir = await realFolder(target.dir);
   const packageFolder = await realFolder(target.packageFolder);
   const place = placeOf(target, dir);
-  const shared = place.isGlobal ? undefined : pathInProject(packageFolder, place.folder, dir);
+  const bundle = readBundle(packageFolder);
+  const repository = place.isGlobal ? undefined : await Repository.at(place.folder);
 
-  const listing = await readListing(place, SERVER, packageFolder);
+  const siteOf = async (half: Half): Promise<Site> => {
+    return { place, half, repository, listing: await readListing(place, half, packageFolder) };
+  };
+  const serverSite = await siteOf(SERVER);
+  const tuiSite = await siteOf(TUI);
+
+  const kind = await kindOf(serverSite, target.isShared);
+  const server = await choose(kind, serverSite);
+  const tui = await choose(kind, tuiSite);
+  if (kind === "team") leadToSamePackage(tui, server);
+
   const edits = new Edits();
-  const server = plan(edits, place, SERVER, listing, { packageFolder, shared });
-  const tui = plan(edits, place, TUI, await readListing(place, TUI, packageFolder), { packageFolder, shared });
-  const { written, deleted } = await edits.apply();
-
-  const lines = [...server.lines, ...tui.lines];
-  const twin = await findTwin({ root: findRoot(dir), cwd: dir, packageFolder }, place.isGlobal);
-  if (twin) lines.push(`iDumb is also registered in ${twin.source}. Keep one. To remove that, ${removalOf(twin)}.`);
-  // OpenCode moves these settings by itself, but only while there is no tui.json.
-  const outdated = tui.home.realPath ? undefined : listing.configs.find(hasTuiSettings);
-  if (outdated) lines.push(`Move the theme, keybinds and tui settings of ${outdated.path} to ${tui.home.path}.`);
-  if (shared === undefined) {
-    lines.push("That path is particular to this machine: run idumb init again on another one, or if you move iDumb.");
+  const lines = [...register(edits, SERVER, server), ...register(edits, TUI, tui)];
+  if (kind !== "team") {
+    // Of two global entries, OpenCode 2 reads the last.
+    const { config } = server.wanted[1] ?? server.wanted[0];
+    lines.push(...(await planDepth(edits, place, config, maxDepthAt(place))));
   }
+
+  if (kind === "shared" && repository) await requireShareable(place, repository);
+
+  const home = server.wanted[0].config;
+  const tuiHome = tui.wanted[0].config;
+  const copyFolder = copyFolderOf(place);
+  const hadCopy = existsSync(copyFolder);
+  let isCopied = false;
+
+  // The copy comes before the entries, so that none ever leads to nothing.
+  const { written, deleted } = await edits.apply(async () => {
+    if (kind !== "team") isCopied = await writeCopy(place, bundle, kind === "shared" || isSharedCopy(place));
+    if (kind !== "shared") for (const config of [home, tuiHome]) await keepOutOfGit(config, repository);
+  });
+  await repository?.dropUnusedExcludes(projectConfigPaths(place));
+  if (isCopied) lines.unshift(`${hadCopy ? "Replaced the iDumb in" : "Copied iDumb to"} ${copyFolder}`);
+
+  const twin = await findTwin({ root: findRoot(dir), cwd: dir, packageFolder }, place.isGlobal);
+  if (twin) lines.push(`iDumb is also registered in ${twin.source}. To remove that, ${removalOf(twin)}.`);
+
   lines.push(
+    ...warningsAbout(serverSite, tuiSite, tuiHome),
+    summaryOf(kind, place, [copyFolder, home.path, tuiHome.path]),
+    ...commandHint(kind === "team" ? packageFolder : copyFolder, bundle),
     "",
     `Next, start opencode in ${place.isGlobal ? "any" : "this"} project (restart it if it is running) and pin a rule:`,
-    "  /idumb:anchor Never push to main",
+    `  ${FIRST_RULE}`,
   );
-  const data = {
-    config: server.home.path,
-    tuiConfig: tui.home.path,
-    plugin: server.plugin,
-    changed: written.length + deleted.length > 0,
-  };
+
+  const changed = isCopied || written.length + deleted.length > 0;
+  const data = { config: home.path, tuiConfig: tuiHome.path, plugin: server.wanted[0].spec, changed };
   return { text: lines.join("\n"), data };
 }
 
-function plan(edits: Edits, place: Place, half: Half, listing: Listing, { packageFolder, shared }: Source): Plan {
-  const { configs, entries, ours } = listing;
+async function kindOf(site: Site, isShared = false): Promise<Kind> {
+  if (site.place.isGlobal) return "global";
+  if (isShared) return "shared";
+  return (await chooseTeams(site)) ? "team" : "personal";
+}
 
-  // Not in `.opencode`, because that folder makes OpenCode 1 install packages at its next start.
-  const fresh = newConfig(join(place.folder, `${half.stem}.json`));
-  const home = ours[0]?.config ?? entries[0]?.config ?? configs[0] ?? fresh;
-  const spec = shared === undefined ? packageFolder : relativeSpec(dirname(home.path), shared);
-  const wanted: [Wanted, ...Wanted[]] = place.isGlobal
-    ? globalEntries(place, half, listing, spec)
-    : [{ config: home, key: "plugin", spec }];
+async function choose(kind: Kind, site: Site): Promise<Choice> {
+  if (kind === "global") return chooseGlobal(site);
+  if (kind === "shared") return chooseShared(site);
 
-  const lines = register(edits, half, wanted, ours);
-  for (const missing of entries.filter(({ identity }) => identity === "missing")) {
-    lines.push(`${missing.config.path} also lists ${missing.spec}, which does not exist. If it was iDumb, remove it.`);
+  const teams = kind === "team" ? await chooseTeams(site) : undefined;
+  return teams ?? choosePersonal(site);
+}
+
+/** A team may share the plugin's entry only. The sidebar must then come from that iDumb, and not from a copy. */
+function leadToSamePackage({ wanted: [tui] }: Choice, { wanted: [server] }: Choice): void {
+  const isPath = server.spec.startsWith(".");
+  const folder = join(dirname(server.config.path), server.spec);
+  tui.spec = isPath ? relativeSpec(dirname(tui.config.path), folder) : server.spec;
+}
+
+function maxDepthAt({ folder, isGlobal }: Place): number {
+  const settings = isGlobal ? settingsSchema.parse({}) : new Workspace(folder).settings;
+  return settings.delegation.maxDepth;
+}
+
+/** Git never looks into an ignored folder, so no `.gitignore` of iDumb's could bring the copy back. */
+async function requireShareable({ folder }: Place, repository: Repository): Promise<void> {
+  // A pattern that ends in a slash matches only a folder that exists.
+  await new Storage(folder).prepare();
+
+  const pattern = await repository.patternHiding(join(folder, ".idumb"));
+  if (pattern) {
+    const message = `git ignores .idumb (${pattern}), so iDumb cannot be shared. Remove that pattern: .idumb keeps your own data out of git by itself.`;
+    throw new IdumbError("storage", message);
   }
-  return { home: wanted[0].config, plugin: spec, lines };
+}
+
+async function keepOutOfGit({ path, realPath }: ConfigFile, repository: Repository | undefined): Promise<void> {
+  const isNew = realPath === undefined;
+  if (isNew && repository && !(await repository.ignores(path))) await repository.exclude(path);
+}
+
+function warningsAbout(server: Site, tui: Site, tuiHome: ConfigFile): string[] {
+  const warnings = [...server.listing.entries, ...tui.listing.entries]
+    .filter(({ identity }) => identity === "missing")
+    .map(({ spec, config }) => `${config.path} also lists ${spec}, which does not exist. If it was iDumb, remove it.`);
+
+  // OpenCode 1 moves these settings by itself, but only while there is no tui.json.
+  const blocksTheMove = tuiHome.realPath === undefined && tuiHome.path.endsWith(".json");
+  const outdated = blocksTheMove ? server.listing.configs.find(hasTuiSettings) : undefined;
+  if (outdated) warnings.push(`Move the theme, keybinds and tui settings of ${outdated.path} to ${tuiHome.path}.`);
+
+  return warnings;
 }
 
 function hasTuiSettings({ text }: ConfigFile): boolean {
-  const settings: object = parse(text.replace(/^\uFEFF/, "")) ?? {};
-  return ["theme", "keybinds", "tui"].some((key) => key in settings);
+  const root = parseConfig(text);
+  return ["theme", "keybinds", "tui"].some((key) => valueAt(root, key));
+}
+
+function summaryOf(kind: Kind, place: Place, paths: string[]): string {
+  const names = paths.map((path) => relative(place.folder, path));
+
+  return {
+    personal: "This set-up is yours alone. For one to commit, run idumb init --shared.",
+    shared: `Commit these, and every clone has iDumb: ${names.join(" ")}`,
+    global: "This set-up serves all your projects.",
+    team: isSharedCopy(place)
+      ? "This project shares its iDumb, so that stays as it is. To replace it with this build, run idumb init --shared."
+      : "This project shares that entry, so it stays. Your package manager upgrades the iDumb there.",
+  }[kind];
 }

@@ -62,6 +62,10 @@ export function pathsOf({ folder, isGlobal }: Place, half: Half): string[] {
   return names.map((name) => join(folder, name));
 }
 
+export function projectConfigPaths(place: Place): string[] {
+  return [...pathsOf(place, SERVER), ...pathsOf(place, TUI)];
+}
+
 /** OpenCode 1 joins the `plugin` lists of all configs, but of its three global ones it keeps only the strongest. */
 export async function readListing(place: Place, half: Half, packageFolder: string): Promise<Listing> {
   const configs = await readConfigs(pathsOf(place, half));

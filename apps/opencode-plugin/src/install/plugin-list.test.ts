@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { type ParseError, parse } from "jsonc-parser";
 import { expect, test } from "vitest";
+import { addDepth, removeDepth } from "./depth-setting.js";
 import { addPlugin, listPlugins, removePlugin } from "./plugin-list.js";
 
 test.each([
@@ -81,4 +82,18 @@ test("removing any entry keeps the other entries, settings and comments", () => 
     expect(removed.match(/note/g)).toEqual(text.match(/note/g));
   });
   fc.assert(property, runs);
+});
+
+test("adding a depth keeps the rest, and removing it gives back the bytes", () => {
+  const blocks = container("{", fc.subarray(['"todo": true', '"a": {}']), "}");
+  const configs = blocks.chain((block) =>
+    container("{", fc.shuffledSubarray([`"experimental": ${block}`, '"b": 1']), "}"),
+  );
+
+  const property = fc.property(configs, fc.nat(20), (text, depth) => {
+    const added = addDepth(text, depth);
+    expect(read(added)).toEqual({ ...read(text), experimental: { ...read(text).experimental, subagent_depth: depth } });
+    expect(removeDepth(added)).toBe(text);
+  });
+  fc.assert(property, { ...runs, numRuns: 500 });
 });

@@ -6,7 +6,13 @@ import { type Entry, globalPlace, type Half, listingOf, namesOf, pathsOf, readLi
 import { listPlugins } from "./plugin-list.js";
 
 /** `cwd` is where OpenCode would be started, at or below the project's `root`. */
-export type Start = { root: string; cwd: string; packageFolder: string };
+export type Start = {
+  root: string;
+  cwd: string;
+  packageFolder: string;
+  /** OpenCode 2 also reads the configs above a repository. */
+  searchesPastRoot?: boolean;
+};
 
 /** `init` and `uninstall` manage the project's and the global entry. Any other is the user's to edit. */
 export type Registration = Entry & { scope: "project" | "global" | "other"; source: string };
@@ -14,11 +20,12 @@ export type Registration = Entry & { scope: "project" | "global" | "other"; sour
 const INLINE = "OPENCODE_CONFIG_CONTENT";
 
 /** Every entry for iDumb in the configs that either OpenCode reads, given this environment. Throws IdumbError. */
-export async function findRegistrations({ root, cwd, packageFolder }: Start, half: Half): Promise<Registration[]> {
+export async function findRegistrations(start: Start, half: Half): Promise<Registration[]> {
+  const { root, cwd, packageFolder, searchesPastRoot } = start;
   const global = await readListing(globalPlace(), half, packageFolder);
 
   // The search for tui.json does not end at the repository's root.
-  const { upward, folders } = configSearch(cwd, half === SERVER ? root : undefined);
+  const { upward, folders } = configSearch(cwd, half === SERVER && !searchesPastRoot ? root : undefined);
   const paths = [...upward, ...folders].flatMap((folder) => namesOf(half).map((name) => join(folder, name)));
   const named = process.env[half.variable];
   const found = await readConfigs(named ? [...paths, resolve(cwd, named)] : paths);

@@ -1,5 +1,5 @@
 import { existsSync, readFileSync, realpathSync } from "node:fs";
-import { dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
+import { isAbsolute, join, relative, resolve, sep } from "node:path";
 import { fileURLToPath } from "node:url";
 import { decodeText } from "@idumb/core";
 
@@ -25,16 +25,15 @@ export function identify(spec: string, base: string, packageFolder: string): Ide
   return name === PACKAGE || (name === "idumb" && nameAt(join(folder, IN_CLONE)) === PACKAGE) ? "elsewhere" : "other";
 }
 
-/** The path to the package that holds in every checkout of the project, if there is one. */
-export function pathInProject(packageFolder: string, root: string, dir: string): string | undefined {
-  // pnpm keeps the files under a name with the version in it, and links to them from `node_modules/<name>`.
-  const installedAs = /.*\/(node_modules\/.+)/.exec(slashed(packageFolder))?.[1];
-  for (let folder = dir; installedAs && contains(root, folder); folder = dirname(folder)) {
-    const link = join(folder, installedAs);
-    if (existsSync(link) && realpathSync(link) === packageFolder) return link;
-    if (folder === dirname(folder)) break;
-  }
-  return contains(root, packageFolder) ? packageFolder : undefined;
+/** Whether the spec means the same on a teammate's machine: a package name, or a relative path inside the project. */
+export function isPortable(spec: string, base: string, root: string): boolean {
+  const path = pathOf(spec, base);
+  return path === undefined || (spec.startsWith(".") && contains(root, path));
+}
+
+/** The spec of the package's folder, for a spec that names a built file in it. */
+export function folderSpec(spec: string): string {
+  return namesBuiltFile(spec) ? spec.replace(/[\\/]$/, "").replace(BUILT_FILE, "") : spec;
 }
 
 /** Without a leading dot, OpenCode would take the path for an npm name. */
@@ -66,7 +65,8 @@ function pathOf(written: string, base: string): string | undefined {
 
 /** Only the name is left to go by. It must be telling, since a teammate's plugin is missing on this machine too. */
 function wasIdumb(folder: string, packageFolder: string): boolean {
-  if (folder.endsWith(`/${PACKAGE}`)) return true;
+  if ([PACKAGE, ".idumb/plugin", "opencode/idumb-plugin"].some((name) => folder.endsWith(`/${name}`))) return true;
+
   const clone = cloneName(folder);
   return clone !== undefined && (/^idumb/i.test(clone) || clone === cloneName(packageFolder));
 }

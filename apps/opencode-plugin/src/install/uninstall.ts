@@ -1,10 +1,12 @@
 import { existsSync } from "node:fs";
-import { rm } from "node:fs/promises";
-import { join } from "node:path";
+import { rm, rmdir } from "node:fs/promises";
+import { basename, dirname, join } from "node:path";
 import { findRoot } from "@idumb/core";
 import { HEARTBEAT_PATH } from "@idumb/plugin";
+import { copyFolderOf, deleteCopy } from "./bundle-copy.js";
 import { Edits } from "./edits.js";
-import { placeOf, readListing, realFolder, SERVER, type Target, TUI } from "./places.js";
+import { Repository } from "./git.js";
+import { placeOf, projectConfigPaths, readListing, realFolder, SERVER, type Target, TUI } from "./places.js";
 import { findTwin, removalOf } from "./registrations.js";
 
 const USER_DATA = [".idumb", "TODO.md", ".opencode/specs"];
@@ -14,12 +16,13 @@ type UninstallResult = {
   data: { changed: boolean; edited: string[]; deleted: string[]; kept: string[] };
 };
 
-/** Takes every entry for iDumb out of the project's, or the user's, configs. Throws IdumbError. */
+/** Takes iDumb's entries and its copy out of the project, or the user's config folder. Throws IdumbError. */
 export async function uninstall(target: Target): Promise<UninstallResult> {
   const packageFolder = await realFolder(target.packageFolder);
   const dir = await realFolder(target.dir);
   const root = findRoot(dir);
   const place = placeOf(target, dir);
+  const repository = place.isGlobal ? undefined : await Repository.at(root);
 
   const edits = new Edits();
   for (const half of [SERVER, TUI]) {
@@ -27,18 +30,28 @@ export async function uninstall(target: Target): Promise<UninstallResult> {
     edits.remove(ours, half);
   }
   const { written: edited, deleted } = await edits.apply();
+  await repository?.dropUnusedExcludes(projectConfigPaths(place));
+
+  // This fails, as it should, when the folder holds anything else.
+  const opencodeFolder = deleted.map((path) => dirname(path)).find((folder) => basename(folder) === ".opencode");
+  if (opencodeFolder) await rmdir(opencodeFolder).catch(() => undefined);
 
   const twin = await findTwin({ root, cwd: dir, packageFolder }, place.isGlobal);
   if (!twin) await rm(join(root, HEARTBEAT_PATH), { force: true }).catch(() => undefined);
 
-  const changed = edited.length + deleted.length > 0;
-  const kept = USER_DATA.map((name) => join(root, name)).filter((path) => existsSync(path));
+  // The copy goes last, since this very program may be running from it.
+  const hadCopy = await deleteCopy(place);
+  const changed = hadCopy || edited.length + deleted.length > 0;
+
   const lines = [
     ...edited.map((path) => `Removed iDumb from ${path}`),
     ...deleted.map((path) => `Deleted ${path}, which held nothing but iDumb`),
+    ...(hadCopy ? [`Deleted the copy of iDumb in ${copyFolderOf(place)}`] : []),
     changed ? "Restart opencode if it is running." : `iDumb is not registered in ${place.folder}. Nothing was changed.`,
   ];
   if (twin) lines.push(`It is still in ${twin.source}. To remove that, ${removalOf(twin)}.`);
+
+  const kept = USER_DATA.map((name) => join(root, name)).filter((path) => existsSync(path));
   if (place.isGlobal) lines.push(`Your data stays in each project: ${USER_DATA.join(", ")}`);
   else if (kept.length > 0) lines.push("Your data is kept:", ...kept.map((path) => `  ${path}`));
 
