@@ -115,10 +115,11 @@ export function withAdditions(messages: readonly RequestMessage[], additions: re
     if (messages[at + 1]?.role === "tool") return [message];
 
     const added = additions.filter(({ after }) => after === owner).map(({ text }) => text);
-    const content = [...(notesOf(message.metadata).notes ?? []), ...added].map((text) => ({ type: "text", text }));
-    if (content.length === 0) return [message];
+    const text = [...(notesOf(message.metadata).notes ?? []), ...added].join("\n\n");
+    if (text === "") return [message];
+    if (message.role !== "user") return [message, { role: "user", content: [{ type: "text", text }] }];
 
-    if (message.role === "user") return [{ ...message, content: [...message.content, ...content] }];
-    return [message, { role: "user", content }];
+    // The host joins a message's parts with nothing between them.
+    return [{ ...message, content: [...message.content, { type: "text", text: `\n\n${text}` }] }];
   });
 }

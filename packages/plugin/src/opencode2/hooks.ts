@@ -4,7 +4,7 @@ import type { Adapter } from "./adapter.js";
 import { askUser } from "./asking.js";
 import { afterCall, beforeCall } from "./calls.js";
 import { introduceSession } from "./events.js";
-import { agentOf } from "./host.js";
+import { agentOf, isBusy } from "./host.js";
 import { notesOf, withNotes } from "./metadata.js";
 import { beforeCompaction, beforeRequest } from "./requests.js";
 import { beforeIdle } from "./subagents.js";
@@ -52,6 +52,9 @@ async function noticePrompt(adapter: Adapter, event: PromptEvent): Promise<void>
 
   const info = await connection.context.session.get({ sessionID });
   introduceSession(adapter, sessionID, info.parentID);
+
+  // With no turn to wait for, a queued prompt would only let a waiting answer start a turn of its own first.
+  if (!isBusy(connection, info)) event.delivery = "steer";
 
   const agent = await agentOf(connection, info);
   const typed = notesOf(metadata).delegate ? "" : prompt.text;

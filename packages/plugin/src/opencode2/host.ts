@@ -61,6 +61,6 @@ function notify(connection: Connection, message: string, variant: Severity): voi
   emit(connection, "toast", toast).catch(() => {});
 }
 
-function isBusy({ state }: Connection, { id, time }: SessionInfo): boolean {
+export function isBusy({ state }: Connection, { id, time }: SessionInfo): boolean {
   return state.sessions.get(id).hasWorked === true && (time.busy ?? 0) > (time.idle ?? 0);
 }

@@ -8,6 +8,9 @@ import type { Execute, IdleEvent, PluginContext, RequestMessage, ToolContext, To
 
 /** The message by which the host tells a caller that its background subagent has ended. */
 const NOTICE = /^<subagent sessionID="([^"]+)" state="\w+"/;
+const CLOSING_TAG = "</subagent>";
+const MAX_RESULT_BYTES = 50_000;
+const MAX_RESULT_LINES = 2000;
 const SENT_BACK = "iDumb sent the answer back";
 
 /** A turn is about to end. A subagent whose answer does not stand is sent back within the same turn. */
@@ -84,7 +87,19 @@ async function runSubagent(
 
 function resultWith({ record }: DelegationHandle, text: string): ToolResult {
   const metadata = { sessionID: record.childSession, status: "completed" };
-  return { content: text, output: { ...metadata, output: text }, metadata };
+  const content = isTooLong(text) ? withReceiptFirst(text) : text;
+
+  return { content, output: { ...metadata, output: content }, metadata };
+}
+
+function isTooLong(text: string): boolean {
+  return Buffer.byteLength(text) > MAX_RESULT_BYTES || text.split("\n").length > MAX_RESULT_LINES;
+}
+
+/** The host keeps only the start of a long result, so what iDumb adds behind the child's text moves to the front. */
+function withReceiptFirst(text: string): string {
+  const end = text.indexOf(CLOSING_TAG) + CLOSING_TAG.length;
+  return `${text.slice(end)}\n${text.slice(0, end)}`.trimStart();
 }
 
 /** Ends a delegation whose child has gone idle, and gives its result. `keepsResult` is as for `end`. */

@@ -96,6 +96,8 @@ export interface PromptEvent {
   sessionID: string;
   prompt: { text: string };
   metadata?: JsonObject;
+  /** `steer` joins the running turn, and `queue` waits for its end. */
+  delivery: "steer" | "queue";
 }
 
 export interface IdleEvent {
