@@ -1,5 +1,6 @@
 import { SessionCache } from "@idumb/core";
 import { MEMORY_VERSION, type Memory, newMemory } from "@idumb/engine";
+import type { RevertOutcome } from "../shared/rpc.js";
 
 /** Raise it when the shape of `ProjectState` changes. */
 const STATE_VERSION = 1;
@@ -25,7 +26,7 @@ export interface HostSession {
 /** A revert that a TUI has been asked to make. */
 export interface PendingRevert {
   isClaimed: boolean;
-  finish(error: string | undefined): void;
+  finish(outcome: RevertOutcome): void;
 }
 
 /** All that iDumb holds of one project in this process. */

@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { IdumbError, type JsonObject } from "@idumb/core";
-import type { RevertEvent } from "../shared/rpc.js";
+import type { RevertEvent, RevertOutcome } from "../shared/rpc.js";
 import { type Connection, emit } from "./adapter.js";
 import type { PendingRevert } from "./project-state.js";
 import type { StoredMessage } from "./types.js";
@@ -10,6 +10,7 @@ import type { StoredMessage } from "./types.js";
 const CLAIM_MS = 3000;
 const REVERT_MS = 120_000;
 const NEEDS_TUI = "On OpenCode 2 only the terminal interface can rewind, and none answered. Nothing was changed.";
+const UNFINISHED = "The terminal interface began to revert, and never finished.";
 
 export async function whyFilesWouldStay(
   connection: Connection,
@@ -24,16 +25,14 @@ export async function whyFilesWouldStay(
 
 /** Has a TUI undo the messages after `id`. Gives the files that the host restored. */
 export async function revertAfter(connection: Connection, sessionID: string, id: string): Promise<string[]> {
-  const { context, root } = connection;
   // An `idle` message only closes the turn before it.
   const next = (await messagesAfter(connection, sessionID, id)).find(({ type }) => type !== "idle");
   if (!next) return [];
 
-  const error = await askTui(connection, sessionID, next.id);
-  if (error) throw new IdumbError("refused", error);
+  const outcome = await askTui(connection, sessionID, next.id);
+  if ("error" in outcome) throw new IdumbError("refused", outcome.error);
 
-  const { revert } = await context.session.get({ sessionID });
-  return (revert?.files ?? []).map(({ file }) => join(root, file));
+  return outcome.files.map((file) => join(connection.root, file));
 }
 
 /** The methods by which a TUI answers: see `RevertEvent`. */
@@ -47,26 +46,29 @@ export function revertMethods({ state }: Connection): Record<string, (input: Jso
       return { isClaimed: true };
     },
 
-    async reverted({ request, error }) {
-      state.reverts.get(String(request))?.finish(error ? `OpenCode could not revert: ${error}` : undefined);
+    async reverted({ request, files, error }) {
+      const outcome = Array.isArray(files)
+        ? { files: files.map(String) }
+        : { error: `OpenCode could not revert: ${error}` };
+
+      state.reverts.get(String(request))?.finish(outcome);
       return {};
     },
   };
 }
 
-/** Gives what went wrong, if anything. */
-async function askTui(connection: Connection, sessionID: string, messageID: string): Promise<string | undefined> {
+async function askTui(connection: Connection, sessionID: string, messageID: string): Promise<RevertOutcome> {
   const { state, directory } = connection;
   const event: RevertEvent = { request: randomUUID(), sessionID, messageID, directory };
   const timers: NodeJS.Timeout[] = [];
 
   try {
-    return await new Promise<string | undefined>((finish, reject) => {
+    return await new Promise<RevertOutcome>((finish, reject) => {
       const pending: PendingRevert = { isClaimed: false, finish };
       state.reverts.set(event.request, pending);
 
-      timers.push(setTimeout(() => pending.isClaimed || finish(NEEDS_TUI), CLAIM_MS));
-      timers.push(setTimeout(() => finish("The terminal interface began to revert, and never finished."), REVERT_MS));
+      timers.push(setTimeout(() => pending.isClaimed || finish({ error: NEEDS_TUI }), CLAIM_MS));
+      timers.push(setTimeout(() => finish({ error: UNFINISHED }), REVERT_MS));
       emit(connection, "revert", event).catch(reject);
     });
   } finally {

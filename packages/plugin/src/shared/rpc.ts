@@ -17,7 +17,7 @@ export interface ToastEvent {
 
 /**
  * Only a client can revert a session, so the server half asks. A TUI calls `claimRevert` with `{request}`, which
- * answers `{isClaimed: true}` to the first alone. That one reverts, and calls `reverted` with `{request, error?}`.
+ * answers `{isClaimed: true}` to the first alone. That one reverts, and calls `reverted` with `request` and its outcome.
  */
 export interface RevertEvent {
   request: string;
@@ -27,3 +27,6 @@ export interface RevertEvent {
   /** The folder of the plugin instance that waits for the answer. */
   directory: string;
 }
+
+/** The files that the host restored, relative to the repository's root, or why it could not revert. */
+export type RevertOutcome = { files: string[] } | { error: string };

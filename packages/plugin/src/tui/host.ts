@@ -1,37 +1,3 @@
-/** The parts of OpenCode's TUI API that iDumb uses. */
-export interface TuiApi {
-  state: {
-    path: { directory: string; worktree: string };
-    session: { get(id: string): { parentID?: string } | undefined };
-  };
-  route: { current: { params?: { sessionID?: string } } };
-  theme: { current: Record<Tone, unknown> };
-  event: { on(type: string, listener: () => void): () => void };
-  slots: {
-    register(plugin: {
-      order: number;
-      slots: { sidebar_content(context: unknown, props: { session_id: string }): unknown };
-    }): void;
-  };
-  keymap: {
-    registerLayer(layer: {
-      commands: { namespace: "palette"; name: string; title: string; category: string; run(): void }[];
-    }): void;
-  };
-  ui: {
-    toast(toast: { title: string; message: string; variant: "info" | "success" | "error" }): void;
-    dialog: { replace(render: () => unknown): void; clear(): void };
-    DialogSelect<T>(props: {
-      title: string;
-      options: Choice<T>[];
-      current: T | undefined;
-      onSelect(choice: Choice<T>): void;
-    }): unknown;
-    DialogConfirm(props: { title: string; message: string; onConfirm(): void }): unknown;
-  };
-  client: { session: { command(input: { sessionID: string; command: string; arguments: string }): Promise<unknown> } };
-}
-
 export type Tone = "text" | "textMuted" | "warning";
 
 export interface Choice<T> {
@@ -39,6 +5,42 @@ export interface Choice<T> {
   value: T;
   description?: string;
   footer?: string;
+}
+
+export interface PaletteEntry {
+  id: string;
+  title: string;
+  run(): void;
+}
+
+/** Makes the element for a place on the screen. `session` is reactive, and gives nothing on the home screen. */
+export type View = (session: () => string | undefined) => object;
+
+/** All that the sidebar and the pickers ask of a host's terminal interface. */
+export interface TuiHost {
+  /** The root of the session's project or, with no session, of the folder that is open. */
+  rootOf(session: string | undefined): string;
+  openSession(): string | undefined;
+  parentOf(session: string): string | undefined;
+  /** When the user last sent the session a message, in milliseconds. It is 0 if the host has loaded none. */
+  lastMessageAt(session: string): number;
+  /** Calls the listener when the project's files may have changed. Returns what stops it. */
+  onActivity(listener: () => void): () => void;
+
+  /** The theme's colour, as the host's elements take it. */
+  colourOf(tone: Tone): unknown;
+  addViews(views: { sidebar: View; nearPrompt: View }): void;
+  addToPalette(entries: PaletteEntry[]): void;
+
+  toast(message: string, variant: "info" | "success" | "error"): void;
+  /** A dialog that the user dismisses never settles, which ends the picker that waits for it. */
+  choose<T>(title: string, options: Choice<T>[], current?: T): Promise<T>;
+  /** Settles only if the user agrees. */
+  confirm(title: string, message: string): Promise<void>;
+  alert(title: string, message: string): void;
+
+  /** Runs a slash command of the server half, which shows its own answer. */
+  runCommand(session: string, name: string, text: string): Promise<void>;
 }
 
 /** The host's own solid-js and @opentui/solid. They are passed in, since only its TUI can resolve them. */

@@ -1,39 +1,29 @@
 import { messageOf } from "@idumb/core";
-import { contextsOf } from "./context.js";
-import { Dialogs } from "./dialogs.js";
-import type { Solid, TuiApi } from "./host.js";
-import { panel } from "./panel.js";
-import { type Picker, pickAnchor, pickCheckpoint, pickStyle } from "./pickers.js";
-
-/** Below the host's "Context" panel, and above its lists. */
-const ORDER = 150;
+import { type ContextOf, contextsOf } from "./context.js";
+import type { Solid, TuiHost } from "./host.js";
+import { type Picker, pickAnchor, pickCheckpoint, pickRefusal, pickStyle, tell } from "./pickers.js";
+import { viewsOf } from "./views.js";
 
 /** None has a slash name: the server half owns those, and the host would list both. */
-const PICKERS: { name: string; title: string; pick: Picker }[] = [
-  { name: "idumb.style.pick", title: "Choose output style", pick: pickStyle },
-  { name: "idumb.anchor.pick", title: "Review anchors", pick: pickAnchor },
-  { name: "idumb.checkpoint.pick", title: "Return to checkpoint", pick: pickCheckpoint },
+const PICKERS: { id: string; title: string; pick: Picker }[] = [
+  { id: "idumb.style.pick", title: "Choose output style", pick: pickStyle },
+  { id: "idumb.anchor.pick", title: "Review anchors", pick: pickAnchor },
+  { id: "idumb.checkpoint.pick", title: "Return to checkpoint", pick: pickCheckpoint },
+  { id: "idumb.refusal.pick", title: "Show refusals", pick: pickRefusal },
 ];
 
-/** The TUI half: a sidebar panel and the palette's pickers. */
-export function tui(api: TuiApi, solid: Solid): void {
-  const [contextOf, dialogs] = [contextsOf(api), new Dialogs(api.ui)];
-  const open = async (pick: Picker): Promise<void> => {
-    try {
-      api.ui.dialog.clear();
-      await pick(dialogs, contextOf(api.route.current.params?.sessionID), api.client);
-    } catch (error) {
-      dialogs.tell(messageOf(error), "error");
-    }
-  };
-  api.slots.register({ order: ORDER, slots: { sidebar_content: (_, props) => panel(api, solid, contextOf, props) } });
-  api.keymap.registerLayer({
-    commands: PICKERS.map(({ name, title, pick }) => ({
-      namespace: "palette",
-      category: "iDumb",
-      name,
-      title,
-      run: () => void open(pick),
-    })),
-  });
+/** Adds the sidebar's panel, the notice of a refusal and the palette's pickers to either host. */
+export function addInterface(host: TuiHost, solid: Solid): void {
+  const contextOf = contextsOf(host);
+
+  host.addViews(viewsOf(host, solid, contextOf));
+  host.addToPalette(PICKERS.map(({ id, title, pick }) => ({ id, title, run: () => void open(host, contextOf, pick) })));
+}
+
+async function open(host: TuiHost, contextOf: ContextOf, pick: Picker): Promise<void> {
+  try {
+    await pick(host, contextOf(host.openSession()));
+  } catch (error) {
+    tell(host, messageOf(error), "error");
+  }
 }

@@ -1,6 +1,6 @@
+import type { Delegation } from "@idumb/core";
 import { inTreeOrder, timeLeft } from "@idumb/delegation";
-import type { LastRefusal } from "@idumb/engine";
-import { clockTime, countOf } from "@idumb/engine";
+import { clockTime, countOf, type LastRefusal } from "@idumb/engine";
 import type { Tone } from "./host.js";
 import { plain } from "./plain.js";
 import type { Snapshot } from "./snapshot.js";
@@ -8,6 +8,9 @@ import type { Snapshot } from "./snapshot.js";
 /** The columns that the host's sidebar leaves for text. */
 const WIDTH = 36;
 const MAX_DELEGATIONS = 6;
+const MAX_INDENT = 4;
+/** Three lines of an 80-column screen. */
+const NOTICE_LENGTH = 210;
 
 export interface Row {
   text: string;
@@ -18,40 +21,50 @@ export interface Row {
 
 /** What the panel says. Whatever is empty gets no row. */
 export function rowsOf({ style, anchors, task, delegations, refusal }: Snapshot, now: Date): Row[] {
-  const facts = [
-    style && plain(`Style: ${style}`, WIDTH),
-    anchors.length > 0 && `Anchors: ${countOf(anchors)}`,
-    task && plain(`Task ${task.number}: ${task.title}`, 2 * WIDTH - 10),
-  ];
-  return [
-    ...facts.flatMap((text) => (text ? [muted(text)] : [])),
-    ...delegationRows(delegations, now),
-    ...(refusal ? refusalRows(refusal) : []),
-  ];
+  const rows: Row[] = [];
+
+  if (style) rows.push(muted(plain(`Style: ${style}`, WIDTH)));
+  if (anchors.length > 0) rows.push(muted(`Anchors: ${countOf(anchors)}`));
+  if (task) rows.push(muted(plain(`Task ${task.number}: ${task.title}`, 2 * WIDTH - 10)));
+
+  rows.push(...delegationTree(delegations, now));
+  if (refusal)
+    rows.push(refusalHeading(refusal, clockTime(refusal.at), WIDTH), muted(plain(refusal.message, 5 * WIDTH)));
+
+  return rows;
 }
 
-function delegationRows(delegations: Snapshot["delegations"], now: Date): Row[] {
+/** What stands near the prompt: the last refusal, until the user sends another message. */
+export function noticeRows(refusal: LastRefusal | undefined, lastMessageAt: number): Row[] {
+  if (!refusal || Date.parse(refusal.at) < lastMessageAt) return [];
+
+  return [refusalHeading(refusal, "Palette: Show refusals", 2 * WIDTH), muted(plain(refusal.message, NOTICE_LENGTH))];
+}
+
+function delegationTree(delegations: readonly Delegation[], now: Date): Row[] {
   const running = inTreeOrder(delegations.filter(({ status }) => status === "running"));
-  const rows = running.slice(0, MAX_DELEGATIONS).flatMap((one): Row[] => {
-    const indent = "  ".repeat(Math.min(one.depth - 1, 4));
-    const aside = `${timeLeft(one, now)} left`;
-    const room = WIDTH - indent.length - 2;
-    const description = plain(one.description, room);
-    return [
-      { text: `${indent}└ ${plain(one.target, room - aside.length - 1)}`, tone: "text", aside },
-      ...(description ? [{ ...muted(`${indent}  ${description}`), aside: "" }] : []),
-    ];
-  });
+  const rows = running.slice(0, MAX_DELEGATIONS).flatMap((delegation) => delegationRows(delegation, now));
+
   const hidden = running.length - MAX_DELEGATIONS;
   return hidden > 0 ? [...rows, muted(`and ${hidden} more running`)] : rows;
 }
 
-function refusalRows({ at, code, message }: LastRefusal): Row[] {
-  const aside = clockTime(at);
-  return [
-    { text: plain(`Refused: ${code ?? "a call"}`, WIDTH - aside.length - 1), tone: "warning", aside },
-    muted(plain(message, 5 * WIDTH)),
-  ];
+function delegationRows(delegation: Delegation, now: Date): Row[] {
+  const indent = "  ".repeat(Math.min(delegation.depth - 1, MAX_INDENT));
+  const room = WIDTH - indent.length - 2;
+
+  const aside = `${timeLeft(delegation, now)} left`;
+  const target = plain(delegation.target, room - aside.length - 1);
+  const rows: Row[] = [{ text: `${indent}└ ${target}`, tone: "text", aside }];
+
+  const description = plain(delegation.description, room);
+  if (description) rows.push({ ...muted(`${indent}  ${description}`), aside: "" });
+
+  return rows;
+}
+
+function refusalHeading({ code = "a call" }: LastRefusal, aside: string, width: number): Row {
+  return { text: plain(`Refused: ${code}`, width - aside.length - 1), tone: "warning", aside };
 }
 
 function muted(text: string): Row {
