@@ -5,6 +5,7 @@ import { fileURLToPath } from "node:url";
 import { CODES, settingsJsonSchema } from "@idumb/core";
 import { GROUPS, server } from "@idumb/plugin";
 import { afterAll, describe, expect, it } from "vitest";
+import { runGroup } from "./cli/run-step.js";
 import { setupGroups } from "./cli/setup.js";
 
 interface Schema {
@@ -39,7 +40,7 @@ const sources = members
 const project = mkdtempSync(join(tmpdir(), "idumb-reference-"));
 afterAll(() => rmSync(project, { recursive: true, force: true }));
 const { tool: tools } = await server({ client: {}, directory: project, worktree: project } as never);
-const groups = [...setupGroups(project), ...GROUPS];
+const groups = [...setupGroups(project), runGroup(), ...GROUPS];
 
 function section(heading: string) {
   const sections = read(join(root, "docs", "reference.md")).split(/^## /m);
@@ -106,7 +107,7 @@ describe("the reference", () => {
   });
 
   it("has exactly the codes", () => {
-    const findings = matches(read(join(root, "packages/plugin/src/actions/validate/checks.ts")), /code: "(\w+)"/g);
+    const findings = matches(read(join(root, "packages/engine/src/actions/validate/checks.ts")), /code: "(\w+)"/g);
     const documented = rows("Codes").map(([code]) => spans(code)[0]);
     expect(documented.sort()).toEqual([...new Set([...CODES, ...findings])].sort());
   });

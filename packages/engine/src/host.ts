@@ -35,12 +35,22 @@ export interface StoppedDelegation {
   isCallerUnaware: boolean;
 }
 
+/** How the work that one of the user's commands asked for has ended. */
+export interface JobOutcome {
+  isSuccess: boolean;
+  /** What the user is told of it. */
+  text: string;
+}
+
 /** All that the engine asks of a host. */
 export interface Host {
   /** Shows a passing message. It neither waits nor fails. */
   notify(message: string, severity: Severity): void;
   /** Shows text in a session to the user alone, with no model request. */
   tell(session: string, text: string, isError: boolean): Promise<void>;
+
+  /** For a host that a script started, which must learn of success from more than text. */
+  jobEnded?(outcome: JobOutcome): void;
 
   agents(): Promise<Agents>;
   /** Null for a top-level session. */

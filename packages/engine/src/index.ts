@@ -24,7 +24,7 @@ export { STOPPED_BY_USER } from "./delegation/ending.js";
 export type { DelegationHandle } from "./delegation/index.js";
 export { Engine } from "./engine.js";
 export type { Decision } from "./entries/before-tool.js";
-export type { AgentProfile, Agents, Host, Severity, StoppedDelegation } from "./host.js";
+export type { AgentProfile, Agents, Host, JobOutcome, Severity, StoppedDelegation } from "./host.js";
 export { isEnforcing } from "./level.js";
 export { MEMORY_VERSION, type Memory, newMemory } from "./memory.js";
 export { openProject, type Project } from "./project.js";

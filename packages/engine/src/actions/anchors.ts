@@ -9,6 +9,7 @@ import {
   withStaleness,
 } from "@idumb/anchors";
 import { escapeMarkers, excerpt, plural } from "@idumb/core";
+import { isEnforcing } from "../level.js";
 import { asTyped, authorOf, type Context, type Outcome } from "./context.js";
 
 const REACH: Record<Scope, string> = {
@@ -26,7 +27,7 @@ export async function anchorsInForce(context: Context): Promise<Listed[]> {
   const { hours } = context.workspace.settings.staleness;
   const now = new Date();
 
-  const anchorsByScope = await bookOf(context).shelves();
+  const anchorsByScope = await bookOf(context).byScope();
   return inForce(anchorsByScope).map((anchor) => withStaleness(anchor, now, hours));
 }
 
@@ -55,10 +56,22 @@ export async function pinAnchor(context: Context, request: Omit<PinRequest, "aut
   const lines = [headline, indent(anchor.content), ...replacements];
   if (denyCommands.length > 0) lines.push(`Commands denied: ${denyCommands.join(", ")}`);
   if (denyPaths.length > 0) lines.push(`Paths denied: ${denyPaths.join(", ")}`);
+  lines.push(enforcementLine(context, denyCommands.length + denyPaths.length > 0));
   lines.push(...(await budgetWarnings(context)));
   lines.push(`Undo: ${asTyped(context, `anchor remove ${id}`)}`);
 
   return { text: textFor(context, lines), data };
+}
+
+/** People take a pinned "Never push" for a guarantee, so the answer says whether it is one. */
+function enforcementLine({ workspace }: Context, hasDenials: boolean): string {
+  if (!hasDenials) {
+    return "Remembered, not enforced: every request carries it. To enforce a rule, add --deny-command or --deny-path.";
+  }
+  if (isEnforcing(workspace.settings)) return "Enforced: a call that matches is refused.";
+
+  const { level } = workspace.settings.governance;
+  return `Remembered, not enforced: governance.level is ${level}, so a call that matches is only recorded.`;
 }
 
 export async function listAnchors(context: Context): Promise<Outcome> {

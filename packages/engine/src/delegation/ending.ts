@@ -115,9 +115,10 @@ async function outcomeOf(runtime: Runtime, run: Run, failure: Failure | undefine
 async function endJobOf(runtime: Runtime, run: Run, outcome: Outcome): Promise<string | undefined> {
   if (!run.job) return undefined;
 
-  const { forModel, forUser, toast } = await endJob(await jobContextOf(runtime, run), run.job, outcome);
+  const { forModel, forUser, toast, isSuccess } = await endJob(await jobContextOf(runtime, run), run.job, outcome);
   if (toast) runtime.host.notify(toast.message, toast.isWarning ? "warning" : "info");
   if (forUser) stateOf(runtime, run.record.session).waitingAnswers.push(forUser);
+  runtime.host.jobEnded?.({ isSuccess, text: forUser ?? toast?.message ?? "" });
 
   return forModel;
 }

@@ -49,7 +49,10 @@ async function refuse(runtime: Runtime, call: ToolCall, { watched }: Judgement, 
   const { session, agent, job } = call;
 
   await announce(runtime, refusal, session, agent);
-  if (job) stateOf(runtime, session).waitingAnswers.push(refusal.message);
+  if (job) {
+    stateOf(runtime, session).waitingAnswers.push(refusal.message);
+    runtime.host.jobEnded?.({ isSuccess: false, text: refusal.message });
+  }
 
   if (refusal.code === "LOOP_DETECTED") {
     await runtime.faults.attempt("loops", () => escalateLoop(runtime, call, refusal));

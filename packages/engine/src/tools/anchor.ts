@@ -34,7 +34,7 @@ export const anchorTool: Tool = defineTool({
 
 /** The pin is planned first, so that the user is not asked about one that would be refused or would change nothing. */
 async function askUser(context: ToolContext, request: Omit<PinRequest, "author">): Promise<void> {
-  const anchors = await new AnchorBook(context.workspace, context.lineage).shelves();
+  const anchors = await new AnchorBook(context.workspace, context.lineage).byScope();
   const { change, anchor } = planPin(anchors, { ...request, author: "agent" }, new Date());
   if (change === "kept") return;
 

@@ -1,6 +1,7 @@
 import type { SessionCache } from "@idumb/core";
 import type { Engine } from "@idumb/engine";
 import type { HostClient } from "./client.js";
+import type { Script } from "./script.js";
 import type { HostSession } from "./session.js";
 import type { Config } from "./types.js";
 
@@ -13,6 +14,7 @@ export interface Connection {
   hasGit: boolean;
   /** The host's config, once it has been through the `config` hook. */
   config: Config;
+  script: Script | undefined;
 }
 
 /** What every hook works with. */

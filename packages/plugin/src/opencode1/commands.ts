@@ -2,6 +2,7 @@ import type { JobRequest } from "@idumb/engine";
 import { slashCommands } from "../commands.js";
 import type { Adapter } from "./adapter.js";
 import { markAsTemplate } from "./messages.js";
+import { endScript } from "./script.js";
 import type { Config, Part } from "./types.js";
 
 /**
@@ -20,7 +21,7 @@ export function registerCommands(config: Config): void {
   for (const [name, group] of slashCommands()) config.command[name] ??= { template: TEMPLATE, description: group.help };
 }
 
-/** Runs a command if it is iDumb's. Gives its answer when the model must not be asked. */
+/** Runs a command if it is iDumb's. Gives its answer when a throw must keep the host from asking the model. */
 export async function runCommand(
   { engine, connection }: Adapter,
   { command, sessionID, arguments: line }: { command: string; sessionID: string; arguments: string },
@@ -32,7 +33,16 @@ export async function runCommand(
   if (!group || connection.config.command?.[command]?.template !== TEMPLATE) return undefined;
 
   const result = await engine.runCommand(sessionID, group, line);
-  if (result.kind === "answered") return result.text;
+  if (result.kind === "answered") {
+    const { script } = connection;
+    if (!script) return result.text;
+
+    // A throw would make `opencode run` report an unknown error, so the request is stopped instead.
+    endScript(script, { isSuccess: !result.isError, text: result.text });
+    script.isAnswered = true;
+    parts.splice(0, parts.length, { type: "text", text: result.text, ignored: true, synthetic: true });
+    return undefined;
+  }
 
   const { agent, description, prompt, job } = result;
   parts.splice(0, parts.length, {

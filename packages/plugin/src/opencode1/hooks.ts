@@ -34,6 +34,7 @@ export function hooksOf(adapter: Adapter, skillsFolder: string | undefined): Hoo
 
     async dispose() {
       await engine.close();
+      if (connection.script?.hasFailed) process.exitCode = 1;
     },
 
     async "command.execute.before"(input, { parts }) {

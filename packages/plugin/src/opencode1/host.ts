@@ -5,17 +5,20 @@ import { agentsIn } from "./config/profiles.js";
 import { toEngineMessage } from "./conversation.js";
 import { isSubtask } from "./messages.js";
 import { revertAfter, whyFilesWouldStay } from "./revert.js";
+import { endScript, printAnswer } from "./script.js";
 import { defuseSubtask, taskOutput } from "./task-tool.js";
 
 const MESSAGES_SEARCHED = 20;
 
 /** OpenCode 1, as the engine sees it. */
 export function hostOf(connection: Connection): Host {
-  const { client, sessions, directory } = connection;
+  const { client, sessions, directory, script } = connection;
 
   return {
     notify: (message, severity) => void client.toast(message, severity),
-    tell: (session, text, isError) => postAnswer(connection, session, text, isError),
+    tell: async (session, text, isError) =>
+      script ? printAnswer(text, isError) : postAnswer(connection, session, text, isError),
+    jobEnded: (outcome) => script && endScript(script, outcome),
 
     agents: async () => agentsIn(connection.config),
     parentOf: async (session) => (await client.session(session)).parentID ?? null,

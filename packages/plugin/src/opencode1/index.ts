@@ -5,6 +5,7 @@ import { HostClient } from "./client.js";
 import { hooksOf } from "./hooks.js";
 import { hostOf } from "./host.js";
 import { isInGit, rootOf } from "./project.js";
+import { currentScript } from "./script.js";
 import { newHostSession } from "./session.js";
 import type { Hooks, PluginInput } from "./types.js";
 
@@ -18,6 +19,7 @@ export async function server(input: PluginInput, { skillsFolder }: { skillsFolde
     directory,
     hasGit: isInGit(worktree),
     config: {},
+    script: currentScript(),
   };
   const engine = new Engine({ host: hostOf(connection), root: rootOf(input), directory });
 

@@ -18,6 +18,8 @@ export async function transformMessages(adapter: Adapter, messages: Message[]): 
   if (!asked) return;
 
   const id = asked.sessionID;
+  if (connection.script?.isAnswered) return connection.client.abort(id);
+
   const session = connection.sessions.get(id);
   if (session.compaction === "input") return;
   session.compaction = "none";

@@ -46,7 +46,7 @@ export function jobPartOf({ id, metadata }: RequestMessage): string | undefined 
   return id !== undefined && notesOf(metadata).delegate ? partId(id, 0) : undefined;
 }
 
-/** Runs the job of the newest message, unless that was done before. False when the model is not to be asked. */
+/** Runs the job of the newest message, unless that was done before. False when the job was refused. */
 export async function runRequestedJob(
   adapter: Adapter,
   event: RequestEvent,
@@ -67,7 +67,7 @@ export async function runRequestedJob(
   const text = delegation && (await carryOut(adapter.connection.context, delegation, delegate, event));
   await engine.afterTool({ session, id }, { text: text ?? "", isFailure: text === undefined });
 
-  return text !== undefined;
+  return delegation !== undefined;
 }
 
 async function carryOut(

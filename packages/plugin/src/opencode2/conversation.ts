@@ -1,7 +1,7 @@
 import type { Addition } from "@idumb/core";
 import type { Message, Part, TypedMessage } from "@idumb/engine";
 import { joinText } from "./history.js";
-import { ANSWER_TEXT, notesOf, partId } from "./metadata.js";
+import { ANSWER_TEXT, isCommand, notesOf, partId } from "./metadata.js";
 import { toToolUse } from "./tool-use.js";
 import type { RequestMessage, RequestPart, ResultValue } from "./types.js";
 
@@ -22,7 +22,7 @@ export function isPrompt(message: RequestMessage): boolean {
 }
 
 export function typedIn(messages: readonly RequestMessage[]): TypedMessage[] {
-  const typed = messages.filter((message) => isPrompt(message) && !notesOf(message.metadata).delegate);
+  const typed = messages.filter((message) => isPrompt(message) && !isCommand(message.metadata));
   return typed.map(({ id = "", content }) => ({ id, text: content[0]?.text ?? "" }));
 }
 

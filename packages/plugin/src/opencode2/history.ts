@@ -1,5 +1,5 @@
 import type { Message, Part } from "@idumb/engine";
-import { notesOf, partId } from "./metadata.js";
+import { isCommand, notesOf, partId } from "./metadata.js";
 import { toToolUse } from "./tool-use.js";
 import type { Content, PluginContext, StoredMessage, StoredPart } from "./types.js";
 
@@ -17,7 +17,7 @@ export async function historyOf(context: PluginContext, sessionID: string, limit
 
   return spoken.slice(-(limit ?? spoken.length)).map((message) => ({
     id: message.id,
-    role: ROLES[message.type] ?? "user",
+    role: roleOf(message),
     at: message.time.created,
     parts: partsOf(message, context.location.directory),
   }));
@@ -41,11 +41,16 @@ export function joinText(content: string | readonly Content[] | undefined): stri
   return texts.map(({ text }) => text).join("\n");
 }
 
+/** A command's prompt stands for its subagent's work and result, so a checkpoint made by that work lies after it. */
+function roleOf({ type, metadata }: StoredMessage): Message["role"] {
+  return notesOf(metadata).delegate ? "assistant" : (ROLES[type] ?? "user");
+}
+
 function partsOf(message: StoredMessage, cwd: string): Part[] {
   if (message.type === "assistant")
     return (message.content ?? []).flatMap((part, at) => replyPart(message.id, part, at, cwd));
 
-  const isTyped = message.type === "user" && !notesOf(message.metadata).delegate;
+  const isTyped = message.type === "user" && !isCommand(message.metadata);
   return [{ id: partId(message.id, 0), text: message.text ?? "", kind: isTyped ? "typed" : "text" }];
 }
 

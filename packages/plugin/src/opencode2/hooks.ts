@@ -5,12 +5,13 @@ import { askUser } from "./asking.js";
 import { afterCall, beforeCall } from "./calls.js";
 import { introduceSession } from "./events.js";
 import { agentOf, isBusy } from "./host.js";
-import { notesOf, withNotes } from "./metadata.js";
+import { isCommand, notesOf, withNotes } from "./metadata.js";
 import { beforeCompaction, beforeRequest } from "./requests.js";
 import { beforeIdle } from "./subagents.js";
+import { readTypedCommand } from "./typed-commands.js";
 import type { PromptEvent } from "./types.js";
 
-/** A throw from a hook fails its call or its turn, so only the one that means to stop a call can throw. */
+/** A throw from a hook fails its call or its turn, so one throws only to stop a call or a request. */
 export async function registerHooks(adapter: Adapter): Promise<void> {
   const { faults } = adapter.engine;
   const { context } = adapter.connection;
@@ -34,6 +35,10 @@ export async function registerHooks(adapter: Adapter): Promise<void> {
   });
 
   await context.session.hook("context", async (event) => {
+    // `opencode run` prints a thrown error's message, makes no request, and exits with 1.
+    const { notRun } = notesOf(event.messages.findLast(({ role }) => role !== "system")?.metadata);
+    if (notRun) throw new Error(notRun);
+
     await faults.attempt("a request", () => beforeRequest(adapter, event));
   });
 
@@ -48,7 +53,7 @@ export async function registerHooks(adapter: Adapter): Promise<void> {
 
 async function noticePrompt(adapter: Adapter, event: PromptEvent): Promise<void> {
   const { engine, connection } = adapter;
-  const { sessionID, prompt, metadata } = event;
+  const { sessionID, prompt } = event;
 
   const info = await connection.context.session.get({ sessionID });
   introduceSession(adapter, sessionID, info.parentID);
@@ -57,7 +62,10 @@ async function noticePrompt(adapter: Adapter, event: PromptEvent): Promise<void>
   if (!isBusy(connection, info)) event.delivery = "steer";
 
   const agent = await agentOf(connection, info);
-  const typed = notesOf(metadata).delegate ? "" : prompt.text;
+  const isText = !info.parentID && !isCommand(event.metadata);
+  const metadata = withNotes(event.metadata, isText ? await readTypedCommand(adapter, sessionID, prompt.text) : {});
+
+  const typed = isCommand(metadata) ? "" : prompt.text;
   const notes = await engine.userSpoke({ session: sessionID, agent, typed, isAutomatic: false });
 
   // Stored even when empty: only its metadata tells a prompt from a synthetic message.

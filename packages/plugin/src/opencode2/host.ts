@@ -1,5 +1,6 @@
 import type { Host, Severity } from "@idumb/engine";
 import type { ToastEvent } from "../shared/rpc.js";
+import { reportStep } from "../shared/step-report.js";
 import { type Connection, emit } from "./adapter.js";
 import { agentsOf } from "./agents.js";
 import { historyOf } from "./history.js";
@@ -21,6 +22,8 @@ export function hostOf(connection: Connection): Host {
       if (info.revert || isBusy(connection, info)) notify(connection, text, isError ? "error" : "info");
       else await session.synthetic({ sessionID, text: ANSWER_TEXT, description: text, resume: false });
     },
+
+    jobEnded: reportStep,
 
     agents: () => agentsOf(connection),
     parentOf: async (sessionID) => (await session.get({ sessionID })).parentID ?? null,

@@ -10,10 +10,18 @@ export interface PromptNotes {
   notes?: string[];
   /** The prompt stands for one of iDumb's commands, which hands this to a subagent. */
   delegate?: Delegate;
+  /** The prompt is a command that came as text and could not be run. This is why. */
+  notRun?: string;
 }
 
 export function notesOf(metadata: JsonObject | undefined): PromptNotes {
   return isJsonObject(metadata?.idumb) ? metadata.idumb : {};
+}
+
+/** Whether a prompt stands for a command, and so holds no words of the user's. */
+export function isCommand(metadata: JsonObject | undefined): boolean {
+  const { delegate, notRun } = notesOf(metadata);
+  return delegate !== undefined || notRun !== undefined;
 }
 
 export function withNotes(metadata: JsonObject | undefined, added: PromptNotes): JsonObject {

@@ -11,7 +11,7 @@ import {
   withAdditions,
   withReplacements,
 } from "./conversation.js";
-import { ANSWER_TEXT } from "./metadata.js";
+import { ANSWER_TEXT, isCommand } from "./metadata.js";
 import { placeBackgroundResults } from "./subagents.js";
 import { describeTools } from "./tools.js";
 import type { RequestEvent, RequestMessage } from "./types.js";
@@ -90,8 +90,7 @@ async function asTheModelKnowsThem(
 
   // A command whose job never ran is no request to the model.
   const spoken = stored.filter((message) => {
-    const jobPart = jobPartOf(message);
-    return jobPart === undefined ? !isAnswer(message) : results.has(jobPart);
+    return isCommand(message.metadata) ? results.has(jobPartOf(message) ?? "") : !isAnswer(message);
   });
   return withReplacements(spoken.map(withoutQuotedAnswers), results);
 }

@@ -1,0 +1,16 @@
+import { writeFileSync } from "node:fs";
+import type { JobOutcome } from "@idumb/engine";
+
+/** `idumb run` starts OpenCode with a file's path in this variable, and reads how the step ended from that file. */
+export const STEP_REPORT_VARIABLE = "IDUMB_STEP_REPORT";
+
+export function isStartedByIdumbRun(): boolean {
+  return Boolean(process.env[STEP_REPORT_VARIABLE]);
+}
+
+/** Does nothing unless `idumb run` started this process. */
+export function reportStep(outcome: JobOutcome): void {
+  const path = process.env[STEP_REPORT_VARIABLE];
+
+  if (path) writeFileSync(path, JSON.stringify(outcome));
+}
