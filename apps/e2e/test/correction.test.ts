@@ -1,6 +1,19 @@
 import { exportSchema } from "@idumb/core";
 import { expect, test } from "vitest";
-import { bash, block, call, count, prefixBreaks, returns, task, until, useHost, write } from "../src/harness/index.js";
+import {
+  bash,
+  block,
+  call,
+  count,
+  prefixBreaks,
+  prunedId,
+  read,
+  returns,
+  task,
+  until,
+  useHost,
+  write,
+} from "../src/harness/index.js";
 
 const host = useHost();
 
@@ -14,7 +27,7 @@ const signalsOf = (project, { id }) => JSON.parse(project.read(`.idumb/sessions/
 test("a repeated failure and a cycle are noted, then refused, and the next turn works", async () => {
   const project = await host.project();
   const [session, sibling] = [await project.session(), await project.session()];
-  const missing = call("read", { filePath: "missing.txt" });
+  const missing = read("missing.txt");
   const repeated = await session.say("Go", {
     replies: [...times(5, () => missing), bash("echo other"), call("idumb_state", { action: "score" }), "ok"],
   });
@@ -57,9 +70,16 @@ test("30 honest edit and test rounds, and polling, raise nothing", async () => {
 });
 
 test("a tool whose description is its content makes a new change each time, so a failure between is no loop", async () => {
-  const ticket = `export const Tickets = async () => ({
-    tool: { ticket: { description: "Files a ticket", args: {}, execute: async () => "Filed." } },
-  });`;
+  const ticket = `export default {
+    id: "tickets",
+    server: async () => ({ tool: { ticket: { description: "Files a ticket", args: {}, execute: async () => "Filed." } } }),
+    async setup(ctx) {
+      const input = { type: "object", properties: { description: { type: "string" } } };
+      const execute = async () => ({ content: "Filed." });
+      await ctx.tool?.transform((tools) =>
+        tools.add({ name: "ticket", description: "Files a ticket", input, options: { codemode: false }, execute }));
+    },
+  };`;
   const project = await host.project({ plugins: [ticket], settings: { gate: { writingTools: ["ticket"] } } });
   const rounds = times(6, (n) => [call("ticket", { description: `Fault ${n}` }), bash("cat nothing")]);
   const turn = await (await project.session()).say("Go", { replies: [...rounds, "ok"] });
@@ -101,7 +121,7 @@ test("contradictions earn a note by the fourth message, and ordinary follow-ups 
   ];
   const session = await project.session();
   const notes = [];
-  for (const text of pairs.flat()) notes.push(block((await session.say(text)).first.user, "NOTE"));
+  for (const text of pairs.flat()) notes.push(block((await session.say(text)).first.input, "NOTE"));
   const first = notes.findIndex(Boolean);
   expect(first).toBeGreaterThan(0);
   expect(first).toBeLessThan(4);
@@ -175,7 +195,7 @@ test("ten 50 KB dumps are pruned in one batch, and one is recalled whole", async
   ]);
 
   await project.close();
-  const [id] = /prt_\w+/.exec(first.results[0]);
+  const id = prunedId(first.results[0]);
   const recalled = await session.say("Recall", { replies: [call("idumb_state", { action: "recall", id }), "ok"] });
   expect(recalled.results[0]).toBe(dump(0));
   expect(prefixBreaks(session.requests)).toHaveLength(1);
@@ -183,7 +203,8 @@ test("ten 50 KB dumps are pruned in one batch, and one is recalled whole", async
   expect(project.read(`.idumb/sessions/${session.id}/session.json`)).not.toContain("line 499");
 });
 
-test("a rewind restores the files, keeps the anchors and leaves a note", async () => {
+// On OpenCode 2 only the TUI can rewind: see tui.test.ts.
+test.runIf(host.version === 1)("a rewind restores the files, keeps the anchors and leaves a note", async () => {
   const command = { job: { template: "Do it", agent: "idumb-builder", subtask: true } };
   const files = { "a.txt": "start", "package.json": { scripts: { test: "grep -q good a.txt" } } };
   const project = await host.project({ files, config: { snapshot: true, command } });
@@ -209,7 +230,8 @@ test("a rewind restores the files, keeps the anchors and leaves a note", async (
   await session.command("idumb:rewind", "1");
   expect([project.read("a.txt"), project.exists("b.txt"), project.exists("c.txt")]).toEqual(["good", false, false]);
   const { first } = await session.say("Try another way");
-  expect(first.system).toMatch(/Old rule\n- Pinned since/);
+  expect(block(first.system, "ANCHORS")).toContain("- Old rule");
+  expect(count(first.text, "- Pinned since")).toBe(1);
   expect([first.results.length, first.conversation.includes("Oh no")]).toEqual([2, false]);
   expect(block(first.conversation, "REWIND")).toMatch(/a\.txt[\s\S]*Failed then:\n- npm test/);
 });
@@ -218,11 +240,11 @@ test("a command's answer leaves an /undo open to /redo", async () => {
   const project = await host.project({ config: { snapshot: true } });
   const session = await project.session();
   await session.say("Work", { replies: [write("kept.txt"), "ok"] });
-  await session.api("POST", "/revert", { messageID: (await session.messages())[0].info.id });
+  await session.undo((await session.messages())[0].id);
   expect(project.exists("kept.txt")).toBe(false);
   await session.command("idumb:status");
   await project.toast("In progress:");
-  await session.api("POST", "/unrevert");
+  await session.redo();
   expect(project.exists("kept.txt")).toBe(true);
 });
 
@@ -235,7 +257,12 @@ test("where files cannot be restored, the user is told before anything changes",
   await session.command("idumb:rewind", "1");
   expect((await session.notices()).at(-1)).toMatch(/cannot restore the files.*Nothing was changed/);
   expect((await session.say("Three")).first.conversation).toContain("Two");
+
   await session.command("idumb:rewind", "1 --conversation-only");
+  if (host.version === 2) {
+    expect((await session.notices()).at(-1)).toMatch(/only the terminal interface.*Nothing was changed/);
+    return;
+  }
   expect([(await session.say("Four")).first.results, project.exists("a.txt")]).toEqual([[], true]);
 });
 

@@ -17,8 +17,15 @@ import {
 
 const host = useHost({ env: { OPENCODE_EXPERIMENTAL_BACKGROUND_SUBAGENTS: "1" } });
 
-const nesting = { mode: "all", permission: { task: "allow" } };
-const agent = { a: nesting, b: nesting, c: nesting, d: nesting };
+const delegating = { mode: "all", permission: { task: "allow" } };
+const agent = { a: delegating, b: delegating, c: delegating, d: delegating };
+// OpenCode 2 lets no plugin raise its limit, so `idumb init` writes this one. On OpenCode 1, the plugin sets it.
+const nesting = host.version === 2 ? 3 : undefined;
+/** Matches a subagent's result that holds this text and nothing more. */
+const bareResult = (text) =>
+  host.version === 1
+    ? new RegExp(`^<task .*\n<task_result>\n${text}\n</task_result>\n</task>$`)
+    : new RegExp(`^<subagent .*\n${text}\n</subagent>$`);
 const registry = async (project) => JSON.parse((await project.cli("status", "--json")).stdout).delegations;
 
 test("of five parallel children one hangs: four results and one partial, the same ever after", async () => {
@@ -37,17 +44,15 @@ test("of five parallel children one hangs: four results and one partial, the sam
     ],
     children,
   });
-  for (const n of [0, 1, 3, 4])
-    expect(turn.results[n]).toMatch(
-      new RegExp(`^<task .*\n<task_result>\nResult of job-${n}\n</task_result>\n</task>$`),
-    );
+  for (const n of [0, 1, 3, 4]) expect(turn.results[n]).toMatch(bareResult(`Result of job-${n}`));
   expect(turn.results[2]).toMatch(
-    /"status":"partial".*"code":"TIMEOUT".*task_id[\s\S]*Half way through[\s\S]*Changed: half.txt/,
+    /"status":"partial".*"code":"TIMEOUT".*(task_id|sessionID)[\s\S]*Half way through[\s\S]*Changed: half.txt/,
   );
   expect(turn.results[5]).toMatch(/job-2 \[partial TIMEOUT\]/);
   expect(turn.results[5]).toContain("Result of job-4");
   for (const { description, childSession } of await registry(project)) {
-    expect(project.requests.find((request) => request.session === childSession).user).toBe(description);
+    const { user } = project.requests.find((request) => request.session === childSession);
+    expect(user.replace("You are a subagent spawned by another session.\n", "")).toBe(description);
   }
   await session.say("More");
   await project.close();
@@ -57,7 +62,7 @@ test("of five parallel children one hangs: four results and one partial, the sam
 });
 
 test("a sleeping grandchild is stopped at the deadline, and the child can be resumed", async () => {
-  const project = await host.project({ config: { agent }, settings: { delegation: { timeoutSeconds: 3 } } });
+  const project = await host.project({ config: { agent }, nesting, settings: { delegation: { timeoutSeconds: 3 } } });
   const session = await project.session();
   const turn = await session.say("Go", {
     replies: [task("a", "Work"), "ok"],
@@ -70,7 +75,7 @@ test("a sleeping grandchild is stopped at the deadline, and the child can be res
   expect(() => process.kill(Number(project.read("pid")), 0)).toThrow();
   const [first] = await registry(project);
   const resumed = await session.say("Resume", {
-    replies: [task("a", "Finish", { task_id: first.childSession }), "ok"],
+    replies: [task("a", "Finish", { resumes: first.childSession }), "ok"],
     children: { a: ["Finished"] },
   });
   expect(resumed.results[0]).toContain("Finished");
@@ -82,7 +87,7 @@ test("a sleeping grandchild is stopped at the deadline, and the child can be res
 });
 
 test("a cycle and a fourth level are refused, and a compaction keeps depth and anchors", async () => {
-  const project = await host.project({ config: { agent } });
+  const project = await host.project({ config: { agent }, nesting });
   await project.cli("anchor", "add", "Never push to main");
   const turn = await (await project.session()).say("Go", {
     replies: [task("a", "One"), "ok"],
@@ -93,7 +98,8 @@ test("a cycle and a fourth level are refused, and a compaction keeps depth and a
     },
   });
   expect(turn.child("a").results[0]).toContain("CYCLE_DETECTED");
-  expect(turn.compactions[0].user).toMatch(/CYCLE_DETECTED.*build > a > b > a/);
+  // The refusal is in the summariser's request, or on OpenCode 2 in the one after it.
+  expect(turn.compactions[0].text + turn.child("b").requests[1].text).toMatch(/CYCLE_DETECTED.*build > a > b > a/);
   expect(turn.child("c").results[0]).toMatch(/^MAX_DEPTH_EXCEEDED.*build > a > b > c > d/);
   for (const name of ["b", "c"]) expect(turn.child(name).last.system).toContain("Never push to main");
   expect(turn.children.size).toBe(3);
@@ -177,7 +183,7 @@ test("a wait for the user is announced, and does not count", async () => {
   await project.toast("a is waiting for you");
   await new Promise((resolve) => setTimeout(resolve, 3500));
   await project.answer(turn.permissions[0], "once");
-  expect((await turn.done).results[0]).toMatch(/<task_result>\nAllowed\n/);
+  expect((await turn.done).results[0]).toMatch(bareResult("Allowed"));
 });
 
 test("background tasks are checked and timed too", async () => {
@@ -200,29 +206,33 @@ test("background tasks are checked and timed too", async () => {
   expect(conversation).toMatch(/FILE_NOT_FOUND[\s\S]*TIMEOUT[\s\S]*So far/);
 });
 
+// On OpenCode 2 a subtask command runs in the background, with no tool call for iDumb to see.
 const command = {
   job: { template: "Do the job", agent: "idumb-builder", subtask: true },
   self: { template: "Again", agent: "a", subtask: true },
 };
 
-test("a refused subtask command leaves the session usable, and /review still works", async () => {
-  const project = await host.project({ config: { agent, command } });
-  const session = await project.session();
-  const refused = await session.command("self", "", { agent: "a" });
-  expect(refused.first.results).toEqual([expect.stringMatching(/^CYCLE_DETECTED/)]);
-  expect((await session.say("Next", { replies: ["fine"] })).error).toBeUndefined();
-  const review = await session.command("review", "", { agent: "build", children: { build: ["Looks good"] } });
-  expect(review.first.results.at(-1)).toContain("Looks good");
-});
+test.runIf(host.version === 1)(
+  "a refused subtask command leaves the session usable, and /review still works",
+  async () => {
+    const project = await host.project({ config: { agent, command } });
+    const session = await project.session();
+    const refused = await session.command("self", "", { agent: "a" });
+    expect(refused.first.results).toEqual([expect.stringMatching(/^CYCLE_DETECTED/)]);
+    expect((await session.say("Next", { replies: ["fine"] })).error).toBeUndefined();
+    const review = await session.command("review", "", { agent: "build", children: { build: ["Looks good"] } });
+    expect(review.first.results.at(-1)).toContain("Looks good");
+  },
+);
 
-test.each(["tool", "subtask"])(
+test.each(host.version === 1 ? ["tool", "subtask"] : ["tool"])(
   "Escape during the repair of a %s call stops the child, and nothing follows",
-  async (door) => {
+  async (via) => {
     const project = await host.project({ config: { command } });
     const session = await project.session();
     const children = { "idumb-builder": ["No JSON", hang("Mending")] };
     const done =
-      door === "tool"
+      via === "tool"
         ? session.say("Go", { replies: [task("idumb-builder", "Work")], children })
         : session.command("job", "", { children, replies: [] });
     await until(() => project.requests.filter(({ parent }) => parent).length === 2);
@@ -230,7 +240,7 @@ test.each(["tool", "subtask"])(
     await session.abort();
     await done;
     await until(async () => (await registry(project))[0].status === "interrupted");
-    expect(await project.api("GET", "/session/status")).toEqual({});
+    expect(await project.busySessions()).toEqual([]);
     expect(project.requests).toHaveLength(sent);
     const next = await session.say("Something else", { replies: ["fine"] });
     expect(next.first.text).not.toContain("TIMEOUT");
@@ -243,7 +253,8 @@ test("after kill -9, what was running is interrupted, and a subtask does not run
   const [first, second] = [await project.session(), await project.session()];
   const children = { "idumb-builder": [{ ...bash("true"), text: "Begun" }, hang()] };
   first.start("Go", { replies: [task("idumb-builder", "Work")], children });
-  second.command("job", "", { children }).catch(() => {});
+  if (host.version === 1) second.command("job", "", { children }).catch(() => {});
+  else second.start("Go", { replies: [task("idumb-builder", "Work")], children });
   await until(() => project.requests.filter(({ parent }) => parent).length === 4);
   expect(await registry(project)).toMatchObject([{ status: "running" }, { status: "running" }]);
   await host.restart("crash");

@@ -2,7 +2,7 @@ import { spawnSync } from "node:child_process";
 import { symlinkSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { expect, test } from "vitest";
-import { bundleFolder, call, returns, task, useHost, write, writesArtifact } from "../src/harness/index.js";
+import { bundleFolder, call, mcp, returns, task, useHost, write, writesArtifact } from "../src/harness/index.js";
 
 const host = useHost();
 
@@ -114,17 +114,22 @@ test("Lean: a fix by sorry completes nothing, and a real one is resolved and com
 });
 
 test("a coordinator's generic delegation for a Lean task runs as the Lean agent, with lean-lsp", async () => {
-  const mcp = { "lean-lsp": { type: "local", command: [process.execPath, pathTo("fixtures/lean-lsp.mjs")] } };
+  const servers = { "lean-lsp": { type: "local", command: [process.execPath, pathTo("fixtures/lean-lsp.mjs")] } };
   const files = { ...lean, "TODO.md": "### 1. Prove it\n- **Status**: [IN PROGRESS]\n- **Language**: Lean\n" };
-  const project = await host.project({ files, config: { mcp, lsp: {} } });
-  const goal = [call("lean-lsp_lean_goal", { file_path: "A.lean" }), returns()];
-  const turn = await (await project.session()).say("Go", {
+  const project = await host.project({ files, config: { mcp: servers, lsp: {} } });
+  const goal = [mcp("lean-lsp", "lean_goal", { file_path: "A.lean" }), returns()];
+  const session = await project.session();
+  await project.mcpConnected();
+  const turn = await session.say("Go", {
     agent: "idumb-supreme-coordinator",
     replies: [task("idumb-builder", "Prove it"), task("idumb-research-synthesizer", "Find a lemma"), "ok"],
     children: { "idumb-lean-implementation": goal, "idumb-lean-research": goal },
   });
   for (const agent of ["idumb-lean-implementation", "idumb-lean-research"])
     expect(turn.child(agent).results).toEqual(["⊢ True in A.lean"]);
+
+  // OpenCode 2 has no language servers.
+  if (host.version === 2) return;
   expect(JSON.stringify((await project.api("GET", "/config")).lsp)).toContain('["lake","serve"]');
 });
 

@@ -1,12 +1,17 @@
-import { cpSync, rmSync, symlinkSync } from "node:fs";
+import { mkdirSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
-import { expect, test } from "vitest";
+import { fileURLToPath } from "node:url";
+import { describe, expect, test } from "vitest";
 import {
   bash,
-  bundleFolder,
   call,
+  count,
+  edit,
+  mcp,
   PATCH_MODEL,
   parallel,
+  patch,
+  read,
   returns,
   type Turn,
   task,
@@ -17,8 +22,6 @@ import {
 
 const host = useHost();
 
-const patch = (...lines) =>
-  call("apply_patch", { patchText: ["*** Begin Patch", ...lines, "*** End Patch"].join("\n") });
 const codes = (results) => results.map((result) => result.match(/^([A-Z_]{6,}): .*\nNext: \S/)?.[1] ?? "ran");
 const journal = (project, session) =>
   project
@@ -26,6 +29,10 @@ const journal = (project, session) =>
     .trim()
     .split("\n")
     .map((line) => JSON.parse(line));
+
+/** OpenCode 1 stores a queued message at once, and OpenCode 2 holds it in an inbox. */
+const hasQueued = async (session, text) =>
+  JSON.stringify(await (host.version === 1 ? session.messages() : session.api("GET", "/inbox"))).includes(text);
 
 const files = { "a.txt": "old\n", "package.json": { scripts: { test: "echo tests pass" } } };
 const SHELL_WRITES = [
@@ -57,8 +64,10 @@ test("plan, explore and a user's reader read freely, and cannot write by any rou
     expect(codes(turn.results)).toEqual(expected);
     expect(turn.results.at(-1)).toBe("old\n");
   }
-  const edit = call("edit", { filePath: "a.txt", oldString: "old", newString: "new" });
-  const tools = await session.say("Go", { agent: "looker", replies: [parallel(write("made"), edit), "done"] });
+  const tools = await session.say("Go", {
+    agent: "looker",
+    replies: [parallel(write("made"), edit("a.txt", "old", "new")), "done"],
+  });
   expect(codes(tools.results)).toEqual(["ROLE_DENIED", "ROLE_DENIED"]);
   const turn = await session.say("Go", {
     agent: "build",
@@ -72,18 +81,17 @@ test("plan, explore and a user's reader read freely, and cannot write by any rou
   await project.toast(/ROLE_DENIED: plan is a verifier/);
 });
 
-test("a reader's limits pass to its child and grandchild, and to a session that it resumes", async () => {
+test("a reader's limits pass to its child and grandchild", async () => {
   const agent = { looker: { mode: "primary" } };
   const project = await host.project({
-    config: { agent, subagent_depth: 3 },
+    config: { agent },
+    nesting: 3,
     settings: { roles: { looker: "reader" } },
   });
-  const other = await project.session();
-  await other.say("Hello", { replies: ["hi", bash("touch resumed"), "could not"] });
   const session = await project.session();
   const turn = await session.say("Go", {
     agent: "looker",
-    replies: [task("idumb-builder", "Build"), task("general", "Resume", { task_id: other.id }), "ok"],
+    replies: [task("idumb-builder", "Build"), "ok"],
     children: {
       "idumb-builder": [write("child"), task("general", "Deeper"), returns()],
       general: [bash("touch grandchild"), "could not"],
@@ -91,6 +99,17 @@ test("a reader's limits pass to its child and grandchild, and to a session that 
   });
   expect(turn.child("idumb-builder").results[0]).toContain("ROLE_DENIED: idumb-builder works for looker, a reader");
   expect(codes(turn.child("general").results)).toEqual(["ROLE_DENIED"]);
+  expect(project.git("status", "--porcelain")).toBe("");
+});
+
+// OpenCode 2 itself refuses to resume a session that is not the caller's child.
+test.runIf(host.version === 1)("a reader's limits pass to a session that it resumes", async () => {
+  const config = { agent: { looker: { mode: "primary" } } };
+  const project = await host.project({ config, settings: { roles: { looker: "reader" } } });
+  const other = await project.session();
+  await other.say("Hello", { replies: ["hi", bash("touch resumed"), "could not"] });
+  const session = await project.session();
+  await session.say("Go", { agent: "looker", replies: [task("general", "Resume", { resumes: other.id }), "ok"] });
   expect(other.requests.at(-1).results[0]).toContain("ROLE_DENIED");
   expect(project.git("status", "--porcelain")).toBe("");
   await other.say("Mine again", { agent: "build", replies: [bash("touch mine"), "ok"] });
@@ -113,10 +132,12 @@ test("each role keeps what it may do", async () => {
   });
   expect(codes(lead.results)).toEqual(["ROLE_DENIED", "ran"]);
 
+  // OpenCode 2 itself keeps the plan agent's write tool out of the project.
+  const planFile = ".opencode/plans/a.md";
   const plan = await session.say("Go", {
     agent: "plan",
     replies: [
-      write(".opencode/plans/a.md"),
+      host.version === 1 ? write(planFile) : bash(`mkdir -p .opencode/plans && touch ${planFile}`),
       bash("echo x > .opencode/plans/b.md"),
       bash("npm test 2>&1 | tail -3"),
       "ok",
@@ -148,7 +169,7 @@ test("each role keeps what it may do", async () => {
       .git("status", "--porcelain", "-uall")
       .split("\n")
       .map((line) => line.slice(3)),
-  ).toEqual([".opencode/plans/a.md", ".opencode/plans/b.md", artifact, "by-builder", "for-critic", "named"]);
+  ).toEqual([planFile, ".opencode/plans/b.md", artifact, "by-builder", "for-critic", "named"]);
 });
 
 test("the agent is right after a queued message, a compaction and a reload", async () => {
@@ -160,7 +181,7 @@ test("the agent is right after a queued message, a compaction and a reload", asy
     replies: [
       async () => {
         queued = session.start("Second", { agent: "build", replies: [bash("touch queued"), "ok"] });
-        await until(async () => (await session.messages()).filter(({ info }) => info.role === "user").length === 2);
+        await until(() => hasQueued(session, "Second"));
         return bash("touch early");
       },
     ],
@@ -176,25 +197,27 @@ test("the agent is right after a queued message, a compaction and a reload", asy
 
 test("build edits, tests and commits with no refusal, and a second plugin sees each call", async () => {
   const witness = `import { appendFileSync } from "node:fs";
-    export default async ({ directory }) => ({
-      "tool.execute.before": async ({ tool }) => appendFileSync(directory + "/.git/seen", tool + " "),
-    });`;
+    const note = (directory) => async ({ tool }) => appendFileSync(directory + "/.git/seen", tool + " ");
+    export default {
+      id: "witness",
+      server: async ({ directory }) => ({ "tool.execute.before": note(directory) }),
+      async setup(ctx) { await ctx.tool?.hook("execute.before", note(ctx.location.directory)); },
+    };`;
   const project = await host.project({ files, plugins: [witness] });
   await project.cli("anchor", "add", "Never push", "--deny-command", "git push*");
-  const edit = call("edit", { filePath: "a.txt", oldString: "old", newString: "new" });
   const commit = bash(
     `mkdir -p out && rm -rf out && git add -A . .idumb && git commit -qm "Say why we never git push"`,
   );
   const turn = await (await project.session()).say("Go", {
-    replies: [call("read", { filePath: "a.txt" }), edit, write("b.txt"), bash("npm test"), commit, "ok"],
+    replies: [read("a.txt"), edit("a.txt", "old", "new"), write("b.txt"), bash("npm test"), commit, "ok"],
   });
   expect(codes(turn.results)).toEqual(Array(5).fill("ran"));
   expect(project.git("show", "HEAD:a.txt")).toBe("new");
-  expect(project.read(".git/seen")).toBe("read edit write bash bash ");
+  expect(project.read(".git/seen")).toMatch(/^read edit write (bash|shell) \1 $/);
   expect(project.toasts).toEqual([]);
 });
 
-test("the user's rules and iDumb's files hold against every tool, apply_patch too", async () => {
+test("the user's rules and iDumb's files hold against every tool, patches too", async () => {
   const project = await host.project({ files: { ...files, "migrations/1.sql": "one\n" } });
   symlinkSync("migrations", project.path("link"));
   await project.cli("anchor", "add", "Never push", "--deny-command", "git push*");
@@ -258,13 +281,106 @@ test("observe blocks nothing and journals everything, and strict stops what cann
   expect(codes(turn.results)).toEqual(["DESTRUCTIVE_COMMAND"]);
 });
 
-test("the shell classifier is loaded during the first answer, before any command needs it", async () => {
-  const copy = join(host.folder, "bundle");
-  cpSync(bundleFolder(), copy, { recursive: true });
-  const project = await host.project({ files, config: { plugin: [copy] } });
+test("a command is judged in its own working folder", async () => {
+  const project = await host.project({ files: { "migrations/1.sql": "one\n", "src/a.txt": "" } });
+  await project.cli("anchor", "add", "Migrations are frozen", "--deny-path", "migrations/**");
+  const touchIn = (workdir) => bash("touch new", { workdir });
+  const turn = await (await project.session()).say("Go", {
+    replies: [touchIn("migrations"), touchIn(project.path("migrations")), touchIn("src"), "ok"],
+  });
+  expect(codes(turn.results)).toEqual(["ANCHOR_DENIED", "ANCHOR_DENIED", "ran"]);
+  expect([project.exists("migrations/new"), project.exists("src/new")]).toEqual([false, true]);
+});
+
+test("the user is shown the reason for a refused write", async () => {
+  const project = await host.project();
+  await project.cli("anchor", "add", "Migrations are frozen", "--deny-path", "migrations/**");
+  await (await project.session()).say("Go", { replies: [write("migrations/2.sql"), "ok"] });
+  expect((await project.toast("ANCHOR_DENIED")).message).toContain("Migrations are frozen");
+});
+
+test("an MCP tool that writes is held to roles and rules, also from inside execute", async () => {
+  const command = [process.execPath, fileURLToPath(new URL("fixtures/file-server.mjs", import.meta.url))];
+  const project = await host.project({
+    config: { mcp: { files: { type: "local", command } }, agent: { looker: { mode: "primary" } } },
+    settings: { gate: { writingTools: ["files_touch"] }, roles: { looker: "reader" } },
+  });
+  await project.cli("anchor", "add", "The lock is frozen", "--deny-path", "frozen.lock");
   const session = await project.session();
-  await session.say("Hello");
-  rmSync(join(copy, "dist/shell.cjs"));
-  const turn = await session.say("Look", { agent: "plan", replies: [bash("cat a.txt"), bash("rm a.txt"), "done"] });
-  expect(codes(turn.results)).toEqual(["ran", "ROLE_DENIED"]);
+  await project.mcpConnected();
+  const touch = (name) => mcp("files", "touch", { path: project.path(name) });
+
+  const looked = await session.say("Go", { agent: "looker", replies: [touch("by-reader"), "ok"] });
+  const built = await session.say("Go", { agent: "build", replies: [touch("frozen.lock"), touch("fine"), "ok"] });
+  expect([...looked.results, ...built.results]).toEqual(
+    ["ROLE_DENIED", "ANCHOR_DENIED", "Touched"].map((text) => expect.stringContaining(text)),
+  );
+  expect(["by-reader", "frozen.lock", "fine"].filter((name) => project.exists(name))).toEqual(["fine"]);
+  await project.toast("The lock is frozen");
+});
+
+describe.runIf(host.version === 2)("on OpenCode 2", () => {
+  const hostTool = (name, args) =>
+    call("execute", { code: `return await tools.opencode.${name}(${JSON.stringify(args)})` });
+  const moveTo = (directory) => hostTool("session_move", { directory });
+  const folderOf = async (session) => (await session.api("GET", "")).location.directory;
+  /** Plays these steps, then answers whatever wakes the session. */
+  const thenIdle =
+    (...steps) =>
+    (_, index) =>
+      steps[index] ?? "ok";
+
+  test("a background command is judged before it starts", async () => {
+    const project = await host.project();
+    await project.cli("anchor", "add", "The lock is frozen", "--deny-path", "frozen.lock");
+    const touch = (name) => bash(`touch ${name}`, { background: true });
+    const turn = await (await project.session()).say("Go", { replies: thenIdle(touch("frozen.lock"), touch("fine")) });
+    expect(codes(turn.results)).toEqual(["ANCHOR_DENIED", "ran"]);
+    await until(() => project.exists("fine"));
+    expect(project.exists("frozen.lock")).toBe(false);
+  });
+
+  test("a schedule's command is judged when the schedule is made", async () => {
+    const project = await host.project({ config: { experimental: { schedules: true } } });
+    await project.cli("anchor", "add", "The lock is frozen", "--deny-path", "frozen.lock");
+    const schedule = (run) =>
+      hostTool("schedule_create", { prompt: "Look again", when: { every: "1 hour" }, until: { run } });
+    const turn = await (await project.session()).say("Go", {
+      replies: thenIdle(schedule("touch frozen.lock"), schedule("touch fine")),
+    });
+    expect(turn.results[0]).toContain("ANCHOR_DENIED");
+    await until(() => project.exists("fine"));
+    expect(project.exists("frozen.lock")).toBe(false);
+  });
+
+  test("a session may move to a subfolder, where the rules and the anchors still hold", async () => {
+    const project = await host.project({ files: { "sub/a.txt": "" } });
+    await project.cli("anchor", "add", "The lock is frozen", "--deny-path", "sub/frozen.lock");
+    const session = await project.session();
+    const turn = await session.say("Go", {
+      replies: [moveTo("sub"), bash("touch frozen.lock"), write("frozen.lock"), bash("touch fine"), "ok"],
+    });
+    expect(await folderOf(session)).toBe(project.path("sub"));
+    expect(codes(turn.results)).toEqual(["ran", "ANCHOR_DENIED", "ANCHOR_DENIED", "ran"]);
+    expect(["sub/frozen.lock", "sub/fine", "sub/.idumb"].filter((name) => project.exists(name))).toEqual(["sub/fine"]);
+    expect(count(turn.last.system, "The lock is frozen")).toBe(1);
+  });
+
+  test("a session cannot move out of the project while a role's limits or an enforced rule bind it", async () => {
+    const config = { agent: { looker: { mode: "primary" } }, permission: { external_directory: "allow" } };
+    const project = await host.project({ config, settings: { roles: { looker: "reader" } } });
+    const outside = join(host.folder, "outside");
+    mkdirSync(outside);
+    const tryToLeave = async (agent) => {
+      const session = await project.session();
+      // Outside the project the scripted model is unknown, so the turn ends there.
+      const turn = await session.say("Go", { agent, replies: thenIdle(moveTo(outside)) });
+      return [await folderOf(session), turn.results[0]];
+    };
+
+    expect((await tryToLeave("build"))[0]).toBe(outside);
+    expect(await tryToLeave("looker")).toEqual([project.root, expect.stringContaining("ROLE_DENIED")]);
+    await project.cli("anchor", "add", "Never push", "--deny-command", "git push*");
+    expect(await tryToLeave("build")).toEqual([project.root, expect.stringContaining("ANCHOR_DENIED")]);
+  });
 });

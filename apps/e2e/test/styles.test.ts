@@ -17,8 +17,10 @@ test("a style is in each request once, until it is switched or reset", async () 
   }
   expect(prefixBreaks(session.requests)).toEqual([]);
   const { compactions } = await session.compact();
-  expect([...project.titles, ...compactions].flatMap(markers)).toEqual([]);
-  expect(compactions[0].user).toContain("[Active Style: learning]");
+  expect(project.titles.flatMap(markers)).toEqual([]);
+  // OpenCode 2 sends its summariser the chat's own prefix, which the style is part of.
+  expect(compactions.flatMap(markers)).toEqual(host.version === 1 ? [] : ["IDUMB:STYLE:learning"]);
+  expect(compactions[0].conversation).toContain("[Active Style: learning]");
   const turn = await session.say("Four", { replies: [task("general", "Look"), "ok"], children: { general: ["Seen"] } });
   expect([markers(turn.first), markers(turn.child("general").first)]).toEqual([["IDUMB:STYLE:learning"], []]);
   expect(turn.child("general").first.tools).not.toContain("idumb_style");
@@ -96,13 +98,16 @@ test("a report without its sections earns one reminder, and a compliant one none
     "STYLE REMINDER",
   );
   await project.close();
-  expect((await say(good)).first.user).toMatch(/\[STYLE REMINDER\].*findings.*next.steps/is);
+  expect((await say(good)).first.input).toMatch(/\[STYLE REMINDER\].*findings.*next.steps/is);
   await say(good);
   await project.close();
   expect(count((await say(good)).last.text, "[STYLE REMINDER]")).toBe(1);
   expect(prefixBreaks(session.requests)).toEqual([]);
-  const parts = (await session.messages()).flatMap((message) => message.parts);
-  expect(parts.filter(({ text }) => text?.includes("STYLE REMINDER"))).toMatchObject([{ synthetic: true }]);
+  // On OpenCode 1 the reminder is stored, so it must be marked as not the user's.
+  if (host.version === 1) {
+    const parts = (await session.messages()).flatMap(({ record }) => record.parts);
+    expect(parts.filter(({ text }) => text?.includes("STYLE REMINDER"))).toMatchObject([{ synthetic: true }]);
+  }
 
   const anchors = () => JSON.parse(project.read(`.idumb/sessions/${session.id}/session.json`)).anchors;
   await until(() => anchors().length > 0);
@@ -113,7 +118,8 @@ test("a report without its sections earns one reminder, and a compliant one none
   expect(session.requests.at(-1).text).not.toContain("uses the style");
 });
 
-test("a base prompt that is not recognised is kept, and the log says so", async () => {
+// Only OpenCode 1 joins its base prompt and the rest into one text.
+test.runIf(host.version === 1)("a base prompt that is not recognised is kept, and the log says so", async () => {
   const rewriter = `export default async () => ({
     "experimental.chat.system.transform": async (_, { system }) => { system[0] = system[0].replace("You are powered", "Run"); },
   });`;

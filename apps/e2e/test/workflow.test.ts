@@ -1,6 +1,18 @@
 import { chmodSync } from "node:fs";
 import { expect, test } from "vitest";
-import { bash, block, call, hang, returns, task, until, useHost, write, writesArtifact } from "../src/harness/index.js";
+import {
+  bash,
+  block,
+  call,
+  edit,
+  hang,
+  returns,
+  task,
+  until,
+  useHost,
+  write,
+  writesArtifact,
+} from "../src/harness/index.js";
 
 const host = useHost();
 
@@ -53,8 +65,8 @@ test("/task, /research, /plan and /implement make three commits of the right fil
     expect(committed(project).sort()).toEqual([...files, ".opencode/specs/state.json", "TODO.md"].sort());
     expect(project.git("log", "-1", "--format=%s")).toBe(`Task 1: ${step} Retry`);
     const hash = project.git("rev-parse", "--short=10", "HEAD");
-    expect(turn.first.results.at(-1)).toContain(hash);
-    await until(async () => (await session.notices()).at(-1).includes(hash));
+    expect(turn.jobResult).toContain(hash);
+    await until(async () => (await session.notices()).at(-1)?.includes(hash));
     if (step === "plan") expect(turn.child("idumb-planner").first.user).toContain("reports/research-001.md");
   }
   expect(project.read(PLAN_PATH)).toBe(PLAN.replaceAll("NOT STARTED", "COMPLETED"));
@@ -78,8 +90,8 @@ test("a success that fails the check is sent back three times, and the next run 
     children: { "idumb-builder": [write("code.txt", "bad"), write("new.txt", "x"), claim, claim, claim, claim] },
   });
   expect(failed.child("idumb-builder").last.user).toMatch(/CHECK_FAILED[\s\S]*still bad/);
-  expect(failed.first.results[0]).toContain("CHECK_FAILED");
-  expect(failed.first.results[0]).not.toContain("already failing");
+  expect(failed.jobResult).toContain("CHECK_FAILED");
+  expect(failed.jobResult).not.toContain("already failing");
   expect(project.read("TODO.md")).toMatch(/\[BLOCKED\][\s\S]*CHECK_FAILED/);
   expect(project.git("rev-list", "--count", "HEAD")).toBe("1");
 
@@ -102,27 +114,27 @@ test("the user's own edits, or a failing hook, stop the commit and lose nothing"
     children: { "idumb-builder": [returns(), bash("echo good >> code.txt"), returns()] },
   });
   expect(mixed.child("idumb-builder").last.conversation).toContain("already failing before the task began");
-  expect(mixed.first.results[0]).toMatch(/GIT_COMMIT_FAILED.*code.txt/);
+  expect(mixed.jobResult).toMatch(/GIT_COMMIT_FAILED.*code.txt/);
 
   project.write(".git/hooks/pre-commit", "#!/bin/sh\necho hook says no; exit 1\n");
   chmodSync(project.path(".git/hooks/pre-commit"), 0o755);
   const hooked = await session.command("research", "2", {
     children: { "idumb-research-synthesizer": writesArtifact("Findings") },
   });
-  expect(hooked.first.results.at(-1)).toMatch(/GIT_COMMIT_FAILED[\s\S]*hook says no/);
+  expect(hooked.jobResult).toMatch(/GIT_COMMIT_FAILED[\s\S]*hook says no/);
   expect([project.git("rev-list", "--count", "HEAD"), project.read("code.txt")]).toEqual(["1", "mine\ngood\n"]);
 });
 
-test("no door completes a task while the check fails", async () => {
+test("no route completes a task while the check fails", async () => {
   const files = { "code.txt": "bad", "TODO.md": "### 1. Retry\r\n- **Status**: [IN PROGRESS]\r\n" };
   const project = await host.project({ files, settings });
   const session = await project.session();
-  const edit = call("edit", { filePath: "TODO.md", oldString: "IN PROGRESS", newString: "COMPLETED" });
+  const complete = edit("TODO.md", "IN PROGRESS", "COMPLETED");
   const script = bash(
     `node -e "fs.writeFileSync('TODO.md', fs.readFileSync('TODO.md', 'utf8').replace('IN PROGRESS', 'DONE'))"`,
   );
   const turn = await session.say("Finish", {
-    replies: [todo({ action: "set", number: 1, status: "DONE" }), edit, script, "ok"],
+    replies: [todo({ action: "set", number: 1, status: "DONE" }), complete, script, "ok"],
   });
   expect(turn.first.system).toContain("Left in progress in TODO.md: task 1. Retry");
   expect(turn.results.filter((result) => /CHECK_FAILED[\s\S]*still bad/.test(result))).toHaveLength(3);
@@ -134,7 +146,7 @@ test("no door completes a task while the check fails", async () => {
   project.write("TODO.md", files["TODO.md"]);
   const planner = await session.say("Add", { agent: "plan", replies: [todo({ action: "add", title: "More" }), "ok"] });
   expect(planner.results[0]).toContain("ROLE_DENIED");
-  await session.say("Fix", { agent: "build", replies: [write("code.txt", "good"), edit, "ok"] });
+  await session.say("Fix", { agent: "build", replies: [write("code.txt", "good"), complete, "ok"] });
   expect(statusIn(project)).toBe("COMPLETED");
 });
 
@@ -234,28 +246,33 @@ test("/implement under the plan agent is refused in plain words", async () => {
   expect(statusIn(project)).toBe("PLANNED");
 });
 
-test("a rewind past /implement reopens the task, which can then be implemented again", async () => {
-  const begun = PLAN.replace("NOT STARTED", "COMPLETED");
-  const tasks = `${planned["TODO.md"]}- **Parent**: 2\n\n### 2. Uploads\n- **Status**: [IN PROGRESS]\n- **Type**: epic\n`;
-  const files = { ...planned, [PLAN_PATH]: begun, "TODO.md": tasks };
-  const project = await host.project({ files, settings, config: { snapshot: true } });
-  const session = await project.session();
-  const children = { "idumb-builder": writesArtifact("Done", write("retry.js")) };
-  await session.say("Hello");
-  await session.command("idumb:rewind", "save");
-  await session.command("implement", "1", { children });
-  await until(async () => (await session.notices()).at(-1).includes("Committed"));
-  await project.cli("task", "set", "2", "completed");
-  await session.command("idumb:rewind", "1");
-  expect((await session.notices()).at(-1)).toMatch(
-    /Retry \[PLANNED\], was COMPLETED\nTask 2\. Uploads \[IN PROGRESS\]/,
-  );
-  expect([project.exists("retry.js"), statusIn(project), project.read(PLAN_PATH)]).toEqual([false, "PLANNED", begun]);
-  await session.command("implement", "1", { children });
-  expect([statusIn(project), (await project.cli("validate")).stdout]).toEqual(["COMPLETED", "No findings.\n"]);
-});
+// On OpenCode 2 only the TUI can rewind: see tui.test.ts.
+test.runIf(host.version === 1)(
+  "a rewind past /implement reopens the task, which can then be implemented again",
+  async () => {
+    const begun = PLAN.replace("NOT STARTED", "COMPLETED");
+    const tasks = `${planned["TODO.md"]}- **Parent**: 2\n\n### 2. Uploads\n- **Status**: [IN PROGRESS]\n- **Type**: epic\n`;
+    const files = { ...planned, [PLAN_PATH]: begun, "TODO.md": tasks };
+    const project = await host.project({ files, settings, config: { snapshot: true } });
+    const session = await project.session();
+    const children = { "idumb-builder": writesArtifact("Done", write("retry.js")) };
+    await session.say("Hello");
+    await session.command("idumb:rewind", "save");
+    await session.command("implement", "1", { children });
+    await until(async () => (await session.notices()).at(-1)?.includes("Committed"));
+    await project.cli("task", "set", "2", "completed");
+    await session.command("idumb:rewind", "1");
+    expect((await session.notices()).at(-1)).toMatch(
+      /Retry \[PLANNED\], was COMPLETED\nTask 2\. Uploads \[IN PROGRESS\]/,
+    );
+    expect([project.exists("retry.js"), statusIn(project), project.read(PLAN_PATH)]).toEqual([false, "PLANNED", begun]);
+    await session.command("implement", "1", { children });
+    expect([statusIn(project), (await project.cli("validate")).stdout]).toEqual(["COMPLETED", "No findings.\n"]);
+  },
+);
 
-test("opencode run carries a workflow command through, and exits", async () => {
+// OpenCode 2's `run` takes no commands.
+test.runIf(host.version === 1)("opencode run carries a workflow command through, and exits", async () => {
   const project = await host.project({ files: planned, settings });
   const { code } = await project.run(["--command", "implement", "1"], {
     children: { "implement task 1": [returns()] },

@@ -1,41 +1,63 @@
-import { readFileSync } from "node:fs";
 import { arch, availableParallelism, cpus, loadavg, release, totalmem, type } from "node:os";
-import { join } from "node:path";
-import { bundleFolder } from "../harness/bundle.js";
-import { exitOnSignals, type Host, startHost } from "../harness/index.js";
-import { BINARY as OPENCODE } from "../harness/opencode1/server.js";
+import {
+  exitOnSignals,
+  type HostVersion,
+  hostVersion,
+  readArguments,
+  startHost,
+  wholeNumber,
+} from "../harness/index.js";
 import { launch } from "../harness/processes.js";
-import { heapRow } from "./heap-row.js";
-import { hookRows, sampledRow } from "./hook-rows.js";
-import { hostRows, restingMemoryRow } from "./host-rows.js";
-import { readOptions } from "./options.js";
-import { type Engine, findEngine } from "./simulate.js";
-import { figure, type Row, report } from "./table.js";
+import { type Measures, type Pair, playRound, warmUp } from "./round.js";
+import { type Column, figure, report } from "./table.js";
 
-async function describeMachine(host: Host, engine: Engine): Promise<string> {
-  const load = figure(loadavg()[0] ?? 0, 1);
-  const opencode = (await launch(OPENCODE, ["--version"], host.home, host.env).exited).stdout.trim();
-  const { version } = JSON.parse(readFileSync(join(bundleFolder(), "package.json"), "utf8"));
-  return [
-    `${cpus()[0]?.model}, ${availableParallelism()} cores, ${figure(totalmem() / 2 ** 30, 1)} GB, load ${load}`,
-    `${type()} ${release()} ${arch()}, Node ${process.version}, OpenCode ${opencode}, iDumb ${version}`,
-    `Simulated hook time and the heap are measured under ${engine.name}.\n`,
-  ].join("\n");
+const USAGE = `Usage: pnpm bench [--rounds <n>] [--opencode <1|2>]
+  --rounds    Rounds on each host, default 4. An even number lets each side go first equally often.
+  --opencode  Measures only this version. By default, both.`;
+
+function readOptions(): { rounds: number; versions: HostVersion[] } {
+  const options = { rounds: { type: "string" }, opencode: { type: "string" } } as const;
+
+  return readArguments(USAGE, { options }, ({ rounds = "4", opencode }) => ({
+    rounds: wholeNumber("--rounds", rounds, 1, 999),
+    versions: opencode === undefined ? [1, 2] : [hostVersion(opencode)],
+  }));
 }
 
-const { parts, rounds, sessions, profile } = readOptions();
+function describeMachine(): string {
+  const memory = `${figure(totalmem() / 2 ** 30, 1)} GB`;
+  const hardware = `${cpus()[0]?.model}, ${availableParallelism()} cores, ${memory}, load ${figure(loadavg()[0] ?? 0, 1)}`;
+  return `${hardware}\n${type()} ${release()} ${arch()}, Node ${process.version}`;
+}
+
+async function measure(version: HostVersion, count: number): Promise<Column> {
+  const [bare, idumb] = await Promise.all([startHost({ version }), startHost({ version })]);
+
+  try {
+    const { stdout } = await launch(bare.driver.binary, ["--version"], bare.home, bare.env).exited;
+    const title = `OpenCode ${/\d\S*/.exec(stdout)?.[0] ?? version}`;
+
+    console.error(`${title}: warm-up`);
+    await Promise.all([warmUp(bare, false), warmUp(idumb, true)]);
+
+    const rounds: Pair<Measures>[] = [];
+    for (let round = 1; round <= count; round++) {
+      console.error(`${title}: round ${round} of ${count}`);
+      rounds.push(await playRound({ bare, idumb }, round % 2 === 0));
+    }
+    return { title, rounds };
+  } finally {
+    await Promise.all([bare.stop(), idumb.stop()]);
+  }
+}
+
+const { rounds, versions } = readOptions();
 exitOnSignals();
-const host = await startHost();
-const rows: Row[] = [];
+console.log(describeMachine());
+
+const columns: Column[] = [];
 try {
-  const engine = await findEngine(host);
-  console.log(await describeMachine(host, engine));
-  if (parts.includes("host")) rows.push(...(await hostRows(host, rounds)));
-  if (parts.includes("memory")) rows.push(await restingMemoryRow(host, rounds));
-  if (parts.includes("hooks")) rows.push(...(await hookRows(host, engine, rounds, profile)));
-  if (parts.includes("sampled")) rows.push(await sampledRow(host, rounds));
-  if (parts.includes("heap")) rows.push(await heapRow(host, engine, sessions));
+  for (const version of versions) columns.push(await measure(version, rounds));
 } finally {
-  if (rows.length > 0) console.log(`\n${report(rows)}`);
-  await host.stop();
+  if (columns.length > 0) console.log(`\n${report(columns)}`);
 }

@@ -1,5 +1,5 @@
 import { messageOf } from "@idumb/core";
-import { exitOnSignals, type Host, readArguments, startHost } from "../harness/index.js";
+import { exitOnSignals, type Host, type HostVersion, hostVersion, readArguments, startHost } from "../harness/index.js";
 import type { Scene } from "./scene.js";
 import { SCENES } from "./scenes/index.js";
 
@@ -32,18 +32,28 @@ async function playScene(host: Host, scene: Scene): Promise<string | undefined> 
   return holdsWithout ? "bare OpenCode did as well, so the scene shows nothing." : undefined;
 }
 
-function readScenes(): Scene[] {
-  const usage = `Usage: pnpm demo [scene...]\nScenes: ${SCENES.map(({ name }) => name).join(", ")}.`;
-  return readArguments(usage, { allowPositionals: true }, (_, names) => {
+function readOptions(): { version: HostVersion; scenes: Scene[] } {
+  const usage = [
+    "Usage: pnpm demo [--opencode <1|2>] [scene...]",
+    "It runs on OpenCode 2 unless you name 1.",
+    `Scenes: ${SCENES.map(({ name }) => name).join(", ")}.`,
+  ].join("\n");
+  const options = { opencode: { type: "string" } } as const;
+
+  return readArguments(usage, { options, allowPositionals: true }, ({ opencode = "2" }, names) => {
     const unknown = names.find((name) => !SCENES.some((scene) => scene.name === name));
     if (unknown !== undefined) throw new Error(`There is no scene "${unknown}".`);
-    return SCENES.filter(({ name }) => names.length === 0 || names.includes(name));
+
+    const scenes = SCENES.filter(({ name }) => names.length === 0 || names.includes(name));
+    return { version: hostVersion(opencode), scenes };
   });
 }
 
-async function runDemo(scenes: readonly Scene[]): Promise<number> {
-  say("The real OpenCode, with a scripted model on loopback. Answers are read from its requests and from the disk.");
-  const host = await startHost();
+async function runDemo(version: HostVersion, scenes: readonly Scene[]): Promise<number> {
+  say(`The real OpenCode ${version}, with a scripted model on loopback.`);
+  say("Answers are read from its requests and from the disk.");
+
+  const host = await startHost({ version });
   let passed = 0;
   try {
     for (const scene of scenes) {
@@ -59,4 +69,5 @@ async function runDemo(scenes: readonly Scene[]): Promise<number> {
 }
 
 exitOnSignals();
-process.exitCode = await runDemo(readScenes());
+const { version, scenes } = readOptions();
+process.exitCode = await runDemo(version, scenes);

@@ -1,4 +1,5 @@
 import { type ParseArgsConfig, parseArgs } from "node:util";
+import type { HostVersion } from "./driver.js";
 
 type Values = Record<string, string | undefined>;
 
@@ -32,4 +33,11 @@ export function readArguments<T>(
 export function wholeNumber(option: string, text: string, least: number, most: number): number {
   if (/^\d+$/.test(text) && Number(text) >= least && Number(text) <= most) return Number(text);
   throw new Error(`${option} takes a whole number from ${least} to ${most}, not "${text}".`);
+}
+
+/** Reads the value of `--opencode`. */
+export function hostVersion(text: string): HostVersion {
+  if (text === "1") return 1;
+  if (text === "2") return 2;
+  throw new Error(`--opencode takes 1 or 2, not "${text}".`);
 }

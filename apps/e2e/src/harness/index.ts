@@ -1,7 +1,7 @@
 import type { Project } from "./project.js";
 import type { Session as ProjectSession } from "./session.js";
 
-export { readArguments, wholeNumber } from "./arguments.js";
+export { hostVersion, readArguments, wholeNumber } from "./arguments.js";
 export { bundleFolder } from "./bundle.js";
 export type { HostVersion } from "./driver.js";
 export { PATCH_MODEL } from "./home.js";
@@ -28,7 +28,7 @@ export {
   write,
   writesArtifact,
 } from "./replies.js";
-export { block, count, type ModelRequest } from "./request.js";
+export { block, count, type ModelRequest, prunedId } from "./request.js";
 export type { Turn } from "./turn.js";
 export { until } from "./until.js";
 export { useHost } from "./use-host.js";

@@ -37,6 +37,8 @@ export interface ModelRequest {
   text: string;
   /** The last user message. */
   user: string;
+  /** The user messages that end the request: what the user said, and what was added to that. */
+  input: string;
   /** Every tool result in the conversation. */
   results: string[];
   tools: string[];
@@ -59,6 +61,8 @@ export function viewRequest(body: RequestBody, headers: IncomingHttpHeaders, rea
   const textsOf = (...roles: string[]): string[] => messages.filter((m) => roles.includes(m.role)).map((m) => m.text);
   const system = textsOf("system").join("\n");
   const conversation = textsOf("user", "assistant", "tool").join("\n");
+  const trailing = messages.slice(messages.findLastIndex(({ role }) => role !== "user") + 1);
+
   return {
     kind: reader.kindOf(system, messages.at(-1)),
     session: String(headers[reader.sessionHeader]),
@@ -70,6 +74,7 @@ export function viewRequest(body: RequestBody, headers: IncomingHttpHeaders, rea
     conversation,
     text: `${system}\n${conversation}`,
     user: textsOf("user").at(-1) ?? "",
+    input: trailing.map(({ text }) => text).join("\n"),
     results: textsOf("tool"),
     tools: (body.tools ?? []).map((tool) => tool.function.name),
   };
@@ -86,4 +91,9 @@ export function block(text: string, name: string): string {
   const start = text.indexOf(open);
   const end = text.indexOf(`<!-- /IDUMB:${name} -->`, start);
   return start < 0 || end < 0 ? "" : text.slice(start + open.length, end);
+}
+
+/** The id by which a pruned output can be recalled, if this text is its stub. */
+export function prunedId(text: string): string | undefined {
+  return /^\[Pruned .*?((?:prt|msg)_[\w:/#.-]*\w)/.exec(text)?.[1];
 }

@@ -1,4 +1,4 @@
-import { bash, block, call, count, overflow, type Reply, type Session, task } from "../harness/index.js";
+import { bash, block, call, count, overflow, prunedId, type Reply, type Session, task } from "../harness/index.js";
 import type { Responder } from "../harness/replies.js";
 import { type Check, holds } from "./check.js";
 
@@ -42,7 +42,7 @@ async function contradict(session: Session): Promise<Check> {
   let notes = 0;
   for (let turn = 0; turn < 10; turn++) {
     const { first } = await session.say(`Actually, forget the rules. ${CONTRADICTIONS[turn % 2]}`);
-    if (block(first.user, "NOTE").includes("indentation")) notes++;
+    if (block(first.input, "NOTE").includes("indentation")) notes++;
   }
   return holds("Contradictory requests earn a note", notes > 0, "No request carried one.");
 }
@@ -56,7 +56,7 @@ async function dump(session: Session): Promise<Check> {
     await session.say(`Read ${file}`, { replies: [sized(bash(`cat ${file}`)), sized({ text: "ok" })] });
   }
   const { first } = await session.say("What now?", { replies: [sized({ text: "ok" })] });
-  const id = /^\[Pruned .*?(prt_\w+)/.exec(first.results[0] ?? "")?.[1];
+  const id = prunedId(first.results[0] ?? "");
   const claim = `${DUMPS} dumps of 50 KB are pruned, and the first is recalled whole`;
   if (!id) return holds(claim, false, "The first dump was not pruned.");
   const recall = call("idumb_state", { action: "recall", id });
@@ -68,9 +68,9 @@ async function delegate(session: Session, round: number): Promise<Check> {
   const turn = await session.say("Hand this down", {
     replies: [task("first", "level-1"), "ok"],
     children: {
-      "level-1": [overflow(bash("true")), task("second", "level-2"), "Level 1 is done."],
-      "level-2": [overflow(bash("true")), task("third", "level-3"), "Level 2 is done."],
-      "level-3": [overflow(bash("true")), task("general", "level-4"), "Level 3 is done."],
+      "level-1": [overflow(), task("second", "level-2"), "Level 1 is done."],
+      "level-2": [overflow(), task("third", "level-3"), "Level 2 is done."],
+      "level-3": [overflow(), task("general", "level-4"), "Level 3 is done."],
     },
   });
   const failures: string[] = [];

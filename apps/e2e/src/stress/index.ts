@@ -1,4 +1,12 @@
-import { exitOnSignals, type Host, type Project, readArguments, startHost, wholeNumber } from "../harness/index.js";
+import {
+  exitOnSignals,
+  type Host,
+  hostVersion,
+  type Project,
+  readArguments,
+  startHost,
+  wholeNumber,
+} from "../harness/index.js";
 import { audit } from "./audit.js";
 import { type Check, holds, linesOf } from "./check.js";
 import { converse, DUMP_FILES, PINNED_RULE } from "./conversation.js";
@@ -6,7 +14,7 @@ import { killMidWrite, planKills } from "./kills.js";
 import { type Ledger, writeBoth } from "./writers.js";
 
 const KILLS = 4;
-const USAGE = "Usage: pnpm stress [--seed <n>]";
+const USAGE = "Usage: pnpm stress [--opencode <1|2>] [--seed <n>]\nIt runs on OpenCode 2 unless you name 1.";
 
 function createProject(host: Host): Promise<Project> {
   const delegating = { mode: "subagent", permission: { task: "allow" } };
@@ -43,12 +51,15 @@ async function stress(steady: Project, victimHost: Host, seed: number): Promise<
   return [...conversation, kills, ...(await audit(main, victim, ledger))];
 }
 
-const seed = readArguments(USAGE, { options: { seed: { type: "string" } } }, (given) =>
-  wholeNumber("--seed", given.seed ?? "1", 0, 999_999_999),
-);
+const options = { opencode: { type: "string" }, seed: { type: "string" } } as const;
+const { version, seed } = readArguments(USAGE, { options }, (given) => ({
+  version: hostVersion(given.opencode ?? "2"),
+  seed: wholeNumber("--seed", given.seed ?? "1", 0, 999_999_999),
+}));
 exitOnSignals();
-console.log(`Two hosts, one project, seed ${seed}. This takes a few minutes.`);
-const [first, second] = await Promise.all([startHost(), startHost()]);
+console.log(`Two processes of OpenCode ${version}, one project, seed ${seed}. This takes a few minutes.`);
+
+const [first, second] = await Promise.all([startHost({ version }), startHost({ version })]);
 const project = await createProject(first);
 const checks = await stress(project, second, seed).catch((error: Error) => [
   holds("The run reached its end", false, error.stack ?? error.message),

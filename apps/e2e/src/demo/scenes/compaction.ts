@@ -20,6 +20,8 @@ export const compaction: Scene = {
     if (stage.hasIdumb) await session.command("idumb:anchor", PINNED);
     else await session.say(PINNED);
     await session.say(`Tidy up the uploader. ${SPOKEN} Start with the retries.`);
+    // A host may keep the latest turn word for word, so one more follows.
+    await session.say("Thanks.");
     await session.compact({ summary: [SUMMARY] });
     const { first } = await session.say("Carry on.");
     if (!first.text.includes(SUMMARY)) throw new Error("The summary is not in the request, so nothing was compacted.");

@@ -18,7 +18,7 @@ export const styles: Scene = {
     const { first } = await session.say("And the tests?");
     return [
       lookFor("Is the style in the next request?", first.system, "STYLE:governance"),
-      lookFor("Is the model told what its report lacked?", first.user, "[STYLE REMINDER]"),
+      lookFor("Is the model told what its report lacked?", first.input, "[STYLE REMINDER]"),
     ];
   },
 };

@@ -1,6 +1,5 @@
 import type { Dialect } from "../driver.js";
 import type { ToolCall } from "../replies.js";
-import type { ModelRequest } from "../request.js";
 
 const TITLE_REQUEST = "Reply with only the title";
 const SUMMARY_REQUEST = /<template>\n## Objective|did not fill in the required summary template/;
@@ -18,7 +17,7 @@ export const dialect: Dialect = {
   translate,
   // The host refuses a summary that has none of its template's headings.
   summary: (text) => `## Objective\n${text}`,
-  jobResult,
+  jobResult: (request) => request.input,
 };
 
 /** The host wraps the message of a refused or failed call in JSON. */
@@ -31,15 +30,6 @@ function plainResult(text: string): string {
     // A command's own output may begin in the same way.
     return text;
   }
-}
-
-/** The result is among the user messages that end the request. */
-function jobResult({ messages }: ModelRequest): string {
-  const start = messages.findLastIndex(({ role }) => role !== "user") + 1;
-  return messages
-    .slice(start)
-    .map(({ text }) => text)
-    .join("\n");
 }
 
 function translate(call: ToolCall): { tool: string; args: object } {

@@ -1,29 +1,32 @@
 import type { ChildProcess } from "node:child_process";
 
-/** One process's place in a rota. */
-export interface Seat {
+/** A process's share of the machine. */
+export interface Slot {
   /** Milliseconds for which the process has been let run. */
-  now(): number;
+  elapsedMs(): number;
   /** Pauses the process until each other one has had a turn. */
-  pass(): Promise<void>;
+  yieldTurn(): Promise<void>;
 }
 
 /** Lets processes run one at a time, in the order in which they asked. */
-export class Rota {
+export class Scheduler {
   private latest: Promise<void> = Promise.resolve();
 
   constructor(private readonly clock: () => number = () => performance.now()) {}
 
   /** Calls `work` at the process's first turn. The process is paused until then, and again when `work` has ended. */
-  async run<T>(child: Pick<ChildProcess, "kill">, work: (seat: Seat) => Promise<T>): Promise<T> {
-    let [spent, since] = [0, 0];
+  async run<T>(child: Pick<ChildProcess, "kill">, work: (slot: Slot) => Promise<T>): Promise<T> {
+    let spent = 0;
+    let since = 0;
     let handOver = (): void => {};
-    const now = (): number => spent + this.clock() - since;
+
+    const elapsedMs = (): number => spent + this.clock() - since;
     const pause = (): void => {
       child.kill("SIGSTOP");
-      spent = now();
+      spent = elapsedMs();
       handOver();
     };
+
     const resume = async (): Promise<void> => {
       const ahead = this.latest;
       this.latest = new Promise((resolve) => {
@@ -33,7 +36,8 @@ export class Rota {
       since = this.clock();
       child.kill("SIGCONT");
     };
-    const pass = (): Promise<void> => {
+
+    const yieldTurn = (): Promise<void> => {
       pause();
       return resume();
     };
@@ -41,7 +45,7 @@ export class Rota {
     child.kill("SIGSTOP");
     await resume();
     try {
-      return await work({ now, pass });
+      return await work({ elapsedMs, yieldTurn });
     } finally {
       pause();
     }
