@@ -1,9 +1,12 @@
 import { randomUUID } from "node:crypto";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { IdumbError, type JsonObject } from "@idumb/core";
-import type { RevertEvent, RevertOutcome } from "../shared/rpc.js";
+import { IdumbError, type JsonObject, Workspace } from "@idumb/core";
+import { delegationsOf } from "@idumb/engine";
+import type { Cut, RevertEvent, RevertOutcome } from "../shared/rpc.js";
 import { type Connection, emit } from "./adapter.js";
+import { keepingFiles } from "./keep-files.js";
+import { partId } from "./metadata.js";
 import type { PendingRevert } from "./project-state.js";
 import type { StoredMessage } from "./types.js";
 
@@ -26,10 +29,43 @@ export async function whyFilesWouldStay(
 /** Has a TUI undo the messages after `id`. Gives the files that the host restored. */
 export async function revertAfter(connection: Connection, sessionID: string, id: string): Promise<string[]> {
   // An `idle` message only closes the turn before it.
-  const next = (await messagesAfter(connection, sessionID, id)).find(({ type }) => type !== "idle");
-  if (!next) return [];
+  const dropped = (await messagesAfter(connection, sessionID, id)).filter(({ type }) => type !== "idle");
+  const [first] = dropped;
+  if (!first) return [];
 
-  const outcome = await askTui(connection, sessionID, next.id);
+  const commandCuts = await cutsForCommands(connection, sessionID, dropped);
+  const lastCut = { sessionID, messageID: first.id };
+
+  const missed = (first.snapshot?.files ?? []).map((file) => join(connection.root, file));
+  if (missed.length === 0) {
+    const isCutAlready = commandCuts.some(({ messageID }) => messageID === first.id);
+    return makeCuts(connection, isCutAlready ? commandCuts : [...commandCuts, lastCut]);
+  }
+
+  // The host drops the message at a cut, but restores only the files of later ones. So a cut that is one message
+  // earlier brings back every file, and the first step's files are carried over to the real cut.
+  const restored = await makeCuts(connection, [...commandCuts, { sessionID, messageID: id, isStagedOnly: true }]);
+  await keepingFiles(missed, () => makeCuts(connection, [lastCut]));
+
+  return restored;
+}
+
+/**
+ * The host restores only what changed during a session's own steps. The subagent of a command such as /implement works
+ * between its parent's steps, so its session is reverted too. The newest changes go first, so that a file which both
+ * sessions changed ends as it was before either.
+ */
+async function cutsForCommands({ root }: Connection, sessionID: string, dropped: StoredMessage[]): Promise<Cut[]> {
+  const delegations = await delegationsOf(new Workspace(root), sessionID);
+
+  return dropped.toReversed().flatMap(({ id }) => {
+    const child = delegations.find((delegation) => delegation.partId === partId(id, 0))?.childSession;
+    return child ? [{ sessionID, messageID: id }, { sessionID: child }] : [];
+  });
+}
+
+async function makeCuts(connection: Connection, cuts: Cut[]): Promise<string[]> {
+  const outcome = await askTui(connection, cuts);
   if ("error" in outcome) throw new IdumbError("refused", outcome.error);
 
   return outcome.files.map((file) => join(connection.root, file));
@@ -57,9 +93,9 @@ export function revertMethods({ state }: Connection): Record<string, (input: Jso
   };
 }
 
-async function askTui(connection: Connection, sessionID: string, messageID: string): Promise<RevertOutcome> {
+async function askTui(connection: Connection, cuts: Cut[]): Promise<RevertOutcome> {
   const { state, directory } = connection;
-  const event: RevertEvent = { request: randomUUID(), sessionID, messageID, directory };
+  const event: RevertEvent = { request: randomUUID(), cuts, directory };
   const timers: NodeJS.Timeout[] = [];
 
   try {

@@ -73,7 +73,8 @@ export interface StoredMessage {
   text?: string;
   metadata?: JsonObject;
   content?: StoredPart[];
-  snapshot?: object;
+  /** `files` changed during this step. They are relative to the repository's root. */
+  snapshot?: { files?: string[] };
   error?: { message: string };
 }
 

@@ -21,11 +21,18 @@ export interface ToastEvent {
  */
 export interface RevertEvent {
   request: string;
-  sessionID: string;
-  /** The first message to undo. */
-  messageID: string;
+  /** To be made in this order. */
+  cuts: Cut[];
   /** The folder of the plugin instance that waits for the answer. */
   directory: string;
+}
+
+/** Undoes a session's messages from `messageID` on, or all of them, with their changes to files. */
+export interface Cut {
+  sessionID: string;
+  messageID?: string;
+  /** The files go back, but the revert is not made final. The session's next cut takes it back first. */
+  isStagedOnly?: boolean;
 }
 
 /** The files that the host restored, relative to the repository's root, or why it could not revert. */

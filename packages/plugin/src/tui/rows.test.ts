@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { rowsOf } from "./rows.js";
+import { noticeRows, rowsOf } from "./rows.js";
 
 const now = new Date("2026-01-01T10:00:00Z");
 const empty = { style: undefined, anchors: [], task: undefined, delegations: [], refusal: undefined };
@@ -38,4 +38,15 @@ test("control characters are stripped from every field", () => {
     refusal: { at: now.toISOString(), type: "refusal", code: text, message: text },
   });
   expect(shown).toEqual(Array(6).fill(expect.stringContaining("ab c|")));
+});
+
+test("a refusal stands near the prompt until the next message", () => {
+  const refusal = { at: now.toISOString(), code: "ROLE_DENIED", message: "The reason." };
+
+  expect(noticeRows(refusal, now.getTime() - 1).map(({ text }) => text)).toEqual([
+    "Refused: ROLE_DENIED",
+    "The reason.",
+  ]);
+  expect(noticeRows(refusal, now.getTime() + 1)).toEqual([]);
+  expect(noticeRows(undefined, 0)).toEqual([]);
 });

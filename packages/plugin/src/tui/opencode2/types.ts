@@ -33,6 +33,7 @@ export interface TuiContext {
   };
   client: {
     rpc(definition: object): ServerHalf;
+    message: { list(input: { sessionID: string; order: "asc"; limit: number }): Promise<{ data: { id: string }[] }> };
     session: {
       command(input: { sessionID: string; name: string; text: string }): Promise<void>;
       revert: {
