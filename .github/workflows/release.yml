@@ -20,6 +20,8 @@ jobs:
     permissions:
       contents: write
       pull-requests: write
+      # pnpm trades this job's OIDC token for the right to publish. npm must trust this file by its name.
+      id-token: write
     steps:
       - uses: actions/checkout@v4
         with:
@@ -35,4 +37,3 @@ jobs:
           publish: npx -y pnpm@12.30.1 release
         env:
           GITHUB_TOKEN: ${{ secrets.GITHUB_TOKEN }}
-          NPM_TOKEN: ${{ secrets.NPM_TOKEN }}
