@@ -33,8 +33,11 @@ export async function keepWords(
     .map(({ id, text }) => ({ id, text: maskSecrets(proseOf(text)).slice(0, MAX_MESSAGE_CHARS) }))
     .filter(({ text }) => text.trim() !== "");
 
+  // A conversation that opens with the user's words has no summary, so whatever came before them was undone.
+  const hasSummary = typed[0]?.id !== since;
+
   await storeOf(workspace, session).update((file) => {
-    const earlier = file.messages.filter(({ id }) => id < since);
+    const earlier = hasSummary ? file.messages.filter(({ id }) => id < since) : [];
     return { ...file, messages: withinLimit([...earlier, ...fresh]) };
   });
 }
