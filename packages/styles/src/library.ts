@@ -12,10 +12,10 @@ export class StyleLibrary {
   readonly #folders: StyleFolder[];
   readonly #builtIn = builtInStyles();
 
-  constructor(options: { root: string; home: string; onProblem?: (message: string) => void }) {
+  constructor(options: { root: string; home: string; onProblem?: (message: string, source: Style["source"]) => void }) {
     const { root, home, onProblem = () => {} } = options;
     const folder = (base: string, path: string, source: Style["source"]): StyleFolder =>
-      new StyleFolder(resolve(base, path), source, onProblem);
+      new StyleFolder(resolve(base, path), source, (message) => onProblem(message, source));
     this.#folders = [folder(root, OURS, "project"), folder(root, CLAUDE, "claude-project")];
     if (resolve(home) !== resolve(root)) {
       this.#folders.push(folder(home, OURS, "user"), folder(home, CLAUDE, "claude-user"));

@@ -45,10 +45,15 @@ test("wrappers are spelled, quoted text is not", () => {
   expect(spellings('echo "git push"')).toEqual(["echo git push"]);
 });
 
-test.each(["idumb", "npx idumb", "pnpm idumb", "npx @idumb/opencode-plugin@1", "node a/opencode-plugin/dist/cli.js"])(
-  "%s is idumb",
-  (start) =>
-    expect(analyze(`${start} status`).steps).toMatchObject([{ words: ["idumb", "status"], effect: "unknown" }]),
+test.each([
+  "idumb",
+  "npx idumb",
+  "pnpm idumb",
+  "npx @idumb/opencode-plugin@1",
+  "node a/opencode-plugin/dist/cli.js",
+  "node .idumb/plugin/dist/cli.js",
+])("%s is idumb", (start) =>
+  expect(analyze(`${start} status`).steps).toMatchObject([{ words: ["idumb", "status"], effect: "unknown" }]),
 );
 
 test.each(["./ls", "$x a", "ls 'a", "echo $(if)", "f() { f; }; f", "PATH=. ls"])("%s is unknown", (command) =>

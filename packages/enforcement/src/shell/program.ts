@@ -37,7 +37,9 @@ export function toStep(verdict: Verdict, cwd: string | undefined, words: string[
 function ownCommand(words: string[]): string[] {
   const [program = "", script = ""] = words;
   if (/^@idumb\/opencode-plugin(@[^/]*)?$/.test(program)) return ["idumb", ...words.slice(1)];
-  const isOwn = /(^|\/)(node|bun)$/.test(program) && /(^|\/)(opencode-plugin|idumb)\/dist\/cli\.js$/.test(script);
+  const isOwn =
+    /(^|\/)(node|bun)$/.test(program) &&
+    /(^|\/)(opencode-plugin|idumb|idumb-plugin|\.idumb\/plugin)\/dist\/cli\.js$/.test(script);
   return isOwn ? ["idumb", ...words.slice(2)] : words;
 }
 

@@ -3,7 +3,7 @@ import { homedir } from "node:os";
 import { join } from "node:path";
 import { AnchorBook, inForce, withStaleness } from "@idumb/anchors";
 import { decodeText, excerpt, messageOf, Workspace } from "@idumb/core";
-import { StyleLibrary } from "@idumb/styles";
+import { type Style, StyleLibrary } from "@idumb/styles";
 import { ERRORS_PATH, ErrorRegistry } from "@idumb/workflow";
 import type { Context } from "../context.js";
 import { staleTasks } from "../stale-tasks.js";
@@ -53,16 +53,16 @@ async function storedFiles({ workspace: { root } }: Context): Promise<Finding[]>
 /** A broken style in another tool's folder is a finding only if it is the chosen one. */
 async function styles({ workspace }: Context): Promise<Finding[]> {
   const problems: string[] = [];
-  const onProblem = (problem: string): void => void problems.push(problem);
+  const onProblem = (problem: string, source: Style["source"]): void => {
+    if (source === "project") problems.push(problem);
+  };
   const library = new StyleLibrary({ root: workspace.root, home: homedir(), onProblem });
 
   const { activeStyle = "default" } = (await workspace.state.read().catch(() => undefined)) ?? {};
   const gone = library.find(activeStyle) ? [] : [`The chosen style "${excerpt(activeStyle, 60)}" is gone.`];
 
   return [
-    ...problems
-      .filter((problem) => problem.includes(join(workspace.root, ".idumb")))
-      .map((problem) => invalid(problem, "Mend that style file, or remove it.")),
+    ...problems.map((problem) => invalid(problem, "Mend that style file, or remove it.")),
     ...gone.map((message) => invalid(message, "Restore its file, or run `idumb style --reset`.")),
   ];
 }
