@@ -37,6 +37,13 @@ export async function announce(runtime: Runtime, refusal: Refusal, session: stri
 }
 
 /** The anchors that a session sees. A file that cannot be read is reported, and costs only its own anchors. */
-export function anchorsOf({ workspace, faults }: Runtime, lineage: readonly string[]): Promise<AnchorsByScope> {
-  return new AnchorBook(workspace, lineage).byScope((error) => faults.report("anchors", error));
+export function anchorsOf(
+  { workspace, faults }: Runtime,
+  lineage: readonly string[],
+  onUnreadable?: () => void,
+): Promise<AnchorsByScope> {
+  return new AnchorBook(workspace, lineage).byScope((error) => {
+    faults.report("anchors", error);
+    onUnreadable?.();
+  });
 }

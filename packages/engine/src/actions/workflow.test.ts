@@ -1,5 +1,5 @@
 import { chmodSync } from "node:fs";
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import {
   block,
   call,
@@ -7,6 +7,7 @@ import {
   delegate,
   edit,
   fakeProject,
+  fakeSession,
   hang,
   returns,
   shell,
@@ -289,4 +290,33 @@ test("a reload through JSON in the middle of /implement loses none of its files"
   expect(count(turn.child("idumb-builder").last.conversation, "still bad\n")).toBe(1);
   expect(statusIn(project)).toBe("COMPLETED");
   expect(committed(project)).toEqual(expect.arrayContaining(["code.txt", "new.txt"]));
+});
+
+test("/task lists and shows epics, tasks and subtasks", async () => {
+  const session = await fakeSession();
+  for (const line of ["Uploads --epic", "Retry --parent 1", "Back off --parent 2 --file src/up.ts:88"]) {
+    await session.command("task", line);
+  }
+  for (const line of ["list", "show 2.1", "show 2.9"]) await session.command("task", line);
+
+  expect(session.notices.slice(3)).toEqual([
+    expect.stringMatching(/^1\. Uploads.*\n {2}2\. Retry.*\n {4}2\.1\.? Back off/),
+    expect.stringMatching(/Back off.*\(src\/up\.ts:88\)$/),
+    expect.stringMatching(/^TASK_NOT_FOUND/),
+  ]);
+});
+
+test("the host learns whether a job succeeded, failed or was refused", async () => {
+  const session = await fakeSession({ files: planned, settings });
+  const jobEnded = vi.fn();
+  session.project.host.jobEnded = jobEnded;
+
+  await session.command("implement", "1", { agent: "plan" });
+  await session.command("implement", "1", { agent: "build", children: { "idumb-builder": [{ error: "Overloaded" }] } });
+  await session.command("implement", "1", { children: { "idumb-builder": [returns()] } });
+  expect(jobEnded.mock.calls.flat()).toEqual([
+    { isSuccess: false, text: expect.stringMatching(/^ROLE_DENIED/) },
+    { isSuccess: false, text: expect.stringContaining("Nothing was committed") },
+    { isSuccess: true, text: expect.stringContaining("[COMPLETED]") },
+  ]);
 });

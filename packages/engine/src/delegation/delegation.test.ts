@@ -358,3 +358,14 @@ describe.each(["reload", "reloadThroughJson"])("a %s", (reload) => {
     expect(project.read("TODO.md")).toBe(files["TODO.md"]);
   });
 });
+
+test("a compaction's brief names the subagent that is still running", async () => {
+  const session = await fakeSession();
+  await session.say("Go", {
+    replies: [delegate("general", "Count the vaults", { background: true })],
+    children: { general: [hang("Counting")] },
+  });
+  await untilSaid(session.project, "Counting");
+
+  expect(await session.compact()).toContain("general: Count the vaults");
+});

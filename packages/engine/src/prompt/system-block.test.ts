@@ -124,3 +124,20 @@ test("another agent gets a new block, with no change left over", async () => {
   const { first } = await session.say("Three", { agent: "plan" });
   expect([count(first.system, "New rule"), changesIn(first)]).toEqual([1, 0]);
 });
+
+test("anchors that cannot be read are not called unpinned, and those that can are still news", async () => {
+  const session = await fakeSession();
+  const { project } = session;
+  await session.command("anchor", "Never push");
+  await session.say("One");
+  const readable = project.read(".idumb/brain/anchors.json");
+
+  await session.command("anchor", "--session Only here");
+  project.write(".idumb/brain/anchors.json", { version: 99, anchors: [] });
+  const change = block((await session.say("Two")).first.user, "ANCHORS-CHANGED");
+  expect(change).toContain("Only here");
+  expect(change).not.toContain("Never push");
+
+  project.write(".idumb/brain/anchors.json", readable);
+  expect(count((await session.say("Three")).first.text, "Never push")).toBe(1);
+});

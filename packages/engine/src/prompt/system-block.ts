@@ -43,6 +43,8 @@ export async function blockFor(runtime: Runtime, request: Request, style: Style 
 
 interface AnchorsNow {
   holding: Listed[];
+  /** False when a file could not be read, so that more anchors may hold. */
+  isComplete: boolean;
   /** Those that the budget has room for, and their text. */
   shown: Listed[];
   text: string;
@@ -55,7 +57,10 @@ async function anchorsNow(runtime: Runtime, { session, compaction }: Request): P
   const lineage = await lineageOf(runtime, session);
 
   const now = new Date();
-  const stored = await anchorsOf(runtime, lineage);
+  let isComplete = true;
+  const stored = await anchorsOf(runtime, lineage, () => {
+    isComplete = false;
+  });
   const holding = inForce(stored).map((anchor) => withStaleness(anchor, now, staleness.hours));
 
   const hasWords = compaction !== undefined && lineage.length === 1;
@@ -63,7 +68,7 @@ async function anchorsNow(runtime: Runtime, { session, compaction }: Request): P
   const { text, shown, isOverBudget } = anchorBlock(holding, anchors.budgetChars - reserved);
   if (isOverBudget && text.length > anchors.budgetChars) runtime.faults.warn(overBudgetWarning(anchors.budgetChars));
 
-  return { holding, shown, text, wordsBudget: Math.max(reserved, anchors.budgetChars - text.length) };
+  return { holding, isComplete, shown, text, wordsBudget: Math.max(reserved, anchors.budgetChars - text.length) };
 }
 
 async function writeBlock(
@@ -92,10 +97,19 @@ async function writeBlock(
 }
 
 /** The block, with one more change if the model's anchors are out of date. It is the same object if they are not. */
-function withChanges(block: FrozenBlock, { messageIds }: Request, { holding, shown }: AnchorsNow): FrozenBlock {
+function withChanges(
+  block: FrozenBlock,
+  { messageIds }: Request,
+  { holding, isComplete, shown }: AnchorsNow,
+): FrozenBlock {
   // A change whose message was undone has not been heard, and is made again.
   const heard = (block.changes ?? []).filter(({ after }) => messageIds.includes(after));
-  const change = anchorChange(anchorsSent(block, heard), holding, shown);
+  const sent = anchorsSent(block, heard);
+
+  // An anchor whose file cannot be read was not unpinned, so it is left out of the comparison.
+  const readable = new Set(holding.map((anchor) => asSent(anchor).digest));
+  const compared = isComplete ? sent : sent.filter((anchor) => readable.has(anchor.digest));
+  const change = anchorChange(compared, holding, shown);
 
   const newest = messageIds.at(-1);
   if (!change || newest === undefined) return block;
