@@ -1,105 +1,193 @@
 import { cpSync } from "node:fs";
 import { join } from "node:path";
-import { expect, onTestFinished, test } from "vitest";
-import { bash, bundleFolder, count, task, useHost, write, writesArtifact } from "../src/harness/index.js";
+import { describe, expect, onTestFinished, test } from "vitest";
+import { bash, block, bundleFolder, count, task, useHost, write, writesArtifact } from "../src/harness/index.js";
 import { hasTmux, Terminal } from "../src/harness/terminal.js";
 
 const host = useHost();
 
-test("the sidebar follows a session, and the pickers act on it", async ({ skip }) => {
-  skip(!hasTmux, "tmux is not installed");
-  const project = await host.project({ config: { snapshot: true } });
-  // Git and tarball installs are cached under a path with a colon.
-  const installed = join(project.host.folder, "git+file:", "idumb");
+/** Git and tarball installs are cached under a path with a colon, so the bundle is loaded from one. */
+async function openTerminal(options, columns) {
+  const installed = join(host.folder, "git+file:", "idumb");
   cpSync(bundleFolder(), installed, { recursive: true });
-  project.write("tui.json", { plugin: [installed] });
-  await project.cli("anchor", "add", "Never push to main");
-  project.write("TODO.md", "# TODO\n\n### 1. Fix the login redirect\n- **Status**: [IN PROGRESS]\n");
 
-  const terminal = new Terminal(project, 200, 45);
+  const project = await host.project({
+    ...options,
+    config: { plugin: [installed], snapshot: true },
+    files: { ...options.files, "tui.json": { plugin: [installed] } },
+  });
+  const terminal = new Terminal(project, columns, 40);
   onTestFinished(() => terminal.close());
-  const palette = async (query, title) => {
-    terminal.press("C-p");
-    await terminal.shows("Commands");
-    terminal.press(...query);
-    await terminal.hides("Switch model");
-    expect(count(await terminal.shows(title), title)).toBe(1);
-    terminal.press("Enter");
-  };
-  let finish = (_?: unknown) => {};
-  const finished = new Promise((resolve) => {
-    finish = resolve;
-  });
-  terminal.script({
-    replies: [task("explore", "Look", { description: "Find the redirect" }), "All done.", "Second answer."],
-    children: { explore: [bash("rm README.md"), () => finished.then(() => "Found it.")] },
-  });
 
-  await terminal.shows("Ask anything");
-  await palette("checkpoint", "Return to checkpoint");
-  await terminal.shows("Checkpoints belong to a session");
+  // OpenCode 2 ignores Enter until it has loaded the model. It loads the commands separately.
+  await terminal.shows("model scripted");
+  terminal.press("/idumb:rew");
+  await terminal.shows("/idumb:rewind");
+  terminal.press("C-u");
+  await terminal.hides("/idumb:rew");
 
-  await terminal.enter("Why does login loop?");
-  const screen = await terminal.shows("Refused: ROLE_DENIED");
-  expect(screen).toMatch(/Style: default.*\n.*Anchors: 1.*\n.*Task 1: Fix the login redirect/);
-  expect(screen).toMatch(/└ explore +\d+ min left.*\n.*Find the redirect/);
-  terminal.resize(80, 30);
-  // tmux crops the old picture at once. The hint is back only when the host has laid out anew.
-  expect(await terminal.shows("ctrl+p commands")).not.toContain("Anchors: 1");
-  terminal.press("C-x", "b");
-  await terminal.shows(/└ explore +\d+ min left/);
-  terminal.resize(200, 45);
-  await terminal.shows(/.{120}Anchors: 1/);
-  finish();
-  await terminal.shows("All done.");
-  await terminal.hides("min left");
+  return { project, terminal };
+}
 
-  await palette("outputstyle", "Choose output style");
-  await terminal.shows("Output style");
-  terminal.press("Down", "Enter");
-  await terminal.shows(/Style: (?!default)\w/);
+async function palette(terminal, title) {
+  terminal.press("C-p");
+  await terminal.shows("Commands");
+  terminal.press(...title.toLowerCase().replaceAll(" ", ""));
+  await terminal.hides("Switch model");
 
-  await palette("anchors", "Review anchors");
-  await terminal.shows("Never push to main");
+  expect(count(await terminal.shows(title), title)).toBe(1);
   terminal.press("Enter");
-  await terminal.shows("It still holds");
-  terminal.press("Down", "Enter");
-  await terminal.shows("Remove this project anchor?");
-  expect(project.read(".idumb/brain/anchors.json")).toContain("Never push");
-  terminal.press("Enter");
-  await terminal.shows("Removed ");
-  expect(project.read(".idumb/brain/anchors.json")).not.toContain("Never push");
+}
 
-  await terminal.enter("/idumb:rewind save Before the fix");
-  await terminal.shows("Saved checkpoint");
-  await terminal.enter("Now fix it");
-  await terminal.shows("Second answer.");
+/** Sends a message, waits for the last of the replies, and gives the turn's first request. */
+async function say({ project, terminal }, text, replies) {
+  const earlier = project.requests.length;
+  terminal.script({ replies });
+
+  await terminal.enter(text);
+  await terminal.shows(replies.at(-1));
   await terminal.hides("interrupt");
-  await palette("checkpoint", "Return to checkpoint");
-  await terminal.shows(/\d\. Before the fix/);
-  terminal.press("Enter");
-  await terminal.shows(/Return to checkpoint \d\?/);
-  terminal.press("Enter");
-  expect(await terminal.hides("Second answer.")).toContain("All done.");
+  return project.requests[earlier];
+}
+
+describe.skipIf(!hasTmux)("in the terminal", () => {
+  test("the sidebar follows a session, a refusal stays readable, and the pickers act", async () => {
+    const files = { "TODO.md": "# TODO\n\n### 1. Fix the login redirect\n- **Status**: [IN PROGRESS]\n" };
+    const opened = await openTerminal({ files }, 160);
+    const { project, terminal } = opened;
+    await project.cli("anchor", "add", "Leave the lockfile alone", "--deny-path", "*.lock");
+
+    await palette(terminal, "Return to checkpoint");
+    await terminal.shows("Checkpoints belong to a session");
+
+    let finish;
+    const finished = new Promise((resolve) => {
+      finish = resolve;
+    });
+    terminal.script({
+      replies: [task("explore", "Look", { description: "Find the redirect" }), write("a.lock"), "All done."],
+      children: { explore: [bash("rm README.md"), () => finished.then(() => "Found it.")] },
+    });
+    await terminal.enter("Why does login loop?");
+
+    await terminal.shows(/.{110}Refused: ROLE_DENIED/);
+    await terminal.shows(/Style: default.*\n.*Anchors: 1.*\n.*Task 1: Fix the login redirect/);
+    await terminal.shows(/└ explore +\d+ min left.*\n.*Find the redirect/);
+    await terminal.hides("Show refusals");
+
+    // At 80 columns the host hides the sidebar, and shows no reason under a refused write.
+    terminal.resize(80, 24);
+    await terminal.shows(/Refused: ROLE_DENIED +Palette: Show refusals.*\n +explore is a reader/);
+    finish();
+    await terminal.shows("ANCHOR_DENIED: ");
+    await terminal.hides("ANCHOR_DENIED: ");
+    await terminal.shows(/Refused: ANCHOR_DENIED.*\n(.*\n)?.*lockfile/);
+
+    await say(opened, "Try something else", ["Second answer."]);
+    await terminal.hides("Refused: ");
+
+    await palette(terminal, "Show refusals");
+    await terminal.shows("explore is a reader");
+    terminal.press("Down", "Enter");
+    await terminal.shows(/ROLE_DENIED for explore[\s\S]*\(README\.md\)/);
+    terminal.press("Escape");
+    await terminal.hides("ROLE_DENIED for explore");
+
+    terminal.resize(160, 40);
+    expect(await terminal.shows(/.{110}Anchors: 1/)).not.toContain("min left");
+
+    await palette(terminal, "Choose output style");
+    await terminal.shows("Output style");
+    terminal.press("Down", "Enter");
+    await terminal.shows(/Style: (?!default)\w/);
+
+    await palette(terminal, "Review anchors");
+    await terminal.shows(/Anchors +esc/);
+    terminal.press("Enter");
+    await terminal.shows("It still holds");
+    terminal.press("Down", "Enter");
+    await terminal.shows("Remove this project anchor?");
+    expect(project.read(".idumb/brain/anchors.json")).toContain("lockfile");
+    terminal.press("Enter");
+    await terminal.shows("Removed ");
+    expect(project.read(".idumb/brain/anchors.json")).not.toContain("lockfile");
+  });
+
+  test("a task goes to its commit, and rewinds take back conversation and files, at 80 columns", async () => {
+    const files = { "a.txt": "start", "package.json": { scripts: { test: "grep -q good a.txt" } } };
+    const opened = await openTerminal({ files, settings: { workflow: { checkCommand: "test -f retry.js" } } }, 80);
+    const { project, terminal } = opened;
+
+    const runStep = async (step, status, work) => {
+      terminal.script({ children: { [`${step} task 1`]: work } });
+      await terminal.enter(`/${step} 1`);
+      await terminal.shows(new RegExp(`\\[${status}\\].*(\\n.*){1,6}Committed`));
+      await terminal.hides("interrupt");
+      expect(project.git("log", "-1", "--format=%s")).toBe(`Task 1: ${step} Add retry`);
+    };
+
+    await terminal.enter("/task Add retry");
+    await terminal.shows("Added task 1. Add retry [NOT STARTED]");
+    await runStep("research", "RESEARCHED", writesArtifact("Findings"));
+    await runStep("plan", "PLANNED", writesArtifact("### Phase 1: Write it [NOT STARTED]\n"));
+
+    await terminal.enter("/idumb:rewind save Before the work");
+    const [, saved] = /Saved checkpoint (\d+)/.exec(await terminal.shows(/Saved checkpoint \d/));
+    await runStep("implement", "COMPLETED", writesArtifact("Done", write("retry.js")));
+    expect(project.git("status", "--porcelain")).toBe("");
+
+    // A passing test makes a checkpoint in mid-turn. The anchor is pinned during a step that is then undone.
+    const pinMeanwhile = async () => {
+      await project.cli("anchor", "add", "Pinned since");
+      return write("b.txt");
+    };
+    const work = [write("a.txt", "good"), bash("npm test"), write("a.txt", "broken"), pinMeanwhile, bash("npm test")];
+    await say(opened, "Make the test pass", [...work, "It went wrong."]);
+
+    await palette(terminal, "Return to checkpoint");
+    await terminal.shows(/\d\. npm test passed/);
+    terminal.press("Enter");
+    await terminal.shows(/Return to checkpoint \d\?/);
+    terminal.press("Enter");
+    await terminal.shows(/Returned to checkpoint \d: npm test passed.*\n.*2 files restored/);
+    await terminal.hides("It went wrong.");
+    expect([project.read("a.txt"), project.exists("b.txt")]).toEqual(["good", false]);
+
+    const afterTest = await say(opened, "Try another way", ["Trying again."]);
+    expect(afterTest.text).toContain("Pinned since");
+    expect(block(afterTest.conversation, "REWIND")).toMatch(/a\.txt[\s\S]*Failed then:\n- npm test/);
+    expect(afterTest.conversation).toContain("Make the test pass");
+    expect(afterTest.conversation).not.toMatch(/It went wrong|broken|Returned to checkpoint/);
+
+    // This checkpoint lies between turns, and before the /implement.
+    await terminal.enter(`/idumb:rewind ${saved}`);
+    await terminal.shows(`Returned to checkpoint ${saved}: Before the work`);
+    await terminal.hides("Trying again.");
+    expect([project.read("a.txt"), project.exists("retry.js")]).toEqual(["start", false]);
+    expect(project.read("TODO.md")).toContain("[PLANNED]");
+
+    const afterWork = await say(opened, "Start over", ["Starting."]);
+    expect(afterWork.text).toContain("Pinned since");
+    expect(count(afterWork.conversation, "The user returned to a checkpoint")).toBe(1);
+    expect(block(afterWork.conversation, "REWIND")).toContain("retry.js");
+    expect(afterWork.conversation).toContain("[PLANNED]");
+    expect(afterWork.conversation).not.toMatch(/Trying again|\[COMPLETED\]/);
+  });
 });
 
-test("a task goes from the home screen to its commit, at 80 columns", async ({ skip }) => {
-  skip(!hasTmux, "tmux is not installed");
-  const project = await host.project({ settings: { workflow: { checkCommand: "test -f retry.js" } } });
-  const terminal = new Terminal(project, 80, 40);
-  onTestFinished(() => terminal.close());
-  await terminal.shows("Ask anything");
-  await terminal.enter("/task Add retry");
-  await terminal.shows("Added task 1. Add retry [NOT STARTED]");
-  for (const [step, status, work] of [
-    ["research", "RESEARCHED", writesArtifact("Findings")],
-    ["plan", "PLANNED", writesArtifact("### Phase 1: Write it [NOT STARTED]\n")],
-    ["implement", "COMPLETED", writesArtifact("Done", write("retry.js"))],
-  ]) {
-    terminal.script({ children: { [`${step} task 1`]: work } });
-    await terminal.enter(`/${step} 1`);
-    await terminal.shows(new RegExp(`\\[${status}\\].*(\\n.*){1,6}Committed`));
-    expect(project.git("log", "-1", "--format=%s")).toBe(`Task 1: ${step} Add retry`);
-  }
-  expect(project.git("status", "--porcelain")).toBe("");
+// Only a client can revert on OpenCode 2.
+test.runIf(host.version === 2)("with no terminal, a rewind says so and changes nothing", async () => {
+  const project = await host.project({ config: { snapshot: true } });
+  const session = await project.session();
+  await session.say("One");
+  await session.command("idumb:rewind", "save");
+  await session.say("Two", { replies: [write("a.txt"), "Written."] });
+
+  await session.command("idumb:rewind", "1");
+  expect((await session.notices()).at(-1)).toMatch(/only the terminal interface can rewind.*Nothing was changed/);
+  expect(project.exists("a.txt")).toBe(true);
+
+  const { first } = await session.say("Three");
+  expect(first.conversation).toContain("Written.");
+  expect(first.conversation).not.toContain("REWIND");
 });
