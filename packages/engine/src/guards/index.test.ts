@@ -71,7 +71,7 @@ describe.each(Object.keys(FAULTS))("when %s", (fault) => {
     const outcomes = [
       await session.shell("touch a", { agent }),
       await session.call("write", { path: "b", content: "x" }),
-      await session.call("move", { path: ".." }),
+      await session.call("move", { path: "." }),
       await session.call("read", { path: "README.md" }),
     ];
     expect(outcomes.map(codeOf)).toEqual(["ROLE_DENIED", "ROLE_DENIED", "ROLE_DENIED", "allow"]);
