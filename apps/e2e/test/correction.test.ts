@@ -270,7 +270,9 @@ test("a new session reports a planted fault once, and opencode run leaves a vali
   const project = await host.project({
     files: { "TODO.md": "### 1. Orphan\n- **Status**: [NOT STARTED]\n- **Parent**: 9\n" },
   });
-  await project.session();
+  const session = await project.session();
+  // OpenCode 2 loads a project's plugins only when they are first needed.
+  if (host.version === 2) await session.say("Hello");
   await project.toast(/idumb validate/);
   expect(await project.cli("validate")).toMatchObject({ code: 1, stdout: expect.stringContaining("BROKEN_LINK") });
   await (await project.session()).say("Hello");

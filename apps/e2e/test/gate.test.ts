@@ -1,4 +1,4 @@
-import { mkdirSync, symlinkSync } from "node:fs";
+import { mkdirSync, readdirSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { describe, expect, test } from "vitest";
@@ -132,17 +132,13 @@ test("each role keeps what it may do", async () => {
   });
   expect(codes(lead.results)).toEqual(["ROLE_DENIED", "ran"]);
 
-  // OpenCode 2 itself keeps the plan agent's write tool out of the project.
-  const planFile = ".opencode/plans/a.md";
+  const plans = host.version === 1 ? project.path(".opencode/plans") : join(host.home, ".opencode/plan");
   const plan = await session.say("Go", {
     agent: "plan",
-    replies: [
-      host.version === 1 ? write(planFile) : bash(`mkdir -p .opencode/plans && touch ${planFile}`),
-      bash("echo x > .opencode/plans/b.md"),
-      bash("npm test 2>&1 | tail -3"),
-      "ok",
-    ],
+    replies: [write(`${plans}/a.md`), bash(`echo x > ${plans}/b.md`), bash("npm test 2>&1 | tail -3"), "ok"],
   });
+  expect(readdirSync(plans).sort()).toEqual(["a.md", "b.md"]);
+  rmSync(plans, { recursive: true });
   expect(plan.results[2]).toContain("tests pass");
 
   const review = await session.say("Go", {
@@ -169,7 +165,7 @@ test("each role keeps what it may do", async () => {
       .git("status", "--porcelain", "-uall")
       .split("\n")
       .map((line) => line.slice(3)),
-  ).toEqual([planFile, ".opencode/plans/b.md", artifact, "by-builder", "for-critic", "named"]);
+  ).toEqual([artifact, "by-builder", "for-critic", "named"]);
 });
 
 test("the agent is right after a queued message, a compaction and a reload", async () => {

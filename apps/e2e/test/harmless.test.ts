@@ -1,4 +1,4 @@
-import { appendFileSync, cpSync, existsSync } from "node:fs";
+import { appendFileSync, cpSync, existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, test } from "vitest";
@@ -140,11 +140,14 @@ describe.runIf(host.version === 2)("a reload of the plugin in mid-turn", () => {
     const project = await host.project({ ...options, config: { plugin: [copy] } });
 
     const reload = async () => {
-      const updates = () => project.eventsOf("plugin.updated").length;
-      const before = updates();
-      const marker = join(copy, "reloaded");
-      appendFileSync(join(copy, "dist/index.js"), `\nawait Bun.write(${JSON.stringify(marker)}, "");\n`);
-      await until(() => existsSync(marker) && updates() > before);
+      const [entry, marker] = [join(copy, "dist/index.js"), join(copy, "reloaded")];
+      const [, plugin] = /(\w+) as default/.exec(readFileSync(entry, "utf8"));
+      const announce = `{
+        const { setup } = ${plugin};
+        ${plugin}.setup = (context) => setup(context).finally(() => Bun.write(${JSON.stringify(marker)}, ""));
+      }`;
+      appendFileSync(entry, `\n${announce}\n`);
+      await until(() => existsSync(marker));
     };
     return { project, reload };
   }
@@ -196,10 +199,15 @@ describe.runIf(host.version === 2)("a reload of the plugin in mid-turn", () => {
   test("keeps a delegation's deadline", async () => {
     const settings = { delegation: { idleSeconds: 5 } };
     const { project, reload } = await reloadableProject("reloaded-in-a-stall", { settings });
-    const turn = await (await project.session()).say("Go", {
+    const turn = (await project.session()).start("Go", {
       replies: [task("general", "Build"), "done"],
-      children: { general: [() => reload().then(() => hang("Half way"))] },
+      children: { general: [hang("Half way")] },
     });
+    await until(() => turn.children.size > 0);
+    await reload();
+    expect(turn.results).toEqual([]);
+
+    await turn.done;
     expect(turn.results[0]).toMatch(/"TIMEOUT"[\s\S]*Half way/);
   });
 });

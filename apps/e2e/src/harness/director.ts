@@ -52,7 +52,7 @@ export class Director {
     }
     this.requests.push(request);
     if (request.parent) this.adopt(request.session, request.parent);
-    const turn = this.turnOf(request.session, request.user);
+    const turn = this.turnOf(request.session, request.input || request.user);
     try {
       if (!turn) throw new Error(`The model was asked outside any turn: ${request.user.slice(0, 200)}`);
       return await this.reply(turn, request);
