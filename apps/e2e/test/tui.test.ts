@@ -60,7 +60,7 @@ describe.skipIf(!hasTmux)("in the terminal", () => {
     await palette(terminal, "Return to checkpoint");
     await terminal.shows("Checkpoints belong to a session");
 
-    let finish;
+    let finish = (_?: unknown) => {};
     const finished = new Promise((resolve) => {
       finish = resolve;
     });
@@ -172,6 +172,19 @@ describe.skipIf(!hasTmux)("in the terminal", () => {
     expect(block(afterWork.conversation, "REWIND")).toContain("retry.js");
     expect(afterWork.conversation).toContain("[PLANNED]");
     expect(afterWork.conversation).not.toMatch(/Trying again|\[COMPLETED\]/);
+
+    // A note that still waits for the next message starts no turn when the user compacts.
+    await terminal.enter(`/idumb:rewind ${saved}`);
+    await terminal.hides("Starting.");
+    await terminal.shows("0 files restored");
+    const earlier = project.requests.length;
+    terminal.script({});
+    await terminal.enter("/compact");
+    await terminal.shows("Some work was done");
+    await terminal.hides("interrupt");
+
+    await say(opened, "Carry on", ["Carrying on."]);
+    expect(project.requests.slice(earlier).map(({ kind }) => kind)).toEqual(["compaction", "chat"]);
   });
 });
 

@@ -1,4 +1,4 @@
-import type { Addition } from "@idumb/core";
+import { type Addition, marker } from "@idumb/core";
 import type { Message, Part, TypedMessage } from "@idumb/engine";
 import { joinText } from "./history.js";
 import { ANSWER_TEXT, isCommand, notesOf, partId } from "./metadata.js";
@@ -9,6 +9,14 @@ const SHELL_FAILURE = /^Exited with code \d+$/m;
 
 export function isAnswer({ role, metadata, content }: RequestMessage): boolean {
   return role === "user" && !metadata && content.length === 1 && content[0]?.text === ANSWER_TEXT;
+}
+
+/** Whether it asks nothing of the model: the answer to a command, or the note that a rewind leaves. */
+export function isAside(message: RequestMessage): boolean {
+  const { role, metadata, content } = message;
+  const isRewindNote = role === "user" && !metadata && content[0]?.text?.startsWith(marker("REWIND")) === true;
+
+  return isRewindNote || isAnswer(message);
 }
 
 /** The message that holds the summary, with which a compacted conversation starts. */

@@ -4,6 +4,7 @@ import { type Adapter, type Connection, claimSession } from "./adapter.js";
 import { jobPartOf, runRequestedJob } from "./commands.js";
 import {
   isAnswer,
+  isAside,
   isCheckpoint,
   isPrompt,
   toEngineMessages,
@@ -25,7 +26,7 @@ export async function beforeRequest(adapter: Adapter, event: RequestEvent): Prom
   // After a crash the host's service goes on with a turn by itself.
   await engine.sessionResumed(sessionID);
 
-  const newest = event.messages.findLast((message) => message.role !== "system" && !isAnswer(message));
+  const newest = event.messages.findLast((message) => message.role !== "system" && !isAside(message));
   const isWanted =
     !isOnlyForAnswer(event.messages, newest) && (!newest || (await runRequestedJob(adapter, event, newest)));
   if (!isWanted) await connection.context.session.interrupt({ sessionID });
@@ -47,10 +48,10 @@ export async function beforeCompaction(adapter: Adapter, event: RequestEvent): P
   if (brief) event.messages = [...event.messages, { role: "user", content: [{ type: "text", text: brief }] }];
 }
 
-/** An answer that still waits when the user compacts makes the host ask the model, though nobody said anything. */
+/** An answer or a note that still waits when the user compacts makes the host ask the model, though nobody said anything. */
 function isOnlyForAnswer(messages: readonly RequestMessage[], newest: RequestMessage | undefined): boolean {
   const last = messages.findLast(({ role }) => role !== "system");
-  if (!last || !isAnswer(last)) return false;
+  if (!last || !isAside(last)) return false;
 
   return !newest || newest.role === "assistant" || isCheckpoint(newest);
 }
