@@ -66,7 +66,8 @@ test("a Claude Code style can drop the base prompt, and an edit shows at the nex
   await session.command("idumb:style", "my tutor");
   const { system } = (await session.say("Teach")).first;
   expect(system).not.toContain(base);
-  expect(system).toMatch(/<env>[\s\S]*Our conventions[\s\S]*<!-- IDUMB:STYLE:My Tutor -->[\s\S]*Ask first/);
+  expect(system).toMatch(/<env>[\s\S]*IDUMB:STYLE/);
+  expect(system).toMatch(/Our conventions[\s\S]*<!-- IDUMB:STYLE:My Tutor -->[\s\S]*Ask first/);
   project.write(file, style("Draw pictures."));
   expect((await session.say("Again")).first.system).toContain("Draw pictures.");
 });
