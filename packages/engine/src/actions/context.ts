@@ -30,8 +30,7 @@ export interface Timeline {
 
 /** Work that one of the user's commands hands to a subagent. */
 export type JobRequest =
-  | { kind: "step"; step: "research" | "plan" | "implement"; task: number }
-  | { kind: "diagnosis" };
+  { kind: "step"; step: "research" | "plan" | "implement"; task: number } | { kind: "diagnosis" };
 
 export interface Delegate {
   agent: string;

@@ -10,7 +10,7 @@ export interface Compacting {
   session: string;
   /** What other plugins have told the summariser, which shares its room. */
   otherBriefs: readonly string[];
-  /** From a host that will hide these messages afterwards: all that the user typed, from the message `since` on. */
+  /** From a host that will hide these messages afterwards: all typed since the summary `since`, or "" for none. */
   vanishing?: { since: string; typed: readonly TypedMessage[] };
 }
 

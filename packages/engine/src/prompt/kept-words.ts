@@ -20,8 +20,8 @@ export async function readKeptWords(workspace: Workspace, session: string): Prom
 }
 
 /**
- * Keeps the prose of `typed`, with secrets masked. They are all that the user typed from the message `since` on, so a
- * later message that was kept before, and is not among them, has been undone.
+ * Keeps the prose of `typed`, with secrets masked. They are all that the user typed after the summary `since`, which is
+ * empty if there is none. So a later message that was kept before, and is not among them, has been undone.
  */
 export async function keepWords(
   workspace: Workspace,
@@ -33,11 +33,8 @@ export async function keepWords(
     .map(({ id, text }) => ({ id, text: maskSecrets(proseOf(text)).slice(0, MAX_MESSAGE_CHARS) }))
     .filter(({ text }) => text.trim() !== "");
 
-  // A conversation that opens with the user's words has no summary, so whatever came before them was undone.
-  const hasSummary = typed[0]?.id !== since;
-
   await storeOf(workspace, session).update((file) => {
-    const earlier = hasSummary ? file.messages.filter(({ id }) => id < since) : [];
+    const earlier = file.messages.filter(({ id }) => id < since);
     return { ...file, messages: withinLimit([...earlier, ...fresh]) };
   });
 }

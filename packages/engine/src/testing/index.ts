@@ -8,7 +8,8 @@ import { onTestFinished, vi } from "vitest";
 import { FakeProject, type ProjectOptions } from "./project.js";
 import type { FakeSession } from "./session.js";
 
-export { BASE_PROMPT, block, count, prefixBreaks } from "./requests.js";
+export { block } from "./model-request.js";
+export { BASE_PROMPT, count, prefixBreaks } from "./requests.js";
 export { call, delegate, edit, hang, overflow, parallel, returns, shell, write, writesArtifact } from "./script.js";
 export { DECLINED } from "./tools.js";
 
@@ -32,7 +33,7 @@ export function fakeProject(options: ProjectOptions = {}): FakeProject {
   return project;
 }
 
-export function fakeSession(options: ProjectOptions = {}): Promise<FakeSession> {
+export function fakeSession(options: ProjectOptions = {}): Promise<FakeSession<FakeProject>> {
   return fakeProject(options).session();
 }
 

@@ -12,7 +12,7 @@ import { openProject } from "../project.js";
 import { newSessionState } from "../session-state.js";
 import { agentsIn, profileIn } from "./agents.js";
 import { ScratchRepository, Snapshots } from "./files.js";
-import type { ModelRequest } from "./requests.js";
+import type { ModelRequest } from "./model-request.js";
 import { FakeSession } from "./session.js";
 import { found } from "./turn.js";
 
@@ -37,7 +37,7 @@ export class FakeProject extends ScratchRepository {
   readonly stopped: StoppedDelegation[] = [];
   /** Each settles when a background subagent has ended, and its caller has the notice. */
   readonly background: Promise<void>[] = [];
-  readonly sessions = new Map<string, FakeSession>();
+  readonly sessions = new Map<string, FakeSession<FakeProject>>();
   readonly agents: Map<string, AgentProfile>;
   readonly snapshots: Snapshots;
   readonly host: Host = hostOf(this);
@@ -58,7 +58,7 @@ export class FakeProject extends ScratchRepository {
   }
 
   /** The user opens a new session. */
-  async session(): Promise<FakeSession> {
+  async session(): Promise<FakeSession<FakeProject>> {
     const session = this.newSession(null);
 
     await this.engine.faults.settle();
@@ -110,15 +110,15 @@ export class FakeProject extends ScratchRepository {
     this.engine = this.newEngine();
   }
 
-  newSession(parent: string | null): FakeSession {
-    const session = new FakeSession(this, this.nextId("ses"), parent);
+  newSession(parent: string | null): FakeSession<FakeProject> {
+    const session = new FakeSession<FakeProject>(this, this.nextId("ses"), parent);
 
     this.sessions.set(session.id, session);
     this.engine.sessionCreated(session.id, parent);
     return session;
   }
 
-  sessionOf(id: string): FakeSession {
+  sessionOf(id: string): FakeSession<FakeProject> {
     return found(this.sessions.get(id), `There is no session ${id}.`);
   }
 

@@ -1,28 +1,13 @@
 import { type Message, textOf } from "../conversation.js";
 import type { Compaction, RequestChanges, TypedMessage } from "../prompt/request.js";
-import type { FakeSession } from "./session.js";
+import type { ModelRequest } from "./model-request.js";
+import type { OpenSession } from "./types.js";
 
 export const BASE_PROMPT = "You are a coding agent.";
 const CHARS_PER_TOKEN = 3.2;
 
-/** What the model was sent. */
-export interface ModelRequest {
-  session: string;
-  system: string;
-  messages: { role: Message["role"] | "tool"; text: string }[];
-  /** The text of all the messages. */
-  conversation: string;
-  /** The system prompt and the conversation. */
-  text: string;
-  /** What the user's side has said since the model last spoke, or before that. */
-  user: string;
-  /** Every tool result, by the id of its part. */
-  resultsByPart: Map<string, string>;
-  results: string[];
-}
-
 /** Builds a session's next request, as an adapter would. */
-export async function buildRequest(session: FakeSession): Promise<ModelRequest> {
+export async function buildRequest(session: OpenSession): Promise<ModelRequest> {
   const { id, agent, project } = session;
   const { engine } = project;
 
@@ -50,7 +35,7 @@ export function typedIn(messages: readonly Message[]): TypedMessage[] {
   return all.filter(({ text }) => text !== "");
 }
 
-function compactionOf(session: FakeSession): Compaction | undefined {
+function compactionOf(session: OpenSession): Compaction | undefined {
   const [summary] = session.sinceSummary();
   if (summary?.role !== "summary") return undefined;
 
@@ -111,12 +96,6 @@ export function prefixBreaks(requests: readonly ModelRequest[]): number[] {
     const isKept = request.system === before.system && JSON.stringify(start) === JSON.stringify(before.messages);
     return isKept ? [] : [at];
   });
-}
-
-/** The inside of the first of iDumb's blocks with this name, or "" if there is none. */
-export function block(text: string, name: string): string {
-  const pattern = new RegExp(`<!-- IDUMB:${name} -->([\\s\\S]*?)<!-- /IDUMB:${name} -->`);
-  return pattern.exec(text)?.[1] ?? "";
 }
 
 export function count(text: string, part: string): number {

@@ -1,5 +1,5 @@
 import type { JsonObject } from "@idumb/core";
-import { block, type ModelRequest } from "./requests.js";
+import { block, type ModelRequest } from "./model-request.js";
 
 export interface ScriptedCall {
   tool: string;

@@ -4,17 +4,18 @@ import type { JobRequest } from "../actions/context.js";
 import type { ToolCall, ToolResult } from "../calls/tool-call.js";
 import type { Message, Part } from "../conversation.js";
 import type { Decision } from "../entries/before-tool.js";
-import type { FakeProject } from "./project.js";
-import { buildRequest, type ModelRequest, typedIn } from "./requests.js";
+import type { ModelRequest } from "./model-request.js";
+import { buildRequest, typedIn } from "./requests.js";
 import { play, type Reply, type ScriptedCall } from "./script.js";
 import { runSubagent } from "./subagents.js";
 import { DECLINED, execute, toToolUse } from "./tools.js";
 import { found, Turn, type TurnOptions } from "./turn.js";
+import type { OpenProject } from "./types.js";
 
 /** The engine's verdict on a call, and what the model is given as its result. */
 export type CallOutcome = Decision & { text: string };
 
-export class FakeSession {
+export class FakeSession<Project extends OpenProject = OpenProject> {
   agent = "build";
   messages: Message[] = [];
   readonly requests: ModelRequest[] = [];
@@ -24,7 +25,7 @@ export class FakeSession {
   turn: Turn | undefined;
 
   constructor(
-    readonly project: FakeProject,
+    readonly project: Project,
     readonly id: string,
     readonly parent: string | null,
   ) {}
@@ -81,7 +82,7 @@ export class FakeSession {
     const { engine, options } = this.project;
     const visible = this.sinceSummary();
     const vanishing = options.hidesHistory
-      ? { vanishing: { since: visible[0]?.id ?? "", typed: typedIn(visible) } }
+      ? { vanishing: { since: visible.find(({ role }) => role === "summary")?.id ?? "", typed: typedIn(visible) } }
       : {};
 
     const brief = await engine.beforeCompaction({ session: this.id, otherBriefs, ...vanishing });
@@ -172,7 +173,7 @@ export class FakeSession {
   }
 
   /** The newest message of the top-level session. Undoing it undoes its subagents' work too. */
-  private topMessage(): string {
+  topMessage(): string {
     return this.parent ? this.project.sessionOf(this.parent).topMessage() : (this.messages.at(-1)?.id ?? "");
   }
 

@@ -1,11 +1,11 @@
 import type { ToolCall, ToolResult } from "../calls/tool-call.js";
 import { STOPPED_BY_USER } from "../delegation/ending.js";
 import type { DelegationHandle } from "../delegation/index.js";
-import type { FakeSession } from "./session.js";
 import type { Turn } from "./turn.js";
+import type { OpenSession } from "./types.js";
 
 /** Runs the child of a delegation that the engine has let through. Its script is found by its prompt or its agent. */
-export async function runSubagent(caller: FakeSession, turn: Turn, call: ToolCall, agent: string): Promise<ToolResult> {
+export async function runSubagent(caller: OpenSession, turn: Turn, call: ToolCall, agent: string): Promise<ToolResult> {
   const { project } = caller;
   const { prompt, resumes, background } = call.use.input as { prompt: string; resumes?: string; background?: true };
 
@@ -53,7 +53,7 @@ export async function runSubagent(caller: FakeSession, turn: Turn, call: ToolCal
 }
 
 /** The host's own notice says nothing of the result, so what the model reads there comes from the engine. */
-async function announceEnd(caller: FakeSession, child: FakeSession): Promise<void> {
+async function announceEnd(caller: OpenSession, child: OpenSession): Promise<void> {
   const notice = caller.addPart(caller.addMessage("user"), "text", `${child.id} has ended.`);
 
   await caller.project.engine.delegations.placeResult(caller.id, child.id, notice.id);

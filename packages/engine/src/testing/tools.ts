@@ -3,7 +3,7 @@ import { runProgram, type ToolUse } from "@idumb/core";
 import type { ToolResult } from "../calls/tool-call.js";
 import { TOOLS } from "../tools/index.js";
 import type { ScriptedCall } from "./script.js";
-import type { FakeSession } from "./session.js";
+import type { OpenSession } from "./types.js";
 
 export const DECLINED = "The user declined.";
 
@@ -31,14 +31,14 @@ export function toToolUse({ tool, input }: ScriptedCall, cwd: string): ToolUse {
 }
 
 /** Really carries out any call but a delegation. A tool that the host does not know only says "Done." */
-export async function execute(session: FakeSession, use: ToolUse, signal: AbortSignal): Promise<ToolResult> {
+export async function execute(session: OpenSession, use: ToolUse, signal: AbortSignal): Promise<ToolResult> {
   const { project, id, agent } = session;
   const { tool, input } = use;
   const path = String(input.path);
 
   if (use.kind === "shell") {
     const script = `exec 2>&1\n${use.command}`;
-    const { stdout, code } = await runProgram("bash", ["-c", script], { cwd: use.cwd, timeoutMs: 60_000, signal });
+    const { stdout, code } = await runProgram("sh", ["-c", script], { cwd: use.cwd, timeoutMs: 60_000, signal });
     return { text: stdout, isFailure: code !== 0, exit: code };
   }
 

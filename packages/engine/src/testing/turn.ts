@@ -1,4 +1,4 @@
-import type { ModelRequest } from "./requests.js";
+import type { ModelRequest } from "./model-request.js";
 import type { Script } from "./script.js";
 
 export interface TurnOptions {

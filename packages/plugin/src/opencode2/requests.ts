@@ -41,7 +41,7 @@ export async function beforeCompaction(adapter: Adapter, event: RequestEvent): P
   const { sessionID: session, messages } = event;
   claimSession(connection, session).usedTokens = 0;
 
-  const vanishing = { since: messages[0]?.id ?? "", typed: typedIn(messages) };
+  const vanishing = { since: messages.find(isCheckpoint)?.id ?? "", typed: typedIn(messages) };
   await engine.faults.attempt("a request", () => applyChanges(adapter, event));
 
   const brief = await engine.beforeCompaction({ session, otherBriefs: [], vanishing });
