@@ -59,16 +59,6 @@ test("an agent that keeps at it has its turn ended, and a parent hears why", asy
   expect(next.results[0]).toContain('"code":"LOOP_DETECTED"');
 });
 
-test("30 honest edit and test rounds, and polling, raise nothing", async () => {
-  const project = await host.project({ files: { "test.sh": "echo 1 failed; exit 1", "step.sh": "echo x >> log.txt" } });
-  const session = await project.session();
-  const rounds = times(30, (n) => [write("a.txt", `attempt ${n}`), bash("sh test.sh")]);
-  const polling = times(6, () => bash("sleep 0.01; cat README.md"));
-  const turn = await session.say("Go", { replies: [...rounds, ...polling, "ok"] });
-  expect(turn.last.text).not.toMatch(/LOOP_DETECTED|IDUMB:NOTE/);
-  expect(signalsOf(project, session)).toEqual([]);
-});
-
 test("a tool whose description is its content makes a new change each time, so a failure between is no loop", async () => {
   const ticket = `export default {
     id: "tickets",

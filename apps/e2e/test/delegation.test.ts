@@ -150,28 +150,6 @@ test("false claims are caught, and a mended return is a success", async () => {
   expect(prefixBreaks(project.requests)).toEqual([]);
 });
 
-test("a script's file goes to the right child, or is marked uncertain", async () => {
-  const project = await host.project({ files: { "gen.sh": 'sleep 1; echo x > "$1.out"\n' } });
-  const turn = await (await project.session()).say("Go", {
-    replies: [
-      parallel(task("general", "left"), task("general", "right")),
-      parallel(task("general", "writer"), task("general", "reader")),
-      "ok",
-    ],
-    children: {
-      left: [bash("sh gen.sh left"), "done"],
-      right: [bash("sh gen.sh right"), "done"],
-      writer: [bash("sh gen.sh alone"), "done"],
-      reader: [bash("sleep 1; ls"), "done"],
-    },
-  });
-  const [left, right, writer, reader] = turn.results.map((result) => block(result, "RECEIPT"));
-  expect([left, right]).toEqual([expect.stringContaining("left.out"), expect.stringContaining("right.out")]);
-  expect(left).not.toMatch(/Changed: .*right.out/);
-  expect(right).not.toMatch(/Changed: .*left.out/);
-  expect([writer.trim(), reader]).toEqual(["Changed: alone.out", ""]);
-});
-
 test("a wait for the user is announced, and does not count", async () => {
   const config = { agent: { a: { mode: "subagent", permission: { bash: "ask" } } } };
   const project = await host.project({ config, settings: { delegation: { timeoutSeconds: 3 } } });

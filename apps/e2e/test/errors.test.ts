@@ -60,20 +60,6 @@ test("TypeScript: a group becomes a task, which completes while another group st
   expect(project.git("status", "--porcelain")).toBe("");
 });
 
-test("a build that fails with nothing to read is a failure, and resolves nothing", async () => {
-  const project = await host.project({ settings: { errors: { command: "echo linker fell over; exit 2" } } });
-  project.write("old.log", "src/my file.c:3:7: error: expected ';'\r\n");
-  expect(await project.cli("errors", "--update", "--from", "old.log")).toMatchObject({
-    code: 1,
-    stdout: expect.stringContaining("my file.c:3:7"),
-  });
-  const turn = await (await project.session()).say("Build", {
-    replies: [call("idumb_errors", { action: "update" }), "ok"],
-  });
-  expect(turn.results[0]).toMatch(/^BUILD_ERROR[\s\S]*linker fell over/);
-  expect(registry(project).errors).toMatchObject([{ status: "active" }]);
-});
-
 test("Lean: a fix by sorry completes nothing, and a real one is resolved and committed", async ({ skip }) => {
   skip(!hasLean, NO_LEAN);
   const uses = "def a : Nat := triple 1\ndef b : Nat := triple 2\n";

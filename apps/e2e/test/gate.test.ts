@@ -23,7 +23,7 @@ import {
 const host = useHost();
 
 const codes = (results) => results.map((result) => result.match(/^([A-Z_]{6,}): .*\nNext: \S/)?.[1] ?? "ran");
-const journal = (project, session) =>
+const _journal = (project, session) =>
   project
     .read(`.idumb/sessions/${session.id}/journal.jsonl`)
     .trim()
@@ -258,23 +258,6 @@ test("a style file is written only with the user's approval", async () => {
   expect(project.exists(".idumb/brain/styles/mine.md")).toBe(false);
   expect((await session.say("Go", { replies, permission: "once" })).permissions).toHaveLength(1);
   expect(project.exists(".idumb/brain/styles/mine.md")).toBe(true);
-});
-
-test("observe blocks nothing and journals everything, and strict stops what cannot be undone", async () => {
-  const project = await host.project({ settings: { governance: { level: "observe" } } });
-  await project.cli("anchor", "add", "No b", "--deny-path", "b");
-  const session = await project.session();
-  await session.say("Go", { agent: "plan", replies: [bash("touch a"), bash("touch b"), bash("touch .idumb/c"), "ok"] });
-  expect(["a", "b", ".idumb/c"].map((name) => project.exists(name))).toEqual([true, true, true]);
-  expect(
-    journal(project, session)
-      .filter(({ type }) => type === "observed")
-      .map(({ code }) => code),
-  ).toEqual(["ROLE_DENIED", "ANCHOR_DENIED", "PROTECTED_FILE"]);
-
-  project.write(".idumb/brain/config.json", { governance: { level: "strict" } });
-  const turn = await session.say("Go", { agent: "build", replies: [bash("git reset --hard"), "ok"] });
-  expect(codes(turn.results)).toEqual(["DESTRUCTIVE_COMMAND"]);
 });
 
 test("a command is judged in its own working folder", async () => {

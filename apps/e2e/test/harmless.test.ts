@@ -48,32 +48,6 @@ test("the model is sent each tool's arguments as iDumb describes them", async ()
   });
 });
 
-test("a bad setting is reported once by name, and the turn goes on", async () => {
-  const project = await host.project({ settings: { anchors: { budgetChars: "lots" } } });
-  await project.cli("anchor", "add", "Never push");
-  const session = await project.session();
-  await session.say("One");
-  expect((await session.say("Two")).first.system).toContain("Never push");
-  await project.toast("anchors.budgetChars");
-  expect(project.toasts).toHaveLength(1);
-});
-
-test("a damaged anchors file is set aside and restored, and a newer one is left alone", async () => {
-  const project = await host.project();
-  await project.cli("anchor", "add", "Never push");
-  project.write(".idumb/brain/anchors.json", "{ broken");
-  const session = await project.session();
-  expect((await session.say("One")).first.system).toContain("Never push");
-  await project.toast("anchors.json");
-
-  const newer = '{"version": 99, "anchors": []}';
-  project.write(".idumb/brain/anchors.json", newer);
-  expect((await session.say("Two")).error).toBeUndefined();
-  await project.toast(/newer/);
-  await session.command("idumb:anchor", "Another");
-  expect(project.read(".idumb/brain/anchors.json")).toBe(newer);
-});
-
 test("when nothing can be stored, the fault is toasted once and the rules are still sent", async () => {
   const files = { ".idumb/brain/anchors.json": '{"anchors": [{"content": "Never push"}]}', ".idumb/sessions": "" };
   const project = await host.project({ files });

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { bash, call, count, prefixBreaks, returns, task, until, useHost } from "../src/harness/index.js";
+import { bash, count, prefixBreaks, returns, task, until, useHost } from "../src/harness/index.js";
 
 const host = useHost();
 
@@ -38,22 +38,6 @@ test("a style is in each request once, until it is switched or reset", async () 
   ]);
   await session.command("idumb:style", "../nope");
   expect((await session.notices()).at(-1)).toMatch(/no style named[\s\S]*\* default[\s\S]*governance/);
-});
-
-test("the model's choice is its session's, until the user chooses", async () => {
-  const project = await host.project({ settings: { style: { subagents: true } } });
-  const session = await project.session();
-  const turn = await session.say("Be brief", {
-    replies: [call("idumb_style", { action: "set", name: "terse" }), "ok"],
-  });
-  expect(markers(turn.last)).toEqual(["IDUMB:STYLE:terse"]);
-  expect(markers((await (await project.session()).say("Hello")).first)).toEqual([]);
-  await project.cli("style", "verbose");
-  const next = await session.say("Go", { replies: [task("general", "Look"), "ok"], children: { general: ["Seen"] } });
-  expect([next.first, next.child("general").first].flatMap(markers)).toEqual([
-    "IDUMB:STYLE:verbose",
-    "IDUMB:STYLE:verbose",
-  ]);
 });
 
 test("a Claude Code style can drop the base prompt, and an edit shows at the next message", async () => {

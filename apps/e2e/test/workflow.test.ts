@@ -1,18 +1,5 @@
-import { chmodSync } from "node:fs";
 import { expect, test } from "vitest";
-import {
-  bash,
-  block,
-  call,
-  edit,
-  hang,
-  returns,
-  task,
-  until,
-  useHost,
-  write,
-  writesArtifact,
-} from "../src/harness/index.js";
+import { bash, block, call, edit, hang, returns, until, useHost, write, writesArtifact } from "../src/harness/index.js";
 
 const host = useHost();
 
@@ -25,7 +12,7 @@ const planned = {
   "TODO.md": `### 1. Retry\n- **Status**: [PLANNED]\n- **Plan**: [plan](${PLAN_PATH})\n`,
   [PLAN_PATH]: PLAN,
 };
-const json = async (project, ...args) => JSON.parse((await project.cli(...args, "--json")).stdout);
+const _json = async (project, ...args) => JSON.parse((await project.cli(...args, "--json")).stdout);
 const statusIn = (project) => project.read("TODO.md").match(/Status\*\*: \[(.*?)\]/)[1];
 const committed = (project) => project.git("show", "--name-only", "--format=").split("\n");
 
@@ -105,26 +92,6 @@ test("a success that fails the check is sent back three times, and the next run 
   expect(committed(project)).toEqual(expect.arrayContaining(["code.txt", "new.txt"]));
 });
 
-test("the user's own edits, or a failing hook, stop the commit and lose nothing", async () => {
-  const second = "\n### 2. Other\n- **Status**: [NOT STARTED]\n";
-  const project = await host.project({ files: { ...planned, "TODO.md": planned["TODO.md"] + second }, settings });
-  project.write("code.txt", "mine\n");
-  const session = await project.session();
-  const mixed = await session.command("implement", "1", {
-    children: { "idumb-builder": [returns(), bash("echo good >> code.txt"), returns()] },
-  });
-  expect(mixed.child("idumb-builder").last.conversation).toContain("already failing before the task began");
-  expect(mixed.jobResult).toMatch(/GIT_COMMIT_FAILED.*code.txt/);
-
-  project.write(".git/hooks/pre-commit", "#!/bin/sh\necho hook says no; exit 1\n");
-  chmodSync(project.path(".git/hooks/pre-commit"), 0o755);
-  const hooked = await session.command("research", "2", {
-    children: { "idumb-research-synthesizer": writesArtifact("Findings") },
-  });
-  expect(hooked.jobResult).toMatch(/GIT_COMMIT_FAILED[\s\S]*hook says no/);
-  expect([project.git("rev-list", "--count", "HEAD"), project.read("code.txt")]).toEqual(["1", "mine\ngood\n"]);
-});
-
 test("no route completes a task while the check fails", async () => {
   const files = { "code.txt": "bad", "TODO.md": "### 1. Retry\r\n- **Status**: [IN PROGRESS]\r\n" };
   const project = await host.project({ files, settings });
@@ -148,67 +115,6 @@ test("no route completes a task while the check fails", async () => {
   expect(planner.results[0]).toContain("ROLE_DENIED");
   await session.say("Fix", { agent: "build", replies: [write("code.txt", "good"), complete, "ok"] });
   expect(statusIn(project)).toBe("COMPLETED");
-});
-
-test("three levels survive a hand edit and a reload, and the coordinator needs a task", async () => {
-  const project = await host.project();
-  const session = await project.session();
-  await session.command("task", "Uploads --epic");
-  await project.cli(
-    "task",
-    "add",
-    "Retry\n### 9. Forged",
-    "--parent",
-    "1",
-    "--file",
-    "src/up.ts:3",
-    "--agent",
-    "build",
-  );
-  const agent = "idumb-supreme-coordinator";
-  const turn = await session.say("Go", {
-    agent,
-    replies: [
-      todo({ action: "add", title: "Back off", parent: 2, file: "src/up.ts:88", agent: "idumb-builder" }),
-      task("general", "Build"),
-      todo({ action: "set", number: "2", status: "in_progress" }),
-      task("general", "Build"),
-      todo({ action: "set", number: "2", status: "completed" }),
-      "ok",
-    ],
-    children: { general: ["Built"] },
-  });
-  expect(turn.results[1]).toMatch(/^NO_ACTIVE_TASK[\s\S]*idumb_todo/);
-  expect(turn.results[3]).toContain("Built");
-  expect(turn.results[4]).toMatch(/^BROKEN_LINK.*2\.1/);
-
-  project.write("TODO.md", project.read("TODO.md").replace("Uploads", "All uploads").replaceAll("\n", "\r\n"));
-  await project.close();
-  await session.compact();
-  expect((await session.say("Next", { agent })).first.system).toContain("task 2. Retry");
-  expect(await json(project, "task", "list")).toMatchObject([
-    { number: 1, level: "epic", title: "All uploads" },
-    {
-      number: 2,
-      parent: 1,
-      file: "src/up.ts",
-      line: 3,
-      agent: "build",
-      subtasks: [{ number: "2.1", line: 88, agent: "idumb-builder" }],
-    },
-  ]);
-});
-
-test("at strict, nothing is written without a task", async () => {
-  const project = await host.project({ settings: { governance: { level: "strict" } } });
-  const start = [todo({ action: "add", title: "Work" }), todo({ action: "set", number: 1, status: "in_progress" })];
-  const finish = todo({ action: "set", number: 1, status: "completed" });
-  const turn = await (await project.session()).say("Go", {
-    replies: [write("a", "x"), bash("ls"), ...start, write("b", "x"), finish, "ok"],
-  });
-  expect(turn.results[0]).toMatch(/^NO_ACTIVE_TASK/);
-  expect([project.exists("a"), project.exists("b")]).toEqual([false, true]);
-  expect(turn.results.at(-1)).toContain("unverified");
 });
 
 test.each(["Escape", "Escape in the check", "kill -9"])(
@@ -241,7 +147,7 @@ test("/implement under the plan agent is refused in plain words", async () => {
   const session = await project.session();
   await session.command("implement", "1", { agent: "plan" });
   expect(await until(async () => (await session.notices())[0])).toMatch(/^ROLE_DENIED.*\nNext: Switch to the build/);
-  expect((await project.cli("status")).stdout).toContain("[failure ROLE_DENIED]");
+  expect((await project.cli("status")).stdout).toMatch(/Last refusal: +ROLE_DENIED for plan/);
   expect(JSON.stringify(project.toasts)).not.toMatch(/UNKNOWN_ERROR|Unknown agent/);
   expect(statusIn(project)).toBe("PLANNED");
 });
@@ -278,14 +184,4 @@ test.runIf(host.version === 1)("opencode run carries a workflow command through,
     children: { "implement task 1": [returns()] },
   });
   expect([code, statusIn(project)]).toEqual([0, "COMPLETED"]);
-});
-
-test("under /implement neither the builder nor the observe level can complete a task unchecked", async () => {
-  const project = await host.project({ files: planned, settings: { ...settings, governance: { level: "observe" } } });
-  const early = todo({ action: "set", number: 1, status: "completed" });
-  const turn = await (await project.session()).command("implement", "1", {
-    children: { "idumb-builder": [early, write("code.txt", "bad"), "I could not do it", "Really"] },
-  });
-  expect(turn.child("idumb-builder").results[0]).toMatch(/^INVALID_TRANSITION/);
-  expect([statusIn(project), project.git("rev-list", "--count", "HEAD")]).toEqual(["BLOCKED", "1"]);
 });

@@ -46,7 +46,7 @@ export function jobPartOf({ id, metadata }: RequestMessage): string | undefined 
   return id !== undefined && notesOf(metadata).delegate ? partId(id, 0) : undefined;
 }
 
-/** Runs the job of the newest message, unless that was done before. False when the job was refused. */
+/** Runs the job of a prompt, unless that was done before. False when the job was refused. */
 export async function runRequestedJob(
   adapter: Adapter,
   event: RequestEvent,

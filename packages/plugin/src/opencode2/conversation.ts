@@ -20,8 +20,21 @@ export function isAside(message: RequestMessage): boolean {
 }
 
 /** The message that holds the summary, with which a compacted conversation starts. */
-export function isCheckpoint({ role, metadata }: RequestMessage): boolean {
-  return role === "user" && metadata !== undefined && ("keepID" in metadata || "recent" in metadata);
+export function isCheckpoint({ role, metadata, content }: RequestMessage): boolean {
+  if (role !== "user") return false;
+
+  // It has metadata only when it quotes the last turn, which it does not when there was just one.
+  return metadata ? "keepID" in metadata : content[0]?.text?.startsWith("<conversation-checkpoint>") === true;
+}
+
+/** The messages that the model has not answered yet. */
+export function unansweredIn(messages: readonly RequestMessage[]): RequestMessage[] {
+  return messages.slice(messages.findLastIndex(({ role }) => role === "assistant") + 1);
+}
+
+/** The prompt that a request is to answer first. The host may add messages of its own behind it. */
+export function newPromptIn(messages: readonly RequestMessage[]): RequestMessage | undefined {
+  return unansweredIn(messages).findLast(isPrompt);
 }
 
 /** Whether a person sent it. The text of a user's command file cannot be told from what they typed. */

@@ -3,6 +3,7 @@ import { refusalText } from "../shared/refusal-text.js";
 import type { Adapter } from "./adapter.js";
 import { askUser } from "./asking.js";
 import { afterCall, beforeCall } from "./calls.js";
+import { newPromptIn } from "./conversation.js";
 import { introduceSession } from "./events.js";
 import { agentOf, isBusy } from "./host.js";
 import { isCommand, notesOf, withNotes } from "./metadata.js";
@@ -36,7 +37,7 @@ export async function registerHooks(adapter: Adapter): Promise<void> {
 
   await context.session.hook("context", async (event) => {
     // `opencode run` prints a thrown error's message, makes no request, and exits with 1.
-    const { notRun } = notesOf(event.messages.findLast(({ role }) => role !== "system")?.metadata);
+    const { notRun } = notesOf(newPromptIn(event.messages)?.metadata);
     if (notRun) throw new Error(notRun);
 
     await faults.attempt("a request", () => beforeRequest(adapter, event));

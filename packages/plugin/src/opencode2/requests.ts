@@ -7,6 +7,7 @@ import {
   isAside,
   isCheckpoint,
   isPrompt,
+  newPromptIn,
   toEngineMessages,
   typedIn,
   withAdditions,
@@ -26,9 +27,8 @@ export async function beforeRequest(adapter: Adapter, event: RequestEvent): Prom
   // After a crash the host's service goes on with a turn by itself.
   await engine.sessionResumed(sessionID);
 
-  const newest = event.messages.findLast((message) => message.role !== "system" && !isAside(message));
-  const isWanted =
-    !isOnlyForAnswer(event.messages, newest) && (!newest || (await runRequestedJob(adapter, event, newest)));
+  const prompt = newPromptIn(event.messages);
+  const isWanted = !isOnlyForAside(event.messages) && (!prompt || (await runRequestedJob(adapter, event, prompt)));
   if (!isWanted) await connection.context.session.interrupt({ sessionID });
 
   await engine.faults.attempt("delegation", () => placeBackgroundResults(adapter, sessionID, event.messages));
@@ -49,10 +49,12 @@ export async function beforeCompaction(adapter: Adapter, event: RequestEvent): P
 }
 
 /** An answer or a note that still waits when the user compacts makes the host ask the model, though nobody said anything. */
-function isOnlyForAnswer(messages: readonly RequestMessage[], newest: RequestMessage | undefined): boolean {
-  const last = messages.findLast(({ role }) => role !== "system");
+function isOnlyForAside(messages: readonly RequestMessage[]): boolean {
+  const spoken = messages.filter(({ role }) => role !== "system");
+  const last = spoken.at(-1);
   if (!last || !isAside(last)) return false;
 
+  const newest = spoken.findLast((message) => !isAside(message));
   return !newest || newest.role === "assistant" || isCheckpoint(newest);
 }
 

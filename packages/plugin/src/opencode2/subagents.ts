@@ -2,6 +2,7 @@ import { isJsonObject, messageOf } from "@idumb/core";
 import type { Failure } from "@idumb/delegation";
 import { type DelegationHandle, STOPPED_BY_USER } from "@idumb/engine";
 import type { Adapter } from "./adapter.js";
+import { unansweredIn } from "./conversation.js";
 import { lastReplyOf } from "./history.js";
 import { partId } from "./metadata.js";
 import type { Execute, IdleEvent, PluginContext, RequestMessage, ToolContext, ToolResult } from "./types.js";
@@ -144,10 +145,9 @@ export async function placeBackgroundResults(
   messages: readonly RequestMessage[],
 ): Promise<void> {
   const { delegations } = engine;
-  // A notice that the model has already answered must stay as the model saw it.
-  const unanswered = messages.slice(messages.findLastIndex(({ role }) => role === "assistant") + 1);
 
-  for (const { id, role, metadata, content } of unanswered) {
+  // A notice that the model has already answered must stay as the model saw it.
+  for (const { id, role, metadata, content } of unansweredIn(messages)) {
     const child = role === "user" && !metadata ? NOTICE.exec(content[0]?.text ?? "")?.[1] : undefined;
     if (!id || !child) continue;
 
