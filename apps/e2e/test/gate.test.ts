@@ -23,13 +23,6 @@ import {
 const host = useHost();
 
 const codes = (results) => results.map((result) => result.match(/^([A-Z_]{6,}): .*\nNext: \S/)?.[1] ?? "ran");
-const _journal = (project, session) =>
-  project
-    .read(`.idumb/sessions/${session.id}/journal.jsonl`)
-    .trim()
-    .split("\n")
-    .map((line) => JSON.parse(line));
-
 /** OpenCode 1 stores a queued message at once, and OpenCode 2 holds it in an inbox. */
 const hasQueued = async (session, text) =>
   JSON.stringify(await (host.version === 1 ? session.messages() : session.api("GET", "/inbox"))).includes(text);

@@ -12,7 +12,6 @@ const planned = {
   "TODO.md": `### 1. Retry\n- **Status**: [PLANNED]\n- **Plan**: [plan](${PLAN_PATH})\n`,
   [PLAN_PATH]: PLAN,
 };
-const _json = async (project, ...args) => JSON.parse((await project.cli(...args, "--json")).stdout);
 const statusIn = (project) => project.read("TODO.md").match(/Status\*\*: \[(.*?)\]/)[1];
 const committed = (project) => project.git("show", "--name-only", "--format=").split("\n");
 

@@ -49,8 +49,10 @@ export async function execute(session: OpenSession, use: ToolUse, signal: AbortS
     return { text, isFailure: isError };
   }
 
-  if (tool === "read") return { text: project.read(path), isFailure: false };
-  if (tool === "write") project.write(path, input.content);
-  if (tool === "edit") project.write(path, project.read(path).replace(String(input.from), String(input.to)));
+  if (use.kind === "read") return { text: project.read(path), isFailure: false };
+  if (use.kind === "write") {
+    const isEdit = "from" in input;
+    project.write(path, isEdit ? project.read(path).replace(String(input.from), String(input.to)) : input.content);
+  }
   return { text: "Done.", isFailure: false };
 }
