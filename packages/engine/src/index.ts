@@ -30,4 +30,4 @@ export { MEMORY_VERSION, type Memory, newMemory } from "./memory.js";
 export { openProject, type Project } from "./project.js";
 export type { Compaction, Request, RequestChanges, TypedMessage } from "./prompt/request.js";
 export { TOOLS } from "./tools/index.js";
-export { jsonSchemaOf, type Tool } from "./tools/tool.js";
+export type { Tool } from "./tools/tool.js";

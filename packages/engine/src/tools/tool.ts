@@ -20,6 +20,8 @@ export interface Tool {
   /** It is sent with every request, so it is kept short. */
   description: string;
   args: z.ZodRawShape;
+  /** The same arguments as a JSON schema, without the keys that would only lengthen each request. */
+  jsonSchema: object;
   isForSubagents: boolean;
   /** False in a project where the tool could do nothing, so that it need not be offered. */
   isUseful(workspace: Workspace): boolean;
@@ -38,6 +40,7 @@ interface ToolSpec<Shape extends z.ZodRawShape>
 export function defineTool<Shape extends z.ZodRawShape>(spec: ToolSpec<Shape>): Tool {
   const { name, description, args, isForSubagents = true, isUseful = () => true } = spec;
   const schema = z.object(args);
+  const { $schema: _dialect, additionalProperties: _closed, ...jsonSchema } = z.toJSONSchema(schema);
 
   async function run(input: unknown, context: ToolContext): Promise<string> {
     // Some models send null or "" for each argument that they do not use.
@@ -48,14 +51,7 @@ export function defineTool<Shape extends z.ZodRawShape>(spec: ToolSpec<Shape>): 
     return spec.run(parsed.data, context);
   }
 
-  return { name, description, args, isForSubagents, isUseful, run };
-}
-
-/** The schema of a tool's arguments, without the keys that would only lengthen each request. */
-export function jsonSchemaOf(tool: Tool): object {
-  const { $schema: _dialect, additionalProperties: _closed, ...compact } = z.toJSONSchema(z.object(tool.args));
-
-  return compact;
+  return { name, description, args, jsonSchema, isForSubagents, isUseful, run };
 }
 
 /** For an argument that only some of a tool's actions need. */

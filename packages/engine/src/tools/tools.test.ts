@@ -1,7 +1,6 @@
 import { expect, test } from "vitest";
 import { DECLINED, fakeProject, fakeSession } from "../testing/index.js";
 import { TOOLS } from "./index.js";
-import { jsonSchemaOf } from "./tool.js";
 
 /** Gives a function that calls one tool, and gives its result. */
 async function toolIn(name, options) {
@@ -13,7 +12,7 @@ test("each tool needs only its action, and all five fit in 3,000 characters", ()
   const described = TOOLS.map((tool) => ({
     name: tool.name,
     description: tool.description,
-    input: jsonSchemaOf(tool),
+    input: tool.jsonSchema,
   }));
 
   expect(described.map(({ input }) => input.required)).toEqual(Array(5).fill(["action"]));

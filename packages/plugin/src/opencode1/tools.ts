@@ -1,4 +1,4 @@
-import { type Engine, jsonSchemaOf, TOOLS, type Tool } from "@idumb/engine";
+import { type Engine, TOOLS, type Tool } from "@idumb/engine";
 import type { ToolContext, ToolDefinition } from "./types.js";
 
 export const PIN_PERMISSION = "idumb_anchor_project";
@@ -12,7 +12,7 @@ function definitionOf(engine: Engine, tool: Tool): ToolDefinition {
   return {
     description: tool.description,
     args: tool.args,
-    jsonSchema: jsonSchemaOf(tool),
+    jsonSchema: tool.jsonSchema,
 
     async execute(input, context) {
       const { sessionID: session, agent, abort: signal } = context;

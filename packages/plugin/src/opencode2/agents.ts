@@ -58,11 +58,9 @@ function profileOf(
   agent: AgentInfo | undefined,
   all: readonly AgentInfo[],
 ): AgentProfile {
-  const own = agent ? ownRulesOf(agent, all) : [];
-
   return {
-    paths: grantsOf(own, "edit"),
-    commands: grantsOf(own, "shell"),
+    paths: agent ? ownGrantsOf(agent, "edit", all) : [],
+    commands: agent ? ownGrantsOf(agent, "shell", all) : [],
     prompt: agent?.system || undefined,
     canAskAboutStyles: true,
     // This can read files, and is needed only once for each message.
@@ -82,18 +80,16 @@ function styleInFiles({ root, directory }: Connection, agent: string): unknown {
 }
 
 /** The host mixes its defaults and the user's global rules into each agent's list. They are the rules that all share. */
-function ownRulesOf(agent: AgentInfo, all: readonly AgentInfo[]): Rule[] {
-  const isSame = (a: Rule, b: Rule): boolean =>
-    a.action === b.action && a.resource === b.resource && a.effect === b.effect;
-  const countIn = (rules: readonly Rule[], rule: Rule): number => rules.filter((other) => isSame(other, rule)).length;
+function ownGrantsOf(agent: AgentInfo, action: string, all: readonly AgentInfo[]): Grant[] {
+  const rules = agent.permissions.filter((rule) => matchesWildcard(action, rule.action));
 
-  return agent.permissions.filter((rule, at) => {
+  const own = rules.filter((rule, at) => {
     const shared = Math.min(...all.map(({ permissions }) => countIn(permissions, rule)));
-    return countIn(agent.permissions.slice(0, at + 1), rule) > shared;
+    return countIn(rules.slice(0, at + 1), rule) > shared;
   });
+  return own.map(({ resource, effect }) => ({ pattern: resource, action: effect }));
 }
 
-function grantsOf(rules: readonly Rule[], action: string): Grant[] {
-  const matching = rules.filter((rule) => matchesWildcard(action, rule.action));
-  return matching.map(({ resource, effect }) => ({ pattern: resource, action: effect }));
+function countIn(rules: readonly Rule[], { action, resource, effect }: Rule): number {
+  return rules.filter((rule) => rule.action === action && rule.resource === resource && rule.effect === effect).length;
 }

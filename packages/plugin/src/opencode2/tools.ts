@@ -1,4 +1,4 @@
-import { jsonSchemaOf, TOOLS, type Tool } from "@idumb/engine";
+import { TOOLS, type Tool } from "@idumb/engine";
 import type { Adapter } from "./adapter.js";
 import { askUser } from "./asking.js";
 import { watchingSubagents } from "./subagents.js";
@@ -36,7 +36,7 @@ export async function describeTools({ connection }: Adapter, { tools, agent }: R
   for (const tool of TOOLS) {
     const offered = tools[tool.name];
     if (isSubagent && !tool.isForSubagents) delete tools[tool.name];
-    else if (offered) offered.input = jsonSchemaOf(tool);
+    else if (offered) offered.input = tool.jsonSchema;
   }
 }
 
