@@ -134,7 +134,7 @@ test("subagents nest as deep as the project says", async () => {
 });
 
 test("an MCP server's tool is called", async () => {
-  const command = [process.execPath, fileURLToPath(new URL("fixtures/lean-lsp.mjs", import.meta.url))];
+  const command = [process.execPath, fileURLToPath(new URL("../test/fixtures/lean-lsp.mjs", import.meta.url))];
   const session = await bare({ config: { mcp: { "lean-lsp": { type: "local", command } } } });
   await session.project.mcpConnected();
   const turn = await session.say("Go", { replies: [mcp("lean-lsp", "lean_goal", { file_path: "A.lean" }), "done"] });
