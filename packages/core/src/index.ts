@@ -4,6 +4,7 @@ export { detectCheck } from "./checks/detect.js";
 export { type CheckResult, runCheck } from "./checks/run.js";
 export { type ErrorKind, errnoOf, IdumbError, messageOf } from "./errors.js";
 export { splitFrontMatter } from "./front-matter.js";
+export { runGit } from "./git.js";
 export { isJsonObject, type JsonObject } from "./json.js";
 export { escapeMarkers, frame, marker, stripMarkers } from "./markers.js";
 export { type RunOptions, type RunResult, runProgram, runShell } from "./process/run.js";
