@@ -28,6 +28,7 @@ export async function runCheck(
     timeoutMs: options.timeoutMs,
     ...(options.signal && { signal: options.signal }),
     env: { CI: "1", NO_COLOR: "1", FORCE_COLOR: undefined },
+    mayRunLong: true,
     maxChars: RAW_CHARS,
     onOutput: (chunk) => {
       if (start.length < RAW_CHARS) start += chunk;

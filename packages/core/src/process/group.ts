@@ -1,4 +1,4 @@
-import { type ChildProcess, spawnSync } from "node:child_process";
+import { type ChildProcess, spawn, spawnSync } from "node:child_process";
 
 export const HAS_GROUPS = process.platform !== "win32";
 const running = new Set<ChildProcess>();
@@ -26,4 +26,21 @@ export function killOnExit(child: ChildProcess): () => void {
     running.delete(child);
     if (running.size === 0) process.off("exit", killRunning);
   };
+}
+
+/** `read` returns when the pipe from this process closes. TERM comes first, so that git can remove its lock files. */
+const WATCHDOG = 'read -r _; kill -s TERM -- "-$1" && sleep 1 && kill -s KILL -- "-$1"';
+
+/** As `killOnExit`, for a death that runs no handler, such as `kill -9`. It does nothing on Windows. */
+export function killOnCrash({ pid }: ChildProcess): () => void {
+  if (!HAS_GROUPS) return () => {};
+
+  const watchdog = spawn("/bin/sh", ["-c", WATCHDOG, "idumb-watchdog", String(pid)], {
+    detached: true,
+    stdio: ["pipe", "ignore", "ignore"],
+  });
+  // The program is still worth running without its watchdog.
+  watchdog.on("error", () => {});
+
+  return () => void watchdog.kill("SIGKILL");
 }

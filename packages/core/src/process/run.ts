@@ -1,6 +1,6 @@
 import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
 import { messageOf } from "../errors.js";
-import { HAS_GROUPS, killGroup, killOnExit } from "./group.js";
+import { HAS_GROUPS, killGroup, killOnCrash, killOnExit } from "./group.js";
 import { Tail } from "./tail.js";
 
 export interface RunOptions {
@@ -10,6 +10,8 @@ export interface RunOptions {
   /** Added to `process.env`; `undefined` removes a variable. */
   env?: Record<string, string | undefined>;
   input?: string;
+  /** Ends the program even if this process is killed outright. That takes a second process, so quick ones go without. */
+  mayRunLong?: boolean;
   /** How much of the end of each output is kept. */
   maxChars?: number;
   onOutput?: (chunk: string, stream: "stdout" | "stderr") => void;
@@ -77,7 +79,7 @@ function supervise(child: ChildProcessWithoutNullStreams, options: RunOptions): 
     child.on("error", reject);
     if (child.pid === undefined) return;
     const read = capture(child, options);
-    const release = killOnExit(child);
+    const releases = options.mayRunLong ? [killOnExit(child), killOnCrash(child)] : [killOnExit(child)];
     const timers: NodeJS.Timeout[] = [];
     let ending: RunResult["ending"] | undefined;
     let isFinished = false;
@@ -88,7 +90,7 @@ function supervise(child: ChildProcessWithoutNullStreams, options: RunOptions): 
       if (ending === "timeout" || ending === "aborted") killGroup(child, "SIGKILL");
       for (const timer of timers) clearTimeout(timer);
       options.signal?.removeEventListener("abort", abort);
-      release();
+      for (const release of releases) release();
       for (const pipe of [child.stdin, child.stdout, child.stderr]) pipe.destroy();
       resolve({ code: child.exitCode, ...read(), ending: ending ?? "exited" });
     };

@@ -26,6 +26,7 @@ export async function runBuild(
     cwd: root,
     timeoutMs,
     ...(signal && { signal }),
+    mayRunLong: true,
     maxChars: 4000,
     onOutput: (chunk, stream) => streams[stream].write(chunk),
   };
