@@ -7,7 +7,8 @@ test.each([
   '\uFEFF{\r\n// room\r\n"anchors": {"budgetChars": 9,},\r\n}',
   '{"Anchors":{"budget_chars":9}}',
   '{"anchors.budgetChars":9,"user":{"name":"kept by an earlier tool"}}',
-  '{"anchors.budgetChars":9,"date":"one letter from gate","rules":"and from roles"}',
+  '{"anchors.budgetChars":9,"$schema":"x","version":1,"//":"a note"}',
+  '{"anchors.budgetChars":9,"version":"0.3.1","hierarchy":{},"enforcement":{}}',
 ])("reads %j", (text) => {
   expect(parseSettings(text)).toMatchObject({ settings: { anchors: { budgetChars: 9 } }, problems: [] });
 });
@@ -16,7 +17,14 @@ test.each([
   ['{"anchors":{"budgetChars":-1},"staleness":{"hours":2}}', "anchors.budgetChars cannot be -1"],
   ['{"anchor":{},"staleness":{"hours":2}}', "Did you mean anchors?"],
   ['{"gaet":{},"staleness":{"hours":2}}', "Did you mean gate?"],
-  ['{"staleness":{"hours":2}\n"x":1}', "Line 2"],
+  ['{"level":"strict","staleness":{"hours":2}}', "level is not a setting. Did you mean governance.level?"],
+  ['{"user":{},"Level":"strict","staleness":{"hours":2}}', "Did you mean governance.level?"],
+  ['{"gate":{"auto_commit":false},"staleness":{"hours":2}}', "Did you mean workflow.autoCommit?"],
+  ['{"timeoutSeconds":1,"staleness":{"hours":2}}', "delegation.timeoutSeconds or errors.timeoutSeconds?"],
+  ['{"governance":{"roles":{}},"staleness":{"hours":2}}', "Did you mean roles, at the top level?"],
+  ['{"languages":{"go":{"implment":"x"}},"staleness":{"hours":2}}', "Did you mean implement?"],
+  ['{"rules":[],"staleness":{"hours":2}}', "rules is not a setting. Known here: governance, roles"],
+  ['{"staleness":{"hours":2}\n"gate":{}}', "Line 2"],
 ])("names the fault in %j and keeps the rest", (text, problem) => {
   expect(parseSettings(text)).toMatchObject({
     settings: { anchors: { budgetChars: 6000 }, staleness: { hours: 2 } },

@@ -4,6 +4,7 @@ import { isJsonObject, type JsonObject } from "../json.js";
 import { describeIssue } from "../schemas/record.js";
 import { excerpt } from "../text.js";
 import { type Settings, settingsSchema } from "./schema.js";
+import { simplify, unknownKeyProblem } from "./unknown-keys.js";
 
 export interface ParsedSettings {
   settings: Settings;
@@ -44,8 +45,8 @@ function keepGood(group: z.ZodObject, raw: JsonObject, path: string[], problems:
     const value = tail.length > 0 ? { [tail.join(".")]: given } : given;
     const key = Object.keys(group.shape).find((known) => simplify(known) === simplify(head));
     if (key === undefined) {
-      const hint = unknownKeyHint(written, Object.keys(group.shape), path);
-      if (hint) problems.push(hint);
+      const problem = unknownKeyProblem(written, raw, Object.keys(group.shape), path);
+      if (problem) problems.push(problem);
       continue;
     }
     const kept = keepValue(group.shape[key], value, [...path, key], problems);
@@ -56,8 +57,7 @@ function keepGood(group: z.ZodObject, raw: JsonObject, path: string[], problems:
 
 function keepValue(schema: z.ZodType, value: unknown, path: string[], problems: string[]): unknown {
   const inner = schema instanceof z.ZodPrefault || schema instanceof z.ZodDefault ? schema.unwrap() : schema;
-  if (isJsonObject(value) && schema instanceof z.ZodPrefault)
-    return keepGood(inner as z.ZodObject, value, path, problems);
+  if (isJsonObject(value) && inner instanceof z.ZodObject) return keepGood(inner, value, path, problems);
   if (isJsonObject(value) && inner instanceof z.ZodRecord) {
     const entries = Object.entries(value).map(([name, item]) => [
       name,
@@ -73,17 +73,4 @@ function keepValue(schema: z.ZodType, value: unknown, path: string[], problems: 
   const shown = excerpt(JSON.stringify(value) ?? "", 60);
   problems.push(`${path.join(".")} cannot be ${shown} (${describeIssue(result.error)}); its default is used.`);
   return undefined;
-}
-
-/** An earlier tool left top-level keys of its own, so only a near miss is reported there. */
-function unknownKeyHint(written: string, known: string[], path: string[]): string | undefined {
-  const letters = (name: string): string => [...new Set(simplify(name).replace(/s$/, ""))].sort().join("");
-  const near = known.find((key) => letters(key) === letters(written) || simplify(written).startsWith(key.slice(0, 5)));
-  if (!near && path.length === 0) return undefined;
-  const advice = near ? `Did you mean ${near}?` : `Known here: ${known.join(", ")}.`;
-  return `${excerpt([...path, written].join("."), 80)} is not a setting. ${advice}`;
-}
-
-function simplify(key: string): string {
-  return key.toLowerCase().replace(/[\s_-]/g, "");
 }
