@@ -5,6 +5,7 @@ import { messageOf } from "../errors.js";
 import type { Disk } from "./disk.js";
 import { ignore, writing } from "./failure.js";
 import { digestOfBytes, digestOfFile, publish, readBytes, stage } from "./files.js";
+import { retryRename } from "./rename.js";
 
 export interface Change {
   path: string;
@@ -94,7 +95,7 @@ export class Commit {
     } finally {
       if (finished) await this.#clear().catch(ignore);
       else {
-        await rename(this.#file("redo"), this.#file("undo"));
+        await retryRename(() => rename(this.#file("redo"), this.#file("undo")));
         await this.#undo(steps);
       }
     }

@@ -5,6 +5,7 @@ import { errnoOf } from "../errors.js";
 import { digest } from "../text.js";
 import { failure, ifAbsent, ignore, isAbsent } from "./failure.js";
 import { ownedName, sweep } from "./owner.js";
+import { retryRename } from "./rename.js";
 
 const NEIGHBOUR_PREFIX = ".idumb-tmp-";
 
@@ -79,7 +80,7 @@ export async function publish(staged: string, target: string, proceed?: () => bo
   const folder = dirname(target);
   await mkdir(folder, { recursive: true });
   try {
-    return await move(staged);
+    return await retryRename(() => move(staged));
   } catch (error) {
     if (errnoOf(error) !== "EXDEV") throw error;
   }
@@ -88,7 +89,7 @@ export async function publish(staged: string, target: string, proceed?: () => bo
   const neighbour = join(folder, NEIGHBOUR_PREFIX + ownedName());
   try {
     await stage(neighbour, await readFile(staged), target, true);
-    if (!(await move(neighbour))) return false;
+    if (!(await retryRename(() => move(neighbour)))) return false;
     await rm(staged, { force: true });
     return true;
   } finally {

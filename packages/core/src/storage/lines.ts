@@ -2,6 +2,7 @@ import { mkdir, open, rename, stat } from "node:fs/promises";
 import { dirname, relative } from "node:path";
 import { ifAbsent, writing } from "./failure.js";
 import { readBytes, sameBytes } from "./files.js";
+import { retryRename } from "./rename.js";
 import type { Storage } from "./storage.js";
 
 export const DEFAULT_MAX_BYTES = 1024 * 1024;
@@ -14,7 +15,7 @@ export function appendLines(storage: Storage, path: string, lines: string, maxBy
     writing(path, async () => {
       const existing = await stat(path).catch(ifAbsent);
       if (!existing) await mkdir(dirname(path), { recursive: true });
-      else if (existing.isFile() && existing.size >= maxBytes) await rename(path, `${path}.1`);
+      else if (existing.isFile() && existing.size >= maxBytes) await retryRename(() => rename(path, `${path}.1`));
 
       const handle = await open(path, "a+");
       try {

@@ -1,12 +1,13 @@
 import { utimesSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import fc from "fast-check";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 import { Disk } from "./disk.js";
 import { flatName } from "./files.js";
 import { withLock } from "./lock.js";
 import { ownedName } from "./owner.js";
 import { COUNTER, counter, increment } from "./testing/counter.js";
+import { interceptWrites, systemError } from "./testing/faults.js";
 import { project, workers } from "./testing/project.js";
 
 const work = async (): Promise<string> => "ran";
@@ -63,4 +64,38 @@ test("a holder in another container keeps the lock until it falls silent", async
   await expect(withLock(new Disk(p.root), "x", work, 20)).rejects.toThrow("Gave up");
   utimesSync(p.path(token), 1, 1);
   expect(await withLock(new Disk(p.root), "x", work, 20)).toBe("ran");
+});
+
+test("where start times are unknown, a living pid keeps the lock only until it falls silent", async () => {
+  const token = `.idumb/locks/${flatName("x")}/${ownedName().replace(/-\d+/, "-0")}`;
+  const p = project({ [token]: "" });
+  await expect(withLock(new Disk(p.root), "x", work, 20)).rejects.toThrow("Gave up");
+  utimesSync(p.path(token), 1, 1);
+  expect(await withLock(new Disk(p.root), "x", work, 20)).toBe("ran");
+});
+
+test.each(["EPERM", "EBUSY"])("writes go through when every rename first fails with %s", async (code) => {
+  const p = project({ "a.txt": "old" });
+  let renames = 0;
+  const refuseTwoInThree = (call: string): void => {
+    if (call.startsWith("rename") && ++renames % 3 !== 0) throw systemError(code);
+  };
+  onTestFinished(await interceptWrites(refuseTwoInThree));
+
+  await p.storage.store(COUNTER, counter).update(increment);
+  await p.storage.transact(async () => ({ writes: { "a.txt": "new", "b.txt": "new" }, result: undefined }));
+
+  expect(await p.open().store(COUNTER, counter).read()).toEqual({ count: 1 });
+  expect([p.get("a.txt"), p.get("b.txt"), renames > 9]).toEqual(["new", "new", true]);
+});
+
+test("a rename that is refused for good is reported, and the file stays", async () => {
+  const p = project({ "a.txt": "old" });
+  const refuse = (call: string): void => {
+    if (call === "rename") throw systemError("EPERM");
+  };
+  onTestFinished(await interceptWrites(refuse));
+
+  await expect(p.storage.write("a.txt", "new")).rejects.toThrow(/a\.txt.*EPERM/);
+  expect([p.get("a.txt"), p.list(".idumb/tmp")]).toEqual(["old", []]);
 });

@@ -6,6 +6,7 @@ import type { Disk } from "./disk.js";
 import { ignore, writing } from "./failure.js";
 import { flatName } from "./files.js";
 import { ownedName, pidOf, SILENCE_MS, sweep } from "./owner.js";
+import { retryRename } from "./rename.js";
 
 /** How long one holder may keep others waiting. A queue that moves never times out. */
 const PATIENCE_MS = 15_000;
@@ -98,15 +99,10 @@ async function acquire(disk: Disk, path: string, patienceMs: number, busy: (hold
           await writeFile(join(candidate, token), "");
           built = true;
         }
-        await rename(candidate, path);
-        return join(path, token);
+        if (await retryRename(() => moveIn(candidate, path))) return join(path, token);
       } catch (error) {
-        const code = errnoOf(error);
-        // Windows answers EPERM for any folder in the way, even an empty one.
-        const blocked = built && code === "EPERM" && (await readdir(path).catch(ignore)) !== undefined;
-        if (code === "ENOENT") built = false;
-        else if (blocked) await rmdir(path).catch(ignore);
-        else if (!built || (code !== "ENOTEMPTY" && code !== "EEXIST")) throw error;
+        if (errnoOf(error) !== "ENOENT") throw error;
+        built = false;
       }
       const { removed, kept } = await sweep(path);
       if (removed > 0) {
@@ -124,6 +120,24 @@ async function acquire(disk: Disk, path: string, patienceMs: number, busy: (hold
   } catch (error) {
     await rm(candidate, { recursive: true, force: true }).catch(ignore);
     throw error;
+  }
+}
+
+/** False if the lock is taken. */
+async function moveIn(candidate: string, path: string): Promise<boolean> {
+  try {
+    await rename(candidate, path);
+    return true;
+  } catch (error) {
+    const code = errnoOf(error);
+    if (code === "ENOTEMPTY" || code === "EEXIST") return false;
+
+    // Windows answers EPERM for any folder in the way, even an empty one.
+    const isInTheWay = code === "EPERM" && (await readdir(path).catch(ignore)) !== undefined;
+    if (!isInTheWay) throw error;
+
+    await rmdir(path).catch(ignore);
+    return false;
   }
 }
 

@@ -5,7 +5,10 @@ import { basename, join } from "node:path";
 import { isRunning, statusOf } from "../process/status.js";
 import { ignore } from "./failure.js";
 
-/** A process in another container cannot be probed, so its files count as abandoned once untouched this long. */
+/**
+ * An owner cannot be identified in another container, or on a system that does not tell when a process started.
+ * Its files then count as abandoned once they are untouched this long.
+ */
 export const SILENCE_MS = 10_000;
 
 const OWNED_NAME = /(\d+)-(\d+)-(\d+)-[0-9a-f]{16}$/;
@@ -38,7 +41,14 @@ export function pidOf(name: string): string | undefined {
 
 async function isAbandoned(path: string): Promise<boolean> {
   const [, pid, started, namespace] = OWNED_NAME.exec(basename(path)) ?? [];
-  if (namespace === identity().namespace) return !isRunning(Number(pid), started === UNKNOWN ? undefined : started);
+
+  if (namespace === identity().namespace) {
+    if (!isRunning(Number(pid), started === UNKNOWN ? undefined : started)) return true;
+
+    // Only its start time tells the owner from a stranger that was given the same pid.
+    if (statusOf(Number(pid))?.started === started) return false;
+  }
+
   const stats = await lstat(path).catch(ignore);
   return stats !== undefined && Date.now() - stats.mtimeMs > SILENCE_MS;
 }
