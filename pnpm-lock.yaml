@@ -275,12 +275,18 @@ importers:
 
   packages/core:
     dependencies:
+      cross-spawn:
+        specifier: 7.1.2
+        version: 7.1.2
       jsonc-parser:
         specifier: 'catalog:'
         version: 3.3.1
       lru-cache:
         specifier: 11.6.6
         version: 11.6.6
+      tinyglobby:
+        specifier: 0.2.17
+        version: 0.2.17
       yaml:
         specifier: 2.9.1
         version: 2.9.1
@@ -288,6 +294,9 @@ importers:
         specifier: 'catalog:'
         version: 4.6.7
     devDependencies:
+      '@types/cross-spawn':
+        specifier: ^6.0.6
+        version: 6.0.6
       esbuild:
         specifier: ^0.27.0
         version: 0.27.7
@@ -1357,6 +1366,9 @@ packages:
 
   '@types/chai@5.2.3':
     resolution: {integrity: sha512-Mw558oeA9fFbv65/y4mHtXDs9bPnFMZAL/jxdPFUpOHHIXX91mcgEHbS5Lahr+pwZFR8A7GQleRWeI6cGFC2UA==}
+
+  '@types/cross-spawn@6.0.6':
+    resolution: {integrity: sha512-fXRhhUkG4H3TQk5dBhQ7m/JDdSNHKwR2BBia62lhwEIq9xGiQKLxd6LymNhn47SjXhsUEPmxi+PKw2OkW4LLjA==}
 
   '@types/deep-eql@4.0.2':
     resolution: {integrity: sha512-c9h9dVVMigMPc4bwTvC5dxqtqJZwQPePsWjPlpSOnojbor6pGqdk541lfA7AqFQr5pB1BRdq0juY9db81BwyFw==}
@@ -3226,6 +3238,10 @@ snapshots:
     dependencies:
       '@types/deep-eql': 4.0.2
       assertion-error: 2.0.1
+
+  '@types/cross-spawn@6.0.6':
+    dependencies:
+      '@types/node': 20.19.43
 
   '@types/deep-eql@4.0.2': {}
 
