@@ -1,9 +1,13 @@
 import { createHash } from "node:crypto";
-import { lstat, readFile, readlink } from "node:fs/promises";
+import { readFile, readlink } from "node:fs/promises";
 import { join } from "node:path";
 import { stampFrom } from "../storage/stamp.js";
+import { statsOf } from "./paths.js";
 
 export const ABSENT = "absent";
+/** Stands for content that was there, but that nobody looked at. */
+export const UNKNOWN = "unknown";
+
 const MAX_HASHED_BYTES = 4 * 1024 * 1024;
 const MAX_CACHED = 50_000;
 const BATCH = 32;
@@ -24,7 +28,7 @@ export class Fingerprints {
   /** As `fingerprintOf`. */
   async of(path: string): Promise<string> {
     const file = join(this.root, path);
-    const stats = await lstat(file).catch(() => undefined);
+    const stats = statsOf(this.root, path);
     if (!stats || !(stats.isFile() || stats.isSymbolicLink())) return ABSENT;
 
     const outline = `${stats.size}:${stats.mtimeMs}`;

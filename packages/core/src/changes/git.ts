@@ -1,53 +1,51 @@
-import { runProgram } from "../process/run.js";
+import { existsSync } from "node:fs";
+import { join, posix } from "node:path";
+import { runGit } from "../git.js";
+import type { RunResult } from "../process/run.js";
+import { excerpt } from "../text.js";
 import { ABSENT } from "./fingerprint.js";
-import { tidy } from "./paths.js";
+import { innerRepositoryOf, tidy } from "./paths.js";
 
+/** What git says of a project and its submodules. Paths are relative to the project's root. */
 export interface Status {
   head: string | undefined;
-  /** Each path that differs from HEAD, with its blob id there. */
+  /** Each tracked path that differs from HEAD, with its blob id there. */
   dirty: Map<string, string>;
+  untrackedFiles: string[];
+  /** Folders with no tracked file. What they hold is not listed. */
+  untrackedFolders: string[];
   ignored: Set<string>;
+  /** Each submodule that differs from HEAD: the commit that HEAD records for it, and the one that it is at. */
+  submodules: Map<string, { recorded: string; current: string }>;
 }
 
 const MAX_CHARS = 64_000_000;
+/** A command line holds only so many paths. With more, git is asked about everything. */
+const MAX_PATHSPECS = 100;
+const SUBMODULE_MODE = "160000";
 const FIELDS_BEFORE_PATH: Record<string, number> = { "1": 8, u: 10, "?": 1, "!": 1 };
-const STATUS = ["status", "--porcelain=v2", "-z", "--branch", "--no-ahead-behind", "--no-renames", "-uall"];
+const STATUS = ["status", "--porcelain=v2", "-z", "--branch", "--no-ahead-behind", "--no-renames"];
+const STATUS_DETAIL = ["--untracked-files=normal", "--ignored=matching", "--ignore-submodules=none"];
 
-async function git(root: string, args: string[]): Promise<string | undefined> {
-  const options = { cwd: root, timeoutMs: 15_000, maxChars: MAX_CHARS };
-  const { code, stdout } = await runProgram("git", ["--no-optional-locks", "--literal-pathspecs", ...args], options);
-  return code === 0 && stdout.length < MAX_CHARS ? stdout : undefined;
-}
+/** Undefined where there is no git, no repository, or `root` is ignored. Rejects if git fails in any other way. */
+export async function readStatus(root: string, scope: readonly string[] = ["."]): Promise<Status | undefined> {
+  const pathspecs = scope.length > MAX_PATHSPECS ? ["."] : scope;
 
-/** A submodule is a folder, so no file is at its path. */
-function blobOf(id: string | undefined, mode: string | undefined): string {
-  return id === undefined || mode === "160000" || /^0+$/.test(id) ? ABSENT : id;
-}
+  // git says nothing of a path inside another repository, so that one is asked about it.
+  const innerScopes = new Map<string, string[]>();
+  const outerScope = pathspecs.map((path) => {
+    const inner = innerRepositoryOf(root, path);
+    if (inner) innerScopes.set(inner, [...(innerScopes.get(inner) ?? []), posix.relative(inner, path) || "."]);
+    return inner ?? path;
+  });
 
-/** Paths are relative to `root`. Undefined if git fails or does not watch `root`. */
-export async function readStatus(root: string, scope: string[] = ["."]): Promise<Status | undefined> {
-  const [prefix, text] = await Promise.all([
-    git(root, ["rev-parse", "--show-prefix"]),
-    git(root, [...STATUS, "--ignored=matching", "--", ...scope]),
-  ]);
-  return prefix === undefined || text === undefined ? undefined : parseStatus(text, prefix.replace(/\n$/, ""));
-}
+  const status = await readOneRepository(root, outerScope);
+  if (!status) return undefined;
 
-function parseStatus(text: string, prefix: string): Status | undefined {
-  const status: Status = { head: undefined, dirty: new Map(), ignored: new Set() };
-  for (const record of text.split("\0")) {
-    const fields = record.split(" ");
-    const kind = fields[0] ?? "";
-    if (kind === "#" && fields[1] === "branch.oid" && fields[2] !== "(initial)") status.head = fields[2];
-    const skipped = FIELDS_BEFORE_PATH[kind];
-    if (skipped === undefined) continue;
-    const fullPath = fields.slice(skipped).join(" ");
-    if (prefix.startsWith(fullPath) && fullPath.endsWith("/")) return undefined;
-    const path = tidy(fullPath.slice(prefix.length));
-    if (kind === "!") status.ignored.add(path);
-    // A file taken out of the index is listed twice, first with its blob.
-    else if (!status.dirty.has(path))
-      status.dirty.set(path, blobOf(fields.slice(0, skipped)[kind === "u" ? 8 : 6], fields[3]));
+  for (const folder of new Set([...status.submodules.keys(), ...innerScopes.keys()])) {
+    const isCheckedOut = existsSync(join(root, folder, ".git"));
+    const inner = isCheckedOut ? await readStatus(join(root, folder), innerScopes.get(folder)) : undefined;
+    if (inner) addInner(status, folder, inner);
   }
   return status;
 }
@@ -56,10 +54,85 @@ function parseStatus(text: string, prefix: string): Status | undefined {
 export async function readCommitted(root: string, from?: string, to?: string): Promise<Map<string, string>> {
   const blobs = new Map<string, string>();
   if (from === to) return blobs;
-  const empty = from && to ? "" : ((await git(root, ["hash-object", "-t", "tree", "--stdin"])) ?? "").trim();
-  const text = await git(root, ["diff-tree", "-r", "-z", "--no-renames", "--relative", from ?? empty, to ?? empty]);
-  for (const [, mode, id, path] of (text ?? "").matchAll(/:(\d+) \d+ (\w+) [^\0]*\0([^\0]+)\0/g)) {
+
+  const empty = from && to ? "" : outputOf(await git(root, ["hash-object", "-t", "tree", "--stdin"])).trim();
+  const diff = await git(root, ["diff-tree", "-r", "-z", "--no-renames", "--relative", from ?? empty, to ?? empty]);
+
+  for (const [, mode, id, path] of outputOf(diff).matchAll(/:(\d+) \d+ (\w+) [^\0]*\0([^\0]+)\0/g)) {
     if (path) blobs.set(path, blobOf(id, mode));
   }
   return blobs;
+}
+
+async function readOneRepository(root: string, scope: readonly string[]): Promise<Status | undefined> {
+  const result = await git(root, [...STATUS, ...STATUS_DETAIL, "--", ...scope]);
+  if (result.ending === "missing" || result.stderr.includes("not a git repository")) return undefined;
+
+  const isTop = existsSync(join(root, ".git"));
+  const prefix = isTop ? "" : outputOf(await git(root, ["rev-parse", "--show-prefix"])).replace(/\n$/, "");
+  return parseStatus(outputOf(result), prefix);
+}
+
+function parseStatus(text: string, prefix: string): Status | undefined {
+  const status: Status = {
+    head: undefined,
+    dirty: new Map(),
+    untrackedFiles: [],
+    untrackedFolders: [],
+    ignored: new Set(),
+    submodules: new Map(),
+  };
+
+  for (const record of text.split("\0")) {
+    const fields = record.split(" ");
+    const kind = fields[0] ?? "";
+    if (kind === "#" && fields[1] === "branch.oid" && fields[2] !== "(initial)") status.head = fields[2];
+
+    const skipped = FIELDS_BEFORE_PATH[kind];
+    if (skipped === undefined) continue;
+    const fullPath = fields.slice(skipped).join(" ");
+    const path = tidy(fullPath.slice(prefix.length));
+
+    if (kind === "!" && path === ".") return undefined;
+    if (kind === "!") status.ignored.add(path);
+    else if (kind === "?") (fullPath.endsWith("/") ? status.untrackedFolders : status.untrackedFiles).push(path);
+    else {
+      const idInHead = fields[kind === "u" ? 8 : 6] ?? ABSENT;
+      status.dirty.set(path, blobOf(idInHead, fields[3]));
+      if (fields[2]?.startsWith("S")) status.submodules.set(path, { recorded: idInHead, current: idInHead });
+    }
+  }
+  return status;
+}
+
+function addInner(status: Status, folder: string, inner: Status): void {
+  const outer = (path: string): string => posix.join(folder, path);
+
+  for (const [path, blob] of inner.dirty) status.dirty.set(outer(path), blob);
+  for (const path of inner.untrackedFiles) status.untrackedFiles.push(outer(path));
+  for (const path of inner.untrackedFolders) status.untrackedFolders.push(outer(path));
+  for (const path of inner.ignored) status.ignored.add(outer(path));
+  for (const [path, commits] of inner.submodules) status.submodules.set(outer(path), commits);
+
+  const submodule = status.submodules.get(folder);
+  if (submodule && inner.head) submodule.current = inner.head;
+}
+
+/** A submodule is a folder, so no file is at its path. */
+function blobOf(id: string | undefined, mode: string | undefined): string {
+  return id === undefined || mode === SUBMODULE_MODE || /^0+$/.test(id) ? ABSENT : id;
+}
+
+/** git's messages are read here, so they must be in English. */
+function git(root: string, args: string[]): Promise<RunResult> {
+  const options = { cwd: root, timeoutMs: 15_000, maxChars: MAX_CHARS, env: { LC_ALL: "C" } };
+
+  return runGit(["--literal-pathspecs", ...args], options);
+}
+
+function outputOf({ code, ending, stdout, stderr }: RunResult): string {
+  if (code === 0 && stdout.length < MAX_CHARS) return stdout;
+
+  const cause = ending === "timeout" ? "it ran out of time" : excerpt(stderr, 300) || "its answer is too long";
+  throw new Error(`git could not tell which files changed: ${cause}`);
 }

@@ -1,3 +1,4 @@
+import { existsSync, lstatSync, type Stats } from "node:fs";
 import { readdir } from "node:fs/promises";
 import { join, posix } from "node:path";
 
@@ -18,6 +19,23 @@ export function covers(paths: ReadonlySet<string>, path: string): boolean {
     if (paths.has(path.slice(0, end))) return true;
   }
   return false;
+}
+
+/** Undefined if nothing can be seen there. It blocks, since a trip through the thread pool costs several times more. */
+export function statsOf(root: string, path: string): Stats | undefined {
+  try {
+    return lstatSync(join(root, path), { throwIfNoEntry: false });
+  } catch {
+    return undefined;
+  }
+}
+
+/** The outermost submodule, or other repository inside `root`, that holds `path` or is `path`. */
+export function innerRepositoryOf(root: string, path: string): string | undefined {
+  const parts = path.split("/");
+  const folders = parts.map((_, index) => parts.slice(0, index + 1).join("/"));
+
+  return folders.find((folder) => folder !== "." && existsSync(join(root, folder, ".git")));
 }
 
 /** Lists files breadth first, up to a cap. `unread` holds the folders it did not list in full. */

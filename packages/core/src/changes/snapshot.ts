@@ -1,54 +1,168 @@
-import { ABSENT, type Fingerprints } from "./fingerprint.js";
+import { ABSENT, Fingerprints, UNKNOWN } from "./fingerprint.js";
 import { readCommitted, readStatus, type Status } from "./git.js";
-import { covers, isReportable, walk } from "./paths.js";
+import { covers, isReportable, statsOf, walk } from "./paths.js";
+import { isListed, onlyIn, type Untracked, UntrackedFolders } from "./untracked.js";
 
-export interface Snapshot {
-  isExact: boolean;
+const MAX_RECENT = 20_000;
+const OWNER_MAY_EXECUTE = 0o100;
+
+/** Which files are uncommitted, by name. Outside git, all are. */
+export interface Inventory {
   status: Status | undefined;
-  fingerprints: Map<string, string>;
-  /** Files and folders whose earlier content is unknown. */
+  untracked: Untracked;
+  /** Files and folders that were not looked at, such as ignored ones. */
   unseen: Set<string>;
 }
 
+export interface Snapshot extends Inventory {
+  /** The files and folders that it covers. Undefined for the whole project. */
+  scope: string[] | undefined;
+  fingerprints: Map<string, string>;
+  /** What the call named, and what kind of thing was at each path. */
+  named: Map<string, Kind>;
+}
+
+type Kind = "nothing" | "folder" | "file" | "executable";
+
 export interface Difference {
   path: string;
+  /** Fingerprints. If the file was clean, git has the content of `before`. */
   before: string;
   after: string;
   /** Before the call the file differed from HEAD. Ignored files, and those outside git, count if they existed. */
   wasDirty: boolean;
 }
 
-export async function takeSnapshot(files: Fingerprints, targets: string[], isExact: boolean): Promise<Snapshot> {
-  const { root } = files;
-  const [named, status] = await Promise.all([
-    files.ofAll(targets),
-    isExact && targets.length === 0 ? undefined : readStatus(root, isExact ? targets : undefined),
-  ]);
-  const walked = status || isExact ? undefined : await walk(root);
-  const others = isExact ? [] : (walked?.files ?? [...(status?.dirty.keys() ?? [])]);
-  const fingerprints = new Map([...(await files.ofAll(others.filter(isReportable))), ...named]);
-  return { isExact, status, fingerprints, unseen: status?.ignored ?? walked?.unread ?? new Set() };
+/** Looks at one project's files, and keeps what makes the next look cheaper. */
+export class Scanner {
+  private readonly files: Fingerprints;
+  private readonly folders: UntrackedFolders;
+  /** Files that have been seen to change. They are followed even in a folder that is too large for that. */
+  private readonly recent = new Set<string>();
+
+  constructor(readonly root: string) {
+    this.files = new Fingerprints(root);
+    this.folders = new UntrackedFolders(root);
+  }
+
+  /** Rejects if git fails. */
+  async inventory(scope?: string[]): Promise<Inventory> {
+    const status = scope?.length === 0 ? undefined : await readStatus(this.root, scope);
+    if (!status) return this.inventoryWithoutGit(scope);
+
+    const untracked = this.folders.list(status);
+    return { status, untracked, unseen: new Set([...status.ignored, ...untracked.repositories]) };
+  }
+
+  /** Never rejects. If git fails, every file counts as uncommitted, which takes nothing of the user's for clean. */
+  async snapshot(targets: string[], scope: string[] | undefined): Promise<Snapshot> {
+    const named = new Map(targets.map((path) => [path, kindOf(this.root, path)]));
+    const inventory = await this.inventory(scope).catch(() => this.inventoryWithoutGit(scope));
+    const { status, untracked } = inventory;
+
+    const recent = untracked.unwatched.length > 0 ? [...this.recent].filter((path) => isListed(untracked, path)) : [];
+    const uncommitted = [...(status?.dirty.keys() ?? []), ...untracked.watched, ...recent];
+    const fingerprints = await this.files.ofAll([...targets, ...uncommitted.filter(within(scope))]);
+
+    return { ...inventory, scope, fingerprints, named };
+  }
+
+  /** Sorted by path. Rejects if git fails. */
+  async differencesSince(snapshot: Snapshot): Promise<Difference[]> {
+    const now = await this.inventoryAfter(snapshot);
+    const suspects = now ? await suspectsOf(this.root, snapshot, now) : [];
+
+    const earlier = new Map([...suspects, ...snapshot.fingerprints]);
+    const current = await this.files.ofAll(earlier.keys());
+
+    const differences = now ? movedSubmodules(snapshot, now) : [];
+    for (const [path, before] of earlier) {
+      const after = current.get(path) ?? ABSENT;
+      const isChanged = before === UNKNOWN ? after === ABSENT : before !== after || this.hasNewMode(snapshot, path);
+      if (isChanged) differences.push({ path, before, after, wasDirty: wasDirty(snapshot, path, before) });
+    }
+
+    if (this.recent.size > MAX_RECENT) this.recent.clear();
+    for (const { path } of differences) this.recent.add(path);
+    return differences.sort((a, b) => (a.path < b.path ? -1 : 1));
+  }
+
+  /** Undefined when the fingerprints tell all, as they do for a call that wrote only the files that it named. */
+  private async inventoryAfter({ scope, named, status, unseen }: Snapshot): Promise<Inventory | undefined> {
+    const isFolder = (path: string): boolean => named.get(path) === "folder" || kindOf(this.root, path) === "folder";
+    if (unseen.has(".") || (scope && !scope.some(isFolder))) return undefined;
+
+    return status ? this.inventory(scope) : this.inventoryWithoutGit(scope);
+  }
+
+  private async inventoryWithoutGit(scope: string[] | undefined): Promise<Inventory> {
+    const hasFolder = scope?.some((path) => kindOf(this.root, path) === "folder") ?? true;
+    const { files, unread } = hasFolder ? await walk(this.root) : { files: [], unread: new Set<string>() };
+
+    const untracked = { byFolder: new Map(), watched: files, unwatched: [], repositories: [] };
+    return { status: undefined, untracked, unseen: unread };
+  }
+
+  /** git commits the executable bit, which no fingerprint shows. */
+  private hasNewMode({ named }: Snapshot, path: string): boolean {
+    if (!named.has(path)) return false;
+
+    const kinds = [named.get(path), kindOf(this.root, path)];
+    return kinds.includes("file") && kinds.includes("executable");
+  }
 }
 
-export async function differencesSince(files: Fingerprints, snapshot: Snapshot): Promise<Difference[]> {
-  const suspects = [...(await findSuspects(files.root, snapshot))];
-  const seen = suspects.filter(([path]) => isReportable(path) && !covers(snapshot.unseen, path));
-  const earlier = new Map([...seen, ...snapshot.fingerprints]);
-  const current = await files.ofAll(earlier.keys());
-  const dirty = new Set(snapshot.status?.dirty.keys());
-  return [...earlier.keys()].sort().flatMap((path) => {
-    const before = earlier.get(path) ?? ABSENT;
-    const after = current.get(path) ?? ABSENT;
-    if (before === after) return [];
-    const isUnversioned = !snapshot.status || covers(snapshot.unseen, path) || covers(dirty, path);
-    return [{ path, before, after, wasDirty: dirty.has(path) || (before !== ABSENT && isUnversioned) }];
+/** Whether a file that had this fingerprint was uncommitted when the inventory was taken. */
+export function wasDirty({ status, untracked, unseen }: Inventory, path: string, fingerprint: string): boolean {
+  if (status?.dirty.has(path)) return true;
+
+  return fingerprint !== ABSENT && (!status || isListed(untracked, path) || covers(unseen, path));
+}
+
+/** Every uncommitted file, in large folders too. */
+export function uncommittedIn({ status, untracked, unseen }: Inventory, scope: string[] | undefined): string[] {
+  const listed = [...untracked.byFolder.values()].flatMap((files) => [...files].filter((path) => !unseen.has(path)));
+
+  return [...new Set([...(status?.dirty.keys() ?? []), ...untracked.watched, ...listed])].filter(within(scope));
+}
+
+export function kindOf(root: string, path: string): Kind {
+  const stats = statsOf(root, path);
+  if (!stats) return "nothing";
+  if (stats.isDirectory()) return "folder";
+
+  return stats.mode & OWNER_MAY_EXECUTE ? "executable" : "file";
+}
+
+function within(scope: string[] | undefined): (path: string) => boolean {
+  const paths = scope && new Set(scope);
+
+  return (path) => isReportable(path) && (!paths || covers(paths, path));
+}
+
+/** Paths that may have changed, each with the fingerprint that it had unless the snapshot knows better. */
+async function suspectsOf(root: string, then: Snapshot, now: Inventory): Promise<[string, string][]> {
+  const appeared = now.status ? onlyIn(now.untracked, then.untracked) : now.untracked.watched;
+  const vanished = onlyIn(then.untracked, now.untracked);
+  const committed = then.status && now.status ? await readCommitted(root, then.status.head, now.status.head) : [];
+
+  // Of two entries for one path, the later counts.
+  const suspects: [string, string][] = [
+    ...appeared.filter((path) => !now.unseen.has(path)).map((path): [string, string] => [path, ABSENT]),
+    ...(now.status?.dirty ?? []),
+    ...committed,
+    ...vanished.map((path): [string, string] => [path, UNKNOWN]),
+  ];
+
+  const isInScope = within(then.scope);
+  return suspects.filter(([path]) => isInScope(path) && !covers(then.unseen, path));
+}
+
+/** A commit made in a submodule leaves its files clean, so the submodule itself stands for them. */
+function movedSubmodules(then: Inventory, now: Inventory): Difference[] {
+  return [...(now.status?.submodules ?? [])].flatMap(([path, { recorded, current }]) => {
+    const before = then.status?.submodules.get(path)?.current ?? recorded;
+
+    return before === current ? [] : { path, before, after: current, wasDirty: before !== recorded };
   });
-}
-
-/** Paths that may have changed, each with the fingerprint it had if it was clean. */
-async function findSuspects(root: string, { isExact, status, unseen }: Snapshot): Promise<Map<string, string>> {
-  if (isExact || unseen.has(".")) return new Map();
-  if (!status) return new Map((await walk(root)).files.map((path) => [path, ABSENT]));
-  const now = await readStatus(root);
-  return new Map(now ? [...now.dirty, ...(await readCommitted(root, status.head, now.head))] : []);
 }

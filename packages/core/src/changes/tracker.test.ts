@@ -1,19 +1,22 @@
-import { mkdtempSync, rmSync } from "node:fs";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { runShell } from "../process/run.js";
 import { ChangeTracker } from "./tracker.js";
 
 const COMMIT = "git add -A && git -c user.name=t -c user.email=t@example.com commit -qm m";
 const REPO = `git init -q; mkdir s; echo 1 >a; echo 1 >s/b; echo out >.gitignore; ${COMMIT}; echo 2 >s/b; mkdir out; echo 1 >out/x`;
 
+const SUBMODULE = `${REPO}; git init -q lib; (cd lib; echo 1 >f; echo 1 >g; ${COMMIT}); ${COMMIT}; echo 2 >lib/g`;
+const UNTRACKED = `${REPO}; mkdir -p u/deep u/out; echo 1 | tee u/a u/deep/b u/out/c`;
+
 async function project(setup, folder = ".") {
   const cwd = mkdtempSync(join(tmpdir(), "changes-"));
   onTestFinished(() => rmSync(cwd, { recursive: true }));
   const sh = async (command) => expect(await runShell(command, { cwd })).toMatchObject({ code: 0 });
   await sh(setup);
-  return { sh, tracker: new ChangeTracker(join(cwd, folder)) };
+  return { cwd, sh, tracker: new ChangeTracker(join(cwd, folder)) };
 }
 
 test.each([
@@ -28,6 +31,29 @@ test.each([
   { run: "echo 1 >out/y", folder: "out", want: ["y"] },
   { setup: "git init -q; echo 1 >a", run: `echo 1 >b; ${COMMIT}`, want: ["b"] },
   { setup: "echo 1 >a; echo 1 >b", run: "rm a; echo 1 >b; echo 1 >c", want: ["a dirty", "c"] },
+  {
+    setup: UNTRACKED,
+    run: "echo 2 | tee u/a u/deep/n u/out/c; rm u/deep/b",
+    want: ["u/a dirty", "u/deep/b dirty", "u/deep/n"],
+  },
+  { setup: UNTRACKED, run: "git add u/a", want: [] },
+  { setup: UNTRACKED, run: COMMIT, want: [] },
+  { setup: UNTRACKED, run: "echo u >>.gitignore", want: [".gitignore"] },
+  { setup: UNTRACKED, run: "echo >.gitignore", want: [".gitignore"] },
+  { setup: UNTRACKED, run: "echo 2 | tee u/deep/b u/a", paths: ["u/deep/b"], isExact: true, want: ["u/deep/b dirty"] },
+  { setup: UNTRACKED, run: "echo 2 >a; echo 2 >u/a", folder: "u", want: ["a dirty"] },
+  { run: "mv s t; echo 2 >a", paths: ["s", "t"], isExact: true, want: ["s/b dirty", "t/b"] },
+  { run: "chmod +x a", paths: ["a"], isExact: true, want: ["a"] },
+  { setup: "echo 1 >a", run: "mkdir d; echo 1 >d/n", paths: ["d"], isExact: true, want: ["d/n"] },
+  { setup: SUBMODULE, run: "echo 3 | tee lib/f lib/g lib/n", want: ["lib/f", "lib/g dirty", "lib/n"] },
+  {
+    setup: SUBMODULE,
+    run: "echo 3 | tee lib/f lib/g",
+    paths: ["lib/f", "lib/g"],
+    isExact: true,
+    want: ["lib/f", "lib/g dirty"],
+  },
+  { setup: SUBMODULE, run: `cd lib; ${COMMIT}`, want: ["lib"] },
 ])("$run", async ({ setup = REPO, folder, run, paths = [], isExact = false, want }) => {
   const { sh, tracker } = await project(setup, folder);
   await tracker.begin({ id: "1", owner: "x", paths, isExact });
@@ -46,4 +72,44 @@ test("overlapping owners", async () => {
     { path: "a", isCertain: true },
     { path: "c", isCertain: false },
   ]);
+});
+
+test("a long call owns only what it names", async () => {
+  const { sh, tracker } = await project(REPO);
+  await tracker.begin({ id: "1", owner: "x", paths: ["a", "s", "made"], isExact: false });
+  await sh("mkdir made; echo 2 | tee a s/new made/new");
+
+  const clock = vi.spyOn(Date, "now").mockReturnValue(Date.now() + 2000);
+  onTestFinished(() => clock.mockRestore());
+  expect(await tracker.end("1")).toMatchObject([
+    { path: "a", isCertain: true },
+    { path: "made/new", isCertain: true },
+    { path: "s/new", isCertain: false },
+  ]);
+});
+
+test("a large untracked folder is followed by its names, and by the files that have changed before", async () => {
+  const { cwd, sh, tracker } = await project(`${UNTRACKED}; mkdir data`);
+  for (let n = 0; n <= 5000; n++) writeFileSync(join(cwd, `data/${n}`), "");
+  const changesOf = async (command) => {
+    await tracker.begin({ id: "1", owner: "x", paths: [], isExact: false });
+    await sh(command);
+    return (await tracker.end("1")).map(({ path, wasDirty }) => path + (wasDirty ? " dirty" : ""));
+  };
+
+  expect(await changesOf("rm data/1; echo 2 | tee data/new u/a")).toEqual(["data/1 dirty", "data/new", "u/a dirty"]);
+  expect(await changesOf("echo 3 >data/new")).toEqual(["data/new dirty"]);
+
+  await tracker.begin({ id: "2", owner: "x", paths: ["a"], isExact: false });
+  const { files, largeFolders } = await tracker.uncommittedBefore("2");
+  expect([...files.keys()].sort()).toEqual(["data/new", "s/b", "u/a", "u/deep/b"]);
+  expect(largeFolders).toEqual(["data"]);
+}, 30_000);
+
+test("when git fails, the cause is given, and not an empty list", async () => {
+  const { sh, tracker } = await project(REPO);
+  await tracker.begin({ id: "1", owner: "x", paths: [], isExact: false });
+  await sh("echo 2 >a; echo broken >.git/index");
+
+  await expect(tracker.end("1")).rejects.toThrow(/git could not tell which files changed: .*index/);
 });
