@@ -1,5 +1,8 @@
 export { fingerprintOf } from "./changes/fingerprint.js";
-export { ChangeTracker, type FileChange } from "./changes/tracker.js";
+export type { CallStart } from "./changes/interrupted.js";
+export { ChangeLedger, changeLedgerSchema } from "./changes/ledger.js";
+export { innerRepositoryOf } from "./changes/paths.js";
+export { ChangeTracker, type FileChange, type TrackedCall } from "./changes/tracker.js";
 export { detectCheck } from "./checks/detect.js";
 export { type CheckResult, runCheck } from "./checks/run.js";
 export { type ErrorKind, errnoOf, IdumbError, messageOf } from "./errors.js";
