@@ -302,6 +302,20 @@ describe.runIf(host.version === 2)("on OpenCode 2", () => {
     (_, index) =>
       steps[index] ?? "ok";
 
+  test("an agent whose file changes while the host runs has its new role", async () => {
+    const file = ".opencode/agents/helper.md";
+    const project = await host.project({ files: { [file]: "---\nmode: primary\n---\nHelp.\n" } });
+    const session = await project.session();
+    await session.say("Go", { agent: "helper", replies: [bash("touch before"), "ok"] });
+
+    const updates = project.eventsOf("agent.updated").length;
+    project.write(file, "---\nmode: primary\npermission:\n  edit: deny\n---\nHelp.\n");
+    await until(() => project.eventsOf("agent.updated").length > updates);
+    await session.say("Again", { agent: "helper", replies: [bash("touch after"), "ok"] });
+
+    expect([project.exists("before"), project.exists("after")]).toEqual([true, false]);
+  });
+
   test("a background command is judged before it starts", async () => {
     const project = await host.project();
     await project.cli("anchor", "add", "The lock is frozen", "--deny-path", "frozen.lock");

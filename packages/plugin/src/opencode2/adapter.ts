@@ -1,6 +1,6 @@
 import type { Engine } from "@idumb/engine";
 import type { HostSession, ProjectState } from "./project-state.js";
-import type { PluginContext } from "./types.js";
+import type { AgentInfo, PluginContext } from "./types.js";
 
 /** OpenCode 2, with one folder open. */
 export interface Connection {
@@ -8,6 +8,8 @@ export interface Connection {
   root: string;
   directory: string;
   state: ProjectState;
+  /** The host's agents, as `listAgents` last heard them. */
+  agents?: AgentInfo[] | undefined;
 }
 
 /** What every hook works with. */

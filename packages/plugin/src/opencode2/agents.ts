@@ -10,10 +10,13 @@ const ARTIFACTS = ["reports", "plans", "summaries"].map((folder) => `*.opencode/
 const GRANTED_ACTIONS = { delegate: "subagent", askUser: "question" } as const;
 
 /** Adds iDumb's agents. The host applies the user's config afterwards, so what the user set wins, field by field. */
-export async function registerAgents({ context, root }: Connection): Promise<void> {
-  const definitions = agentsFor(root);
+export async function registerAgents(connection: Connection): Promise<void> {
+  const definitions = agentsFor(connection.root);
 
-  await context.agent.transform((editor) => {
+  await connection.context.agent.transform((editor) => {
+    // The host runs this whenever it builds its agents anew, as after a change of its config.
+    connection.agents = undefined;
+
     for (const [name, definition] of definitions) {
       editor.update(name, (agent) => {
         agent.mode = definition.mode;
@@ -41,9 +44,14 @@ function rulesFor({ edits, grants, command }: AgentDefinition): Rule[] {
   return rules;
 }
 
-/** The host's agents as they are now. Its config can change with no restart. */
+/** Asking the host at every request and call costs 3% of a call's time, so its answer is kept until the next prompt. */
+export async function listAgents(connection: Connection): Promise<AgentInfo[]> {
+  connection.agents ??= (await connection.context.agent.list()).data;
+  return connection.agents;
+}
+
 export async function agentsOf(connection: Connection): Promise<Agents> {
-  const { data: all } = await connection.context.agent.list();
+  const all = await listAgents(connection);
   const find = (name: string): AgentInfo | undefined => all.find(({ id }) => id === name);
 
   return {

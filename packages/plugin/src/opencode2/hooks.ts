@@ -56,6 +56,8 @@ async function noticePrompt(adapter: Adapter, event: PromptEvent): Promise<void>
   const { engine, connection } = adapter;
   const { sessionID, prompt } = event;
 
+  connection.agents = undefined;
+
   const info = await connection.context.session.get({ sessionID });
   introduceSession(adapter, sessionID, info.parentID);
 

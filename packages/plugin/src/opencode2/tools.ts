@@ -1,5 +1,6 @@
 import { TOOLS, type Tool } from "@idumb/engine";
 import type { Adapter } from "./adapter.js";
+import { listAgents } from "./agents.js";
 import { askUser } from "./asking.js";
 import { watchingSubagents } from "./subagents.js";
 import type { Execute, RequestEvent } from "./types.js";
@@ -30,7 +31,7 @@ export async function registerTools(adapter: Adapter): Promise<void> {
 
 /** Gives a request each tool's real schema, and takes out those that its agent is not to have. */
 export async function describeTools({ connection }: Adapter, { tools, agent }: RequestEvent): Promise<void> {
-  const { data: agents } = await connection.context.agent.list();
+  const agents = await listAgents(connection);
   const isSubagent = agents.find(({ id }) => id === agent)?.mode === "subagent";
 
   for (const tool of TOOLS) {
