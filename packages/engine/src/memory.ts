@@ -28,7 +28,7 @@ export interface Memory {
 }
 
 /** Raise it when the shape of `Memory` changes, so that a newer engine is never handed an older one's. */
-export const MEMORY_VERSION = 1;
+export const MEMORY_VERSION = 2;
 
 export function newMemory(root: string): Memory {
   return {

@@ -11,7 +11,7 @@ export async function contextOf(
   invokedVia: Context["invokedVia"],
   ownRun?: Run,
 ): Promise<Context> {
-  const { workspace, board, styles, host, memory } = runtime;
+  const { workspace, board, styles, directory, host, memory } = runtime;
   const lineage = await lineageOf(runtime, session);
   const agents = await host.agents();
 
@@ -22,6 +22,7 @@ export async function contextOf(
     workspace,
     board,
     styles,
+    directory,
     invokedVia,
     lineage,
     claimedTasks,

@@ -5,6 +5,8 @@ import type { TaskBoard } from "./board/index.js";
 export interface WorkflowContext {
   workspace: Workspace;
   board: TaskBoard;
+  /** The folder in which agents work, when that may not be the root. */
+  directory?: string | undefined;
   /** Stops a check or a build. */
   signal?: AbortSignal | undefined;
   /** Told what a check or a build is doing. */

@@ -1,11 +1,11 @@
-import { excerpt, type RunOptions, type RunResult, runProgram } from "@idumb/core";
+import { excerpt, type RunOptions, type RunResult, runGit, runProgram } from "@idumb/core";
 import type { Context } from "@idumb/engine";
 import type { Check } from "./check.js";
 
 const TIMEOUT_SECONDS = 15;
 
 export async function checkGit(context: Context): Promise<Check[]> {
-  const git = (...args: string[]): Promise<RunResult> => runProgram("git", args, optionsFor(context));
+  const git = (...args: string[]): Promise<RunResult> => runGit(args, optionsFor(context));
   const repository = await git("rev-parse", "--show-toplevel");
   if (repository.ending !== "exited") {
     return [{ message: failureOf("git", repository), fix: "Install git and put it on the PATH." }];

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { dirname, isAbsolute, join } from "node:path";
-import { runProgram } from "@idumb/core";
+import { runGit } from "@idumb/core";
 import { isHostFlagSet } from "@idumb/plugin";
 import { copyFolderOf } from "../install/bundle-copy.js";
 import { readConfigs } from "../install/config-file.js";
@@ -115,7 +115,7 @@ async function explainAbsence(start: Start, half: Half): Promise<Check> {
 async function findInSubfolders({ root, packageFolder }: Start, half: Half): Promise<string | undefined> {
   const patterns = namesOf(half).map((name) => `*/${name}`);
   const args = ["ls-files", "-z", "--cached", "--others", "--exclude-standard", "--", ...patterns];
-  const { stdout } = await runProgram("git", args, { cwd: root, timeoutMs: GIT_TIMEOUT_MS });
+  const { stdout } = await runGit(args, { cwd: root, timeoutMs: GIT_TIMEOUT_MS });
   for (const name of stdout.split("\0").filter(Boolean)) {
     const configs = await readConfigs([join(root, name)]).catch(() => []);
     if (listingOf(configs, packageFolder).ours.length > 0) return join(root, name);

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { mkdir, readFile, writeFile } from "node:fs/promises";
 import { dirname, join, relative, resolve, sep } from "node:path";
-import { excerpt, IdumbError, type RunResult, runProgram } from "@idumb/core";
+import { excerpt, IdumbError, type RunResult, runGit } from "@idumb/core";
 
 const TIMEOUT_MS = 15_000;
 
@@ -81,5 +81,5 @@ export class Repository {
 }
 
 function git(cwd: string, ...args: string[]): Promise<RunResult> {
-  return runProgram("git", args, { cwd, timeoutMs: TIMEOUT_MS });
+  return runGit(args, { cwd, timeoutMs: TIMEOUT_MS });
 }

@@ -7,6 +7,8 @@ export interface Context extends Project {
   invokedVia: "cli" | "slash" | "tool";
   /** The session's id, then those above it. Empty for the CLI. */
   lineage: readonly string[];
+  /** The folder in which the host works. */
+  directory?: string | undefined;
   /** The agent that made the call, for the journal. */
   agent?: string | undefined;
   /** Stops a check or a build. */

@@ -1,4 +1,4 @@
-import type { Delegation, FileChange } from "@idumb/core";
+import type { Delegation, Workspace } from "@idumb/core";
 import type { Outcome as DelegationOutcome } from "@idumb/delegation";
 import { recordBaseline, TaskLedger } from "@idumb/workflow";
 import type { Context, JobRequest } from "./context.js";
@@ -20,14 +20,9 @@ export async function prepareJobCheck(context: Context, job: Job): Promise<void>
   if (job.kind === "step" && job.step === "implement") await recordBaseline(context, job.task);
 }
 
-/** Remembers what one of the job's sessions changed, so that the step commits those files and no others. */
-export async function recordJobChanges(
-  context: Context,
-  job: Job,
-  changes: FileChange[],
-  session: string,
-): Promise<void> {
-  if (job.kind === "step") await new TaskLedger(context.workspace, job.task.number).record(changes, session);
+/** Where a job remembers what its sessions changed, so that it commits those files and no others. */
+export function ledgerOf(workspace: Workspace, job: Job | undefined): TaskLedger | undefined {
+  return job?.kind === "step" ? new TaskLedger(workspace, job.task.number) : undefined;
 }
 
 /** Judges one answer of the job's subagent, and updates the job's counters. It never rejects. */

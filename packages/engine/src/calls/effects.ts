@@ -1,13 +1,12 @@
-import { isAbsolute } from "node:path";
 import type { FileChange } from "@idumb/core";
 import type { Call } from "@idumb/enforcement";
-import { recordJobChanges } from "../actions/jobs.js";
+import { ledgerOf } from "../actions/jobs.js";
 import { type Run, runOfChild } from "../delegation/run.js";
 import { callersOf } from "../lineage.js";
 import { inTurn } from "../memory.js";
 import { type Runtime, stateOf } from "../runtime.js";
-import { contextOf } from "../session-context.js";
 import type { OpenCall } from "../session-state.js";
+import { reachOf } from "./reach.js";
 import type { ToolResult } from "./tool-call.js";
 
 /**
@@ -22,23 +21,24 @@ export async function startTracking(
   { acts }: Call,
   isRepeat: boolean,
 ): Promise<void> {
-  const writing = acts.filter(({ effect }) => effect !== "reads");
+  const { tracker, runs } = runtime.memory;
   const isShell = open.use.kind === "shell";
-  const isNeeded = runtime.memory.runs.length > 0 || (isShell && isRepeat);
-  if (writing.length === 0 || !isNeeded) return;
+  const isNeeded = runs.length > 0 || (isShell && isRepeat);
+  if (!isNeeded || acts.every(({ effect }) => effect === "reads")) return;
 
-  for (const { workers } of await runsOver(runtime, session)) {
+  const ownRuns = await runsOver(runtime, session);
+  for (const { workers } of ownRuns) {
     if (!workers.includes(session)) workers.push(session);
   }
 
-  const targets = writing.flatMap(({ writes }) => writes.map(({ real }) => real));
+  const id = trackerId(session, open);
   open.isTracked = true;
-  await runtime.memory.tracker.begin({
-    id: trackerId(session, open),
-    owner: session,
-    paths: targets.filter((path) => !isAbsolute(path)),
-    isExact: !isShell && writing.every(({ hasHiddenTargets }) => !hasHiddenTargets),
-  });
+  await tracker.begin({ id, owner: session, ...reachOf(acts, runtime.workspace.root) });
+
+  for (const ledger of ownRuns.flatMap(({ job }) => ledgerOf(runtime.workspace, job) ?? [])) {
+    const start = await tracker.startOf(id);
+    if (start) await ledger.open(start);
+  }
 }
 
 /** Gives the files that a tracked call changed, and credits them to the delegations that its session works for. */
@@ -57,10 +57,7 @@ export function finishTracking(
       if (open.check && exit !== undefined) run.lastCheck = { ...open.check, exit, isOutdated: false };
       else if (run.lastCheck && changes.length > 0) run.lastCheck.isOutdated = true;
 
-      if (run.job && changes.length > 0) {
-        const context = await contextOf(runtime, run.record.session, "tool", run);
-        await recordJobChanges(context, run.job, changes, session);
-      }
+      await ledgerOf(runtime.workspace, run.job)?.record(changes, session, trackerId(session, open));
     }
     return changes;
   });
@@ -85,10 +82,11 @@ async function runsOver(runtime: Runtime, session: string): Promise<Run[]> {
   return sessions.flatMap((id) => runOfChild(runtime.memory.runs, id) ?? []);
 }
 
+/** A receipt only tells one agent's work from another's. What may be committed is for the ledger to say. */
 function creditChanges(run: Run, changes: readonly FileChange[]): void {
   const changed = new Set(run.changed);
   const uncertain = new Set(run.uncertain);
-  for (const { path, isCertain } of changes) (isCertain ? changed : uncertain).add(path);
+  for (const { path, isContested } of changes) (isContested ? uncertain : changed).add(path);
 
   run.changed = [...changed];
   run.uncertain = [...uncertain].filter((path) => !changed.has(path));

@@ -9,6 +9,7 @@ import type { Agents } from "../host.js";
 import { callersOf, topOf } from "../lineage.js";
 import { type Runtime, stateOf } from "../runtime.js";
 import { contextOf } from "../session-context.js";
+import { assertNotRunningElsewhere } from "./elsewhere.js";
 import { endRun, forgetRun } from "./ending.js";
 import { jobContextOf, saveRun } from "./records.js";
 import { type Run, runOfChild } from "./run.js";
@@ -40,11 +41,10 @@ export async function beginRun(runtime: Runtime, call: ToolCall, use: Delegating
     return new Refusal("VALIDATION_FAILED", reason, "Mend that, and run the command again.");
   }
 
-  await runtime.faults.attempt("delegation", () => saveRun(runtime, run));
-
   const { job } = run;
   if (job)
     await runtime.faults.attempt("the workflow", async () => prepareJobCheck(await jobContextOf(runtime, run), job));
+  else await runtime.faults.attempt("delegation", () => saveRun(runtime, run));
   return undefined;
 }
 
@@ -86,12 +86,19 @@ function isOwnAgent(name: string, agents: Agents): boolean {
   return definition !== undefined && agents.has(name) && agents.profileOf(name).prompt === promptOf(definition);
 }
 
-async function beginJobOf(runtime: Runtime, run: Run, request: NonNullable<Run["request"]>): Promise<void> {
-  const { job, brief, record } = await beginJob(await jobContextOf(runtime, run), request);
+/** The stored run is what tells other processes that a task is taken, so it is looked for and saved under one lock. */
+function beginJobOf(runtime: Runtime, run: Run, request: NonNullable<Run["request"]>): Promise<void> {
+  const begin = async (): Promise<void> => {
+    if (request.kind === "step") await assertNotRunningElsewhere(runtime, request.task);
+    const { job, brief, record } = await beginJob(await jobContextOf(runtime, run), request);
 
-  run.job = job;
-  run.brief = brief;
-  run.record.job = record;
+    run.job = job;
+    run.brief = brief;
+    run.record.job = record;
+    await runtime.faults.attempt("delegation", () => saveRun(runtime, run));
+  };
+
+  return request.kind === "step" ? runtime.workspace.storage.withLock(`step ${request.task}`, begin) : begin();
 }
 
 /** Links a run to the session of its child. From this call on, the caller's limits bind that session. */

@@ -1,7 +1,7 @@
 import { realpathSync } from "node:fs";
 import { homedir } from "node:os";
 import { type AnchorsByScope, inForce } from "@idumb/anchors";
-import { type Anchor, runProgram } from "@idumb/core";
+import { type Anchor, excerpt, runGit, type Workspace } from "@idumb/core";
 import { type Actor, type Call, type Situation as GateFacts, type Place, sweeps } from "@idumb/enforcement";
 import { tasksInProgress } from "../actions/tasks/board.js";
 import type { Project } from "../project.js";
@@ -9,6 +9,8 @@ import type { Project } from "../project.js";
 export function placeOf(root: string, cwd: string): Place {
   return { root: realpathSync.native(root), cwd: realpathSync.native(cwd), home: homedir() };
 }
+
+type GitState = GateFacts["uncommitted"];
 
 interface Known {
   place: Place;
@@ -30,7 +32,7 @@ export async function gatherFacts(
   const needsTask = settings.governance.level === "strict" || chain[0]?.role === "coordinator";
   const tasks = needsTask ? await tasksInProgress(project).catch(onUnreadable) : undefined;
 
-  const couldLoseAnchors = anchors.project.length > 0 && call !== undefined && canSweep(call, place);
+  const sweptState = anchors.project.length > 0 && call ? stateSweptBy(call, place) : undefined;
 
   return {
     place,
@@ -39,19 +41,27 @@ export async function gatherFacts(
     lacksTask: tasks?.length === 0,
     rules: rulesIn(anchors),
     hasAnchors: anchors.project.length + anchors.local.length > 0,
-    uncommitted: couldLoseAnchors ? await gitStateOfAnchors(place.root) : undefined,
+    uncommitted: sweptState && (await gitStateOfAnchors(project.workspace, sweptState)),
     promptsForStyles: canAskAboutStyles,
   };
 }
 
-/** Whether the call is a git command that could take uncommitted files away. */
-function canSweep({ acts }: Call, { root }: Place): boolean {
-  return acts.some((act) => sweeps(act, "modified", root) || sweeps(act, "untracked", root));
+/** If the call is a git command that could take uncommitted files away, a state of the files that it takes. */
+function stateSweptBy({ acts }: Call, { root }: Place): GitState {
+  return (["modified", "untracked"] as const).find((state) => acts.some((act) => sweeps(act, state, root)));
 }
 
-async function gitStateOfAnchors(root: string): Promise<GateFacts["uncommitted"]> {
-  const args = ["--no-optional-locks", "status", "--porcelain", "-uall", "--", ".idumb/brain/anchors.json"];
-  const { stdout } = await runProgram("git", args, { cwd: root, timeoutMs: 5000 });
+/** If git fails, the cause is reported and the anchors count as being in the `assumed` state. */
+async function gitStateOfAnchors({ root, onProblem }: Workspace, assumed: GitState): Promise<GitState> {
+  const args = ["status", "--porcelain", "-uall", "--", ".idumb/brain/anchors.json"];
+  const { code, ending, stdout, stderr } = await runGit(args, { cwd: root, timeoutMs: 5000, env: { LC_ALL: "C" } });
+  if (ending === "missing" || stderr.includes("not a git repository")) return undefined;
+
+  if (code !== 0) {
+    const cause = ending === "timeout" ? "it ran out of time" : excerpt(stderr, 300);
+    onProblem(`git could not tell whether the anchors are committed: ${cause}`);
+    return assumed;
+  }
 
   if (stdout === "") return undefined;
   return stdout.startsWith("??") ? "untracked" : "modified";

@@ -43,18 +43,51 @@ test.each([
   [".git/index.lock", "", /locked/],
   [".git/config", "[user]\nname=\nemail=", /identity/],
   ["b", "mixed", /did not make.*"b"/],
-])("%s stops the commit and changes nothing", async (path, text, cause) => {
-  const { root, git, write } = repository();
-  write("a", "new");
-  write(path, text, 0o755);
-  const state = () => [readFileSync(join(root, ".git/index")), git("rev-parse", "HEAD")];
-  const before = state();
-  await expect(commit(root, ["a"], ["b"])).rejects.toThrow(cause);
-  expect(state()).toEqual(before);
-});
+])(
+  "%s stops the commit and changes nothing",
+  async (path, text, cause) => {
+    const { root, git, write } = repository();
+    write("a", "new");
+    write(path, text, 0o755);
+    const state = () => [readFileSync(join(root, ".git/index")), git("rev-parse", "HEAD")];
+    const before = state();
+    await expect(commit(root, ["a"], ["b"])).rejects.toThrow(cause);
+    expect(state()).toEqual(before);
+  },
+  30_000,
+);
 
 test("no repository", async () => {
   const { root } = repository([]);
   rmSync(join(root, ".git"), { recursive: true });
   await expect(commit(root, ["a"])).rejects.toThrow(/GIT_COMMIT_FAILED.*not a git repository/);
 });
+
+test("a commit starts no maintenance, so what the user staged survives a gc that is due", async () => {
+  const { root, git, write } = repository();
+  git("repack");
+  write("b", "second pack");
+  git("commit", "-am", "More");
+  git("repack");
+  write("b", "staged");
+  git("add", "b");
+  write("b", "edited further");
+  const due = { auto: "1", autoPackLimit: "1", autoDetach: "false", pruneExpire: "now" };
+  for (const [key, value] of Object.entries(due)) git("config", `gc.${key}`, value);
+  write("a", "new");
+
+  await commit(root, ["a"]);
+  expect(git("show", ":b")).toBe("staged");
+});
+
+test("a lock that is held for a while is waited for, before the commit and after it", async () => {
+  const { root, git, write } = repository();
+  write("a", "new");
+  write(".git/index.lock", "");
+  setTimeout(() => rmSync(join(root, ".git/index.lock")), 1300);
+  const lockAgain = "touch .git/index.lock; (sleep 0.3; rm .git/index.lock) >/dev/null 2>&1 &";
+  write(".git/hooks/post-commit", `#!/bin/sh\n${lockAgain}\n`, 0o755);
+
+  expect((await commit(root, ["a"]))?.files).toEqual(["a"]);
+  expect(git("status", "--porcelain")).toBe("");
+}, 30_000);

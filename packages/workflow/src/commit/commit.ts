@@ -1,6 +1,6 @@
 import { copyFile, mkdtemp, rm, stat, utimes } from "node:fs/promises";
 import { join, posix } from "node:path";
-import { messageOf, Refusal, type RunOptions } from "@idumb/core";
+import { messageOf, Refusal, type RunOptions, type RunResult } from "@idumb/core";
 import { dirtyPaths, explain, failure, git, headOf, revParse, tryGit } from "./git.js";
 import { findGitFolder, isIndexFree, requireReady } from "./readiness.js";
 
@@ -17,6 +17,7 @@ interface Commit {
 }
 
 const MAX_NAMED = 10;
+const MAX_INDEX_TRIES = 5;
 
 /**
  * Commits those of `paths` that differ from HEAD; undefined if none does. Paths are files, relative to `root`.
@@ -76,7 +77,8 @@ async function indexOfHead(at: RunOptions, folder: string, file: string): Promis
 async function commit(apart: RunOptions, message: string): Promise<string> {
   const { signal: _, ...unstoppable } = apart;
   const before = await headOf(apart);
-  const result = await tryGit(apart, ["commit", "--quiet", "--cleanup=whitespace", "--file=-"], message);
+  const withHooks = { ...apart, mayRunLong: true };
+  const result = await tryGit(withHooks, ["commit", "--quiet", "--cleanup=whitespace", "--file=-"], message);
   const after = await headOf(unstoppable);
   // Stopping a post-commit hook does not undo the commit.
   const isMade = result.code === 0 || (result.ending !== "exited" && after !== before);
@@ -92,8 +94,13 @@ async function updateUserIndex(at: RunOptions, folder: string, hash: string): Pr
   ]);
   const entries = [...raw.matchAll(/:\d+ (\d+) \w+ (\w+) \w+\0([^\0]+)\0/g)];
   const input = entries.map(([, mode, id, path]) => `${mode} ${id}\t${path}\0`).join("");
-  await isIndexFree(folder);
-  const result = await tryGit(at, ["update-index", "-z", "--index-info"], input);
+
+  // Another git can take the lock between the wait and the command.
+  const update = (): Promise<RunResult> => tryGit(at, ["update-index", "-z", "--index-info"], input);
+  let result = await update();
+  for (let tries = 1; result.code !== 0 && tries < MAX_INDEX_TRIES && (await isIndexFree(folder)); tries++) {
+    result = await update();
+  }
   if (result.code !== 0) {
     throw failure(
       `Commit ${hash} was made, but the index could not be updated.\n${result.output.trim()}`,

@@ -1,16 +1,14 @@
 import { stripVTControlCharacters } from "node:util";
-import { Refusal, type RunOptions, type RunResult, runProgram } from "@idumb/core";
+import { Refusal, type RunOptions, type RunResult, runGit } from "@idumb/core";
 
 const TIMEOUT_MS = 5 * 60_000;
-const NO_PROMPTS = { GIT_TERMINAL_PROMPT: "0", GIT_EDITOR: ":", GPG_TTY: undefined, SSH_ASKPASS_REQUIRE: "never" };
 
 export function failure(cause: string, next: string): Refusal {
   return new Refusal("GIT_COMMIT_FAILED", cause, next);
 }
 
 export function tryGit(at: RunOptions, args: string[], input = ""): Promise<RunResult> {
-  const env = { ...NO_PROMPTS, GIT_OPTIONAL_LOCKS: "0", ...at.env };
-  return runProgram("git", args, { timeoutMs: TIMEOUT_MS, maxChars: 64_000_000, ...at, env, input });
+  return runGit(args, { timeoutMs: TIMEOUT_MS, maxChars: 64_000_000, ...at, input });
 }
 
 export async function git(at: RunOptions, args: string[], input = ""): Promise<string> {
@@ -34,7 +32,8 @@ export async function revParse(at: RunOptions, ...args: string[]): Promise<strin
 /** Undefined before the first commit. */
 export async function headOf(at: RunOptions): Promise<string | undefined> {
   const result = await tryGit(at, ["rev-parse", "-q", "--verify", "HEAD"]);
-  if (result.ending !== "exited") throw explain("rev-parse", result);
+  // It exits with 1 for a branch that has no commit, and with 128 when git itself fails.
+  if (result.code !== 0 && result.code !== 1) throw explain("rev-parse", result);
   return result.stdout.trim() || undefined;
 }
 

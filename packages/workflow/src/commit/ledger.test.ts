@@ -38,6 +38,8 @@ test("doubt, absorbing, forgetting and notes", async () => {
   await edit("a", "1", false);
   expect((await ledger().survey()).uncertain).toEqual(["a"]);
   await edit("a", "2", false, "other");
+  expect((await ledger().survey()).uncertain).toEqual(["a"]);
+  await ledger().claim(["a"]);
   write("a", "formatted");
   await ledger().absorb(["a"]);
   expect((await ledger().survey()).own).toEqual(["a"]);

@@ -4,6 +4,8 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { RunOptions } from "@idumb/core";
 import { explain, failure, git, tryGit } from "./git.js";
 
+const LOCK_PATIENCE_MS = 3000;
+
 const OPERATIONS = {
   "rebase-merge": "rebase",
   "rebase-apply": "rebase",
@@ -20,13 +22,15 @@ export async function findGitFolder(at: RunOptions): Promise<string> {
   throw failure("This project is not a git repository.", "Run `git init`, or set workflow.autoCommit to false.");
 }
 
-/** Editors take the lock for a moment all the time, so this waits a little. */
+/** Editors take the lock for a moment all the time, so this waits for them. */
 export async function isIndexFree(folder: string): Promise<boolean> {
-  for (let tries = 0; tries < 10; tries++) {
-    if (!existsSync(join(folder, "index.lock"))) return true;
-    await sleep(100);
+  const deadline = performance.now() + LOCK_PATIENCE_MS;
+
+  while (existsSync(join(folder, "index.lock"))) {
+    if (performance.now() > deadline) return false;
+    await sleep(50);
   }
-  return false;
+  return true;
 }
 
 export async function requireReady(at: RunOptions, folder: string): Promise<void> {

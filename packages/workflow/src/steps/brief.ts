@@ -1,4 +1,6 @@
-import { escapeMarkers, type Workspace } from "@idumb/core";
+import { join, relative } from "node:path";
+import { escapeMarkers } from "@idumb/core";
+import type { WorkflowContext } from "../context.js";
 import { errorsOfTask } from "../errors/group-task.js";
 import { groupLines } from "../errors/listing.js";
 import { markerOf } from "../todo/index.js";
@@ -9,11 +11,18 @@ const MAX_TASK_CHARS = 20_000;
 const MAX_ERRORS = 40;
 
 /** All that the agent of a step is told about its task. */
-export async function briefOf(workspace: Workspace, job: StepJob): Promise<string> {
+export async function briefOf({ workspace, directory }: WorkflowContext, job: StepJob): Promise<string> {
   const { step, task, path } = job;
-  const lines = [`${STEPS[step].instruction} ${path}`, "", shortened(task.text), ""];
+  const { root } = workspace;
 
-  const artifacts = task.artifacts.map((artifact) => `${artifact.path} (${artifact.kind})`);
+  // An agent's tools take a relative path from the folder in which it works.
+  const isAtRoot = relative(root, directory ?? root) === "";
+  const shown = (file: string): string => (isAtRoot ? file : join(root, file));
+
+  const lines = [`${STEPS[step].instruction} ${shown(path)}`, "", shortened(task.text), ""];
+  if (!isAtRoot) lines.push(`The project's root is ${root}. Give absolute paths in your return.`);
+
+  const artifacts = task.artifacts.map((artifact) => `${shown(artifact.path)} (${artifact.kind})`);
   if (artifacts.length > 0) lines.push(`Read first: ${artifacts.join(", ")}`);
 
   if (step === "plan") lines.push("Head each phase `### Phase <n>: <title> [NOT STARTED]`.");
@@ -45,6 +54,7 @@ function implementationLines({ task, phases }: StepJob): string[] {
     lines.push('Tick each subtask with idumb_todo {action: "set", number: "<n.m>", status: "completed"}.');
   }
 
+  lines.push("List in `artifacts` each file that a script of yours wrote, or it is left out of the commit.");
   lines.push("iDumb runs the project's check when you report success. Report partial if work is left.");
   return lines;
 }

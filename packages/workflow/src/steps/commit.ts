@@ -1,21 +1,26 @@
-import { excerpt, maskSecrets, Refusal } from "@idumb/core";
+import { excerpt, innerRepositoryOf, maskSecrets, messageOf, Refusal } from "@idumb/core";
 import type { ChangeResult } from "../board/types.js";
+import { failure } from "../commit/git.js";
 import { commitPaths, TaskLedger } from "../commit/index.js";
 import type { WorkflowContext } from "../context.js";
 import { groupIdOf } from "../errors/group-task.js";
 import { ERRORS_PATH } from "../errors/registry/index.js";
 import type { StepJob } from "./table.js";
 
+const NEXT_AFTER_FAULT = "Fix the cause, then commit the files.";
+
 interface Selection {
   /** What goes into the commit. */
   paths: string[];
   /** Source files among them that also hold someone else's edits. Any of these stops the commit. */
   mixed: string[];
-  /** Files that stay out, because other work may have changed them. */
+  /** Files that stay out, because the user or other work may have changed them. */
   leftOut: string[];
+  /** Files that stay out, because they belong to a submodule or another repository inside this one. */
+  inSubmodules: string[];
 }
 
-export interface StepCommit extends Pick<Selection, "paths" | "leftOut"> {
+export interface StepCommit extends Pick<Selection, "paths" | "leftOut" | "inSubmodules"> {
   /** With neither of these, there was nothing to commit. */
   commit?: { hash: string; files: string[] } | undefined;
   refusal?: Refusal | undefined;
@@ -23,27 +28,32 @@ export interface StepCommit extends Pick<Selection, "paths" | "leftOut"> {
 
 /** Commits the files of a step that has succeeded. `finished` is what `finishStep` gave. */
 export async function commitStep(
-  { workspace }: WorkflowContext,
+  { workspace, signal }: WorkflowContext,
   job: StepJob,
   finished: ChangeResult,
   summary: string,
 ): Promise<StepCommit> {
   const { number, title } = job.task;
   const ledger = new TaskLedger(workspace, number);
-  const { paths, mixed, leftOut } = selectFiles(job, finished, await ledger.survey());
   const message = `Task ${number}: ${job.step} ${excerpt(title, 60)}\n\n${maskSecrets(summary)}`;
 
+  // If git failed as a call ended, that call's changes are still to be found.
+  const trackingFault = await ledger.recover().catch((error) => failure(messageOf(error), NEXT_AFTER_FAULT));
+  const { mixed, ...selection } = selectFiles(workspace.root, job, finished, await ledger.survey());
+  if (trackingFault) return { ...selection, refusal: trackingFault };
+
   try {
-    const commit = await commitPaths(workspace.root, { paths, mixed, message });
-    await ledger.forget(paths);
-    return { paths, leftOut, commit };
+    const commit = await commitPaths(workspace.root, { paths: selection.paths, mixed, message, signal });
+    await ledger.forget(selection.paths);
+    return { ...selection, commit };
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
-    return { paths, leftOut, refusal: error };
+    return { ...selection, refusal: error };
   }
 }
 
 function selectFiles(
+  root: string,
   job: StepJob,
   { task, statusFiles }: ChangeResult,
   { own, mixed, uncertain }: Record<"own" | "mixed" | "uncertain", string[]>,
@@ -54,7 +64,9 @@ function selectFiles(
 
   // Code that an earlier attempt left unchecked must not go in with a report or a plan.
   const belongsToStep = (path: string): boolean => job.step === "implement" || isInTaskFolder(path);
-  const changed = [...own, ...mixed].filter(belongsToStep);
+  const isInSubmodule = (path: string): boolean => innerRepositoryOf(root, path) !== undefined;
+  const isCandidate = (path: string): boolean => belongsToStep(path) && !isInSubmodule(path);
+  const changed = [...own, ...mixed].filter(isCandidate);
 
   const artifacts = task.level === "subtask" ? [] : task.artifacts;
   const linked = artifacts.map(({ path }) => path).filter((path) => !isSource(path));
@@ -62,7 +74,8 @@ function selectFiles(
 
   return {
     paths,
-    mixed: mixed.filter(belongsToStep).filter(isSource),
-    leftOut: uncertain.filter(belongsToStep).filter((path) => !paths.includes(path)),
+    mixed: mixed.filter(isCandidate).filter(isSource),
+    leftOut: uncertain.filter(isCandidate).filter((path) => !paths.includes(path)),
+    inSubmodules: [...own, ...mixed, ...uncertain].filter(belongsToStep).filter(isInSubmodule).sort(),
   };
 }

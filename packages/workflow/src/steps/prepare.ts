@@ -30,7 +30,7 @@ export async function prepareStep(
   const phases = (await board.planOf(task))?.phases ?? [];
 
   const job = { step, task, phases, folder, path };
-  return { job, brief: await briefOf(workspace, job) };
+  return { job, brief: await briefOf(context, job) };
 }
 
 /** Marks the task in progress, and clears what an earlier attempt wrote about its end. */

@@ -71,7 +71,10 @@ async function recordSuccess(context: Context, job: RunningStep, answer: StepAns
   const committed = await commitStep(context, job, change, answer.summary);
   details.push(...(await noteCommit(context, committed)));
   if (committed.leftOut.length > 0) {
-    details.push(`Left out, since other work may have changed them: ${listed(committed.leftOut)}`);
+    details.push(`Left out, since you or other work may have changed them: ${listed(committed.leftOut)}`);
+  }
+  if (committed.inSubmodules.length > 0) {
+    details.push(`Left out, since a submodule has commits of its own: ${listed(committed.inSubmodules)}`);
   }
 
   return { headline, details, isSuccess: !committed.refusal };

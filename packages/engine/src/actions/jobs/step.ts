@@ -7,6 +7,7 @@ import {
   type Step,
   type StepAnswer,
   startStep,
+  TaskLedger,
   taskBeforeStep,
 } from "@idumb/workflow";
 import type { Context } from "../context.js";
@@ -20,6 +21,9 @@ export async function beginStep(context: Context, step: Step, number: number): P
   if (claim) throw claim;
 
   const { job, brief } = await prepareStep(context, step, number);
+
+  // An earlier attempt may have been killed in mid-call. If git fails now, the commit tries again and reports it.
+  await new TaskLedger(context.workspace, number).recover().catch(() => {});
   const change = await startStep(context, job);
 
   // A checkpoint marks the end of a message, and this message ends only when the step has.
@@ -39,7 +43,10 @@ export async function reviewStep(
   outcome: DelegationOutcome,
   changedFiles: number,
 ): Promise<JobReview> {
-  const { again, refusal } = await reviewAnswer(context, job, answerOf(outcome), changedFiles);
+  const answer = answerOf(outcome);
+  await new TaskLedger(context.workspace, job.task.number).claim(answer.artifactPaths);
+
+  const { again, refusal } = await reviewAnswer(context, job, answer, changedFiles);
   if (refusal) return { failure: failureOf(refusal) };
 
   return again ? { again } : {};
