@@ -6,7 +6,14 @@ export interface FileWrite {
   path: string;
   /** The host holds this very path to its own edit permission, so it can ask the user about it. */
   isSeenByHost: boolean;
+  /** The file's whole new text, which is empty when it is deleted or moved away. */
+  content?: string | undefined;
+  /** Or the passages that are replaced. A host may match `from` loosely. */
+  edits?: { from: string; to: string; isEverywhere?: boolean }[] | undefined;
 }
+
+/** The language of a command line. `bash` stands for every POSIX shell, and `other` for such as fish, nu and tcsh. */
+export type Shell = "bash" | "zsh" | "powershell" | "cmd" | "other";
 
 /** What a tool call is about to do, in terms that hold for any host. Paths are absolute. */
 export type ToolUse = {
@@ -15,7 +22,8 @@ export type ToolUse = {
   /** The arguments as the model sent them, which tell one call from another. */
   input: JsonObject;
 } & (
-  | { kind: "shell"; command: string; cwd: string; background: boolean }
+  /** With no `shell`, the command is read as Bash. */
+  | { kind: "shell"; command: string; cwd: string; background: boolean; shell?: Shell | undefined }
   | { kind: "write"; changes: FileWrite[] }
   /** `offset` and `limit` count lines, from 1. */
   | { kind: "read"; paths: string[]; offset?: number | undefined; limit?: number | undefined }
