@@ -1,10 +1,12 @@
 import { IdumbError, Refusal } from "@idumb/core";
+import { assertNoConflict } from "../merge/markers.js";
 import { addSubtask, addTask, highestNumber, notFound, parseTodo } from "../todo/index.js";
 import type { NewTask, Subtask, Task } from "../todo/types.js";
 import { assertNewLinks, missingLink } from "./cycles.js";
 import { highestFolderNumber } from "./folders.js";
 import { emptyIndex, syncIndex } from "./index-sync.js";
 import { findOnlyTask, findTask } from "./links.js";
+import type { TaskNumbers } from "./numbers.js";
 import { highestInIndex, INDEX, readIndex, type TaskIndex } from "./task-index.js";
 import type { Snapshot } from "./todo-file.js";
 import type { Outcome } from "./types.js";
@@ -15,14 +17,25 @@ export function nextNumber({ root, text }: Snapshot, index: TaskIndex | undefine
   return Math.max(highest + 1, index?.next ?? 1);
 }
 
-export async function planAddition(todo: Snapshot, task: NewTask): Promise<Outcome<Task | Subtask>> {
+export async function planAddition(
+  todo: Snapshot,
+  task: NewTask,
+  numbers: TaskNumbers,
+): Promise<Outcome<Task | Subtask>> {
+  assertNoConflict(todo.path, todo.text);
+
   const parent = task.parent === undefined ? undefined : parentOf(todo.tasks, task.parent);
   if (parent?.level === "task") return planSubtask(todo, parent, task);
   const index = await readIndex(todo.read);
-  const number = nextNumber(todo, index);
-  const links = { number, parent: task.parent, dependencies: task.dependencies ?? [] };
+  const lowest = nextNumber(todo, index);
+  const links = { number: lowest, parent: task.parent, dependencies: task.dependencies ?? [] };
   assertNewLinks(links, undefined, [...todo.tasks, links], index?.archived ?? new Set());
-  const text = addTask(todo.text, number, task);
+
+  // A task that is refused must use up no number, so it is written once before one is taken.
+  const draft = addTask(todo.text, lowest, task);
+  const number = numbers.take(lowest);
+  const text = number === lowest ? draft : addTask(todo.text, number, task);
+
   const tasks = parseTodo(text, todo.folder);
   const added = findTask(tasks, number);
   const indexText = syncIndex(index ?? emptyIndex(), index ? [added] : tasks, number + 1, todo.now);

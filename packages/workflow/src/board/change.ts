@@ -1,4 +1,5 @@
 import { IdumbError, Refusal } from "@idumb/core";
+import { assertNoConflict } from "../merge/markers.js";
 import { editTask, markerOf, markPhases, notFound, parseTodo, setSubtask, statusOf } from "../todo/index.js";
 import type { Task } from "../todo/types.js";
 import { nextNumber } from "./add.js";
@@ -16,6 +17,8 @@ export async function planChange(
   number: number | string,
   change: TaskChange,
 ): Promise<Outcome<ChangeResult>> {
+  assertNoConflict(todo.path, todo.text);
+
   const [, whole, part] = /^#?(\d+)(\.\d+)?$/.exec(String(number).trim()) ?? [];
   if (whole === undefined) throw notFound(number);
   if (change.status?.trim() === "")
@@ -35,6 +38,7 @@ export async function planChange(
   else if (!change.keepsIndexAbsent) writes[INDEX] = syncIndex(emptyIndex(), tasks, nextNumber(todo, index), todo.now);
   const plan = await readPlan(todo.root, todo.read, task);
   if (plan) {
+    assertNoConflict(plan.path, plan.text);
     const phases = Object.entries(change.phases ?? {}).map(([phase, status]) => [phase, statusOf(status)]);
     const marked = markPhases(plan.text, Object.fromEntries(phases));
     writes[plan.path] = planOwners(tasks).has(task) ? syncPlan(marked, task.status) : marked;

@@ -1,7 +1,10 @@
 import { IdumbError, Refusal } from "@idumb/core";
+import { conflictLine } from "../merge/markers.js";
 import { markerOf } from "../todo/index.js";
 import type { Task } from "../todo/types.js";
 import { nextNumber } from "./add.js";
+import { findConflicts } from "./conflicts.js";
+import { movedGroups, withGroup } from "./error-links.js";
 import { isAtOdds, syncIndex } from "./index-sync.js";
 import { linkDrift } from "./link-drift.js";
 import { tasksByNumber } from "./links.js";
@@ -26,6 +29,7 @@ class Survey {
     const tasks = [...tasksByNumber(this.todo.tasks).values()].filter((twins) => twins.length === 1).flat();
     const index = await readIndex(this.todo.read).catch((error: unknown) => this.unreadable(error));
     if (index) this.compareIndex(index, tasks);
+    await this.compareGroups(tasks);
     const owners = planOwners(this.todo.tasks);
     for (const task of tasks.filter((candidate) => owners.has(candidate))) {
       await this.comparePlan(task).catch((error: unknown) => this.unreadable(error));
@@ -57,9 +61,19 @@ class Survey {
     if (this.deeds.length > 0) this.writes[INDEX] = syncIndex(index, stale, next, this.todo.now);
   }
 
+  private async compareGroups(tasks: readonly Task[]): Promise<void> {
+    const { path, text } = this.todo;
+
+    for (const [task, id] of await movedGroups(this.todo, tasks)) {
+      this.writes[path] = withGroup(this.todo, this.writes[path] ?? text, task, id);
+      const message = `Task ${task.number} names another group of errors than ${id}, which is its own.`;
+      this.fixable(message, `Linked task ${task.number} to ${id}.`);
+    }
+  }
+
   private async comparePlan(task: Task): Promise<void> {
     const plan = await readPlan(this.todo.root, this.todo.read, task);
-    if (!plan) return;
+    if (!plan || conflictLine(plan.path, plan.text)) return;
     const { path, text } = plan;
     const synced = syncPlan(text, task.status);
     if (synced === text) return;
@@ -80,12 +94,22 @@ class Survey {
   }
 }
 
+/** While TODO.md or the index holds two versions, there is nothing to compare. `findConflicts` reports that. */
+async function isUnsettled(todo: Snapshot): Promise<boolean> {
+  const conflicts = await findConflicts(todo);
+  return conflicts.some(({ path }) => path === todo.path || path === INDEX);
+}
+
 export async function findDrift(todo: Snapshot): Promise<Drift[]> {
+  if (await isUnsettled(todo)) return [];
+
   const { drift, archived } = await new Survey(todo).run();
   return [...drift, ...linkDrift(todo, archived)];
 }
 
 export async function planFix(todo: Snapshot): Promise<Outcome<string[]>> {
+  if (await isUnsettled(todo)) return { writes: {}, result: [] };
+
   const { writes, deeds } = await new Survey(todo).run();
   return { writes, result: deeds };
 }

@@ -35,3 +35,14 @@ export function highestFolderNumber(root: string): number {
     0,
   );
 }
+
+/** The folder of one of several tasks with the same number: one that only it links to, or that only it names. */
+export function ownFolderName(root: string, task: Task, sameNumber: readonly Task[]): string | undefined {
+  const isFolderOf = (name: string, { title, artifacts }: Task): boolean =>
+    name.replace(/^\d+[_-]/, "") === slugOf(title) ||
+    artifacts.some(({ path }) => path.startsWith(`${SPECS}/${name}/`));
+
+  return foldersIn(join(root, SPECS))
+    .filter((name) => numberOfFolder(name) === task.number)
+    .find((name) => sameNumber.every((one) => isFolderOf(name, one) === (one === task)));
+}

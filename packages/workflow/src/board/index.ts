@@ -3,16 +3,21 @@ import { parsePlan } from "../todo/index.js";
 import type { NewTask, Phase, Subtask, Task } from "../todo/types.js";
 import { planAddition } from "./add.js";
 import { planChange } from "./change.js";
+import { clashesIn } from "./clashes.js";
+import { type Conflict, findConflicts, planResolution } from "./conflicts.js";
 import { TaskDates } from "./dates.js";
 import { findDrift, planFix } from "./drift.js";
 import { readerOf } from "./files.js";
 import { folderOf } from "./folders.js";
 import { blockersOf, findTask, openChildrenOf, readyTasks } from "./links.js";
+import { TaskNumbers } from "./numbers.js";
 import { readPlan } from "./plans.js";
+import { planRenumbering, renameAll } from "./renumber.js";
 import { archivedNumbers, indexPresence } from "./task-index.js";
 import { TodoFile } from "./todo-file.js";
 import { stopFieldsOf } from "./transitions.js";
 import type { ChangeResult, Drift, Read, TaskChange } from "./types.js";
+import { uncommittedTasks } from "./uncommitted.js";
 
 export type { TaskChange } from "./types.js";
 
@@ -63,8 +68,9 @@ export class TaskBoard {
   }
 
   /** Adds a task, or a subtask if the parent is no epic. */
-  add(task: NewTask): Promise<Task | Subtask> {
-    return this.workspace.storage.transact(async (read) => planAddition(await this.todo.snapshot(read), task));
+  async add(task: NewTask): Promise<Task | Subtask> {
+    const numbers = await TaskNumbers.open(this.workspace.root, this.todoPath());
+    return this.workspace.storage.transact(async (read) => planAddition(await this.todo.snapshot(read), task, numbers));
   }
 
   change(number: number | string, change: TaskChange): Promise<ChangeResult> {
@@ -105,9 +111,53 @@ export class TaskBoard {
     return findDrift(await this.todo.snapshot(this.read));
   }
 
-  /** Mends the fixable drift from TODO.md, deleting nothing, and says what it did. */
+  /** The shared files and plans in which a merge left its markers. */
+  async conflicts(): Promise<Conflict[]> {
+    await this.workspace.storage.recover();
+    return findConflicts(await this.todo.snapshot(this.read));
+  }
+
+  /** Resolves conflicts, renumbers clashes and mends drift from TODO.md. Deletes nothing, and says what it did. */
   async fix(): Promise<string[]> {
-    if (!(await this.drift()).some((drift) => drift.isFixable)) return [];
-    return this.workspace.storage.transact(async (read) => planFix(await this.todo.snapshot(read)));
+    const { storage } = this.workspace;
+    const done: string[] = [];
+
+    if ((await this.conflicts()).some(({ isFixable }) => isFixable)) {
+      done.push(...(await storage.transact(async (read) => planResolution(await this.todo.snapshot(read)))));
+    }
+    if (!(await this.drift()).some(({ isFixable }) => isFixable)) return done;
+
+    done.push(...(await this.renumberClashes()));
+    done.push(...(await storage.transact(async (read) => planFix(await this.todo.snapshot(read)))));
+    return done;
+  }
+
+  /** The tasks of which git has no copy. */
+  async uncommitted(): Promise<Task[]> {
+    return uncommittedTasks(await this.todo.snapshot(this.read));
+  }
+
+  /** Adds these tasks' Markdown to the end of TODO.md, after an edit took them out. */
+  restore(tasks: readonly Pick<Task, "text">[]): Promise<void> {
+    return this.workspace.storage.transact(async (read) => {
+      const { path, text } = await this.todo.snapshot(read);
+      const lineEnd = /\r?\n/.exec(text)?.[0] ?? "\n";
+      const parts = [text.trimEnd(), ...tasks.map((task) => task.text)].filter(Boolean);
+
+      return { writes: { [path]: parts.join(lineEnd.repeat(2)) + lineEnd }, result: undefined };
+    });
+  }
+
+  private async renumberClashes(): Promise<string[]> {
+    if (clashesIn(await this.list()).size === 0) return [];
+
+    const { root, storage } = this.workspace;
+    const numbers = await TaskNumbers.open(root, this.todoPath());
+    const { report, renames } = await storage.transact(async (read) => {
+      return planRenumbering(await this.todo.snapshot(read), numbers);
+    });
+
+    await renameAll(root, renames);
+    return report;
   }
 }

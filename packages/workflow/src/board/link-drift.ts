@@ -1,12 +1,13 @@
 import { resolve } from "node:path";
 import { bucketsOf } from "../buckets.js";
+import { isClash } from "./clashes.js";
 import { describeCycle, findCycles } from "./cycles.js";
 import { statOf } from "./files.js";
 import { listed, openChildrenOf, tasksByNumber, usedTwice } from "./links.js";
 import type { Snapshot } from "./todo-file.js";
 import type { Drift } from "./types.js";
 
-/** Faults within TODO.md, which only a person can settle. */
+/** Faults within TODO.md. Only a person can settle them, but for a number that different tasks share. */
 export function linkDrift({ root, tasks }: Snapshot, archived: ReadonlySet<number>): Drift[] {
   const found: Drift[] = [];
   const report = (message: string, fix: string, code = "BROKEN_LINK"): void => {
@@ -18,7 +19,11 @@ export function linkDrift({ root, tasks }: Snapshot, archived: ReadonlySet<numbe
   for (const task of tasks) {
     const { number, parent } = task;
     const twins = byNumber.get(number) ?? [];
-    if (twins[1] === task) report(usedTwice(twins), "Give one of them another number.");
+    if (twins[1] === task) {
+      const isFixable = isClash(twins);
+      const fix = isFixable ? "Run `idumb validate --fix` to renumber them." : "Give one of them another number.";
+      found.push({ code: "BROKEN_LINK", message: usedTwice(twins), fix, isFixable });
+    }
     if (parent !== undefined && isMissing(parent)) {
       report(`Task ${number} has the parent ${parent}, which does not exist.`, "Correct its Parent line.");
     }

@@ -1,4 +1,5 @@
 import { excerpt, IdumbError, isJsonObject, messageOf, Refusal } from "@idumb/core";
+import { assertNoConflict } from "../merge/markers.js";
 import { MAX_BYTES, SPECS } from "./files.js";
 import type { Read } from "./types.js";
 
@@ -53,6 +54,8 @@ export async function indexPresence(read: Read): Promise<"absent" | "foreign" | 
 }
 
 export function parseIndex(text: string): TaskIndex {
+  assertNoConflict(INDEX, text);
+
   let data: unknown;
   try {
     data = parseJson(text);

@@ -1,5 +1,6 @@
 import { join, posix } from "node:path";
 import { stampOf } from "@idumb/core";
+import { conflictLine, splitConflicts } from "../merge/markers.js";
 import { parseTodo } from "../todo/index.js";
 import type { Task } from "../todo/types.js";
 import { MAX_BYTES, namesIn, readerOf, SPECS, statOf } from "./files.js";
@@ -52,7 +53,7 @@ export class TodoFile {
 
   private parse(path: string, text: string): readonly Task[] {
     if (this.parsed?.path !== path || this.parsed.text !== text) {
-      this.parsed = { path, text, tasks: parseTodo(text, posix.dirname(path)) };
+      this.parsed = { path, text, tasks: tasksOfBothSides(path, text, posix.dirname(path)) };
     }
     return this.parsed.tasks;
   }
@@ -66,4 +67,17 @@ export class TodoFile {
     this.names.set(folder, { stamp, name });
     return name;
   }
+}
+
+/** git moves the lines that both sides share out of a conflict, so one side's task can be left without its Status. */
+function tasksOfBothSides(path: string, text: string, folder: string): Task[] {
+  const sides = conflictLine(path, text) === undefined ? undefined : splitConflicts(text, true);
+  if (!sides) return parseTodo(text, folder);
+
+  const nameOf = ({ number, title }: Task): string => `${number} ${title}`;
+  const ours = parseTodo(sides.ours, folder);
+  const ourNames = new Set(ours.map(nameOf));
+  const onlyTheirs = parseTodo(sides.theirs, folder).filter((task) => !ourNames.has(nameOf(task)));
+
+  return [...ours, ...onlyTheirs].sort((a, b) => a.sourceLine - b.sourceLine);
 }

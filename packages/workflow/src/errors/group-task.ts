@@ -1,4 +1,5 @@
 import { excerpt, IdumbError, type Workspace } from "@idumb/core";
+import { GROUP_FIELD, groupIdOf } from "../board/error-links.js";
 import { TaskLedger } from "../commit/index.js";
 import type { WorkflowContext } from "../context.js";
 import { isFinished } from "../todo/progress.js";
@@ -6,8 +7,6 @@ import type { NewTask, Subtask, Task } from "../todo/types.js";
 import { openErrorIds, openGroupsOf } from "./listing.js";
 import { type ErrorBook, type ErrorGroup, ErrorRegistry, openErrorsOf } from "./registry/index.js";
 
-/** The field by which a task names the group of build errors that it is to remove. */
-const GROUP_FIELD = "Error group";
 const MAX_NAMED_GROUPS = 20;
 
 /** A group, with the registry as it stood when the group was looked up. */
@@ -16,9 +15,7 @@ export interface TaskErrors {
   group: ErrorGroup;
 }
 
-export function groupIdOf(task: Task): string | undefined {
-  return task.fields[GROUP_FIELD.toLowerCase()];
-}
+export { groupIdOf };
 
 /** The group of build errors that a task is to remove, if it names one that the registry has. */
 export async function errorsOfTask(workspace: Workspace, task: Task): Promise<TaskErrors | undefined> {

@@ -35,7 +35,7 @@ function codeOf(item: BuildError | Diagnostic): string {
 }
 
 type Key = (item: BuildError | Diagnostic) => string;
-const byText: Key = (item) => `${fileOf(item)}\0${normalise(item.message)}`;
+export const byText: Key = (item) => `${fileOf(item)}\0${normalise(item.message)}`;
 const byCodeAndText: Key = (item) => `${codeOf(item)}\0${byText(item)}`;
 const byHeadline: Key = (item) => `${fileOf(item)}\0${codeOf(item)}\0${headlineOf(item.message)}`;
 
