@@ -1,5 +1,6 @@
 // The engine, and what an adapter gives it and gets from it.
 
+export { mergeSharedFile, SHARED_FILES } from "@idumb/workflow";
 // The actions that the CLI and the sidebar call directly.
 export { anchorsInForce, confirmAnchor, countOf, removeAnchor } from "./actions/anchors.js";
 export { listCheckpoints } from "./actions/checkpoints.js";
@@ -10,7 +11,6 @@ export { type LastRefusal, lastRefusalInView } from "./actions/status/last-refus
 export { currentStyleName, listStyles, setStyle } from "./actions/styles.js";
 export { activeTask } from "./actions/tasks/board.js";
 export { findAll } from "./actions/validate/checks.js";
-
 // What an adapter registers with its host.
 export { actorOf } from "./actors.js";
 export { AGENTS, type AgentDefinition, agentsFor, promptOf } from "./agents/definitions.js";

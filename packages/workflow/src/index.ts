@@ -1,4 +1,5 @@
 export { TaskBoard, type TaskChange } from "./board/index.js";
+export { lostTasks } from "./board/uncommitted.js";
 export { commitPaths, TaskLedger } from "./commit/index.js";
 export { recordBaseline, recordSorries } from "./completion/baseline.js";
 export { claimRefusal, statusClaimRefusal } from "./completion/claims.js";
@@ -22,6 +23,7 @@ export {
 export type { BuildReport, Diagnostic } from "./errors/report.js";
 export { agentFor, languageKey, type Step, stepOfAgent } from "./languages.js";
 export { committedSorries, findSorries, isLeanProject, newSorries } from "./lean/index.js";
+export { mergeSharedFile, SHARED_FILES } from "./merge/index.js";
 export { commitStep, type StepCommit } from "./steps/commit.js";
 export { abandonStep, finishStep } from "./steps/finish.js";
 export { prepareStep, startStep } from "./steps/prepare.js";
