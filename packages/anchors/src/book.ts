@@ -1,4 +1,5 @@
-import { type Anchor, excerpt, IdumbError, type Workspace } from "@idumb/core";
+import { isDeepStrictEqual } from "node:util";
+import { type Anchor, excerpt, IdumbError, plural, type Store, type Workspace } from "@idumb/core";
 import { notYours, type Pin, type PinRequest, planPin } from "./pin.js";
 import {
   type AnchorsByScope,
@@ -12,6 +13,7 @@ import {
   textOf,
   withStaleness,
 } from "./scope.js";
+import { forgetVanished, leaveVanished, vanishedAnchors } from "./vanished.js";
 
 type Author = Anchor["author"];
 
@@ -26,22 +28,67 @@ export class AnchorBook {
   /** With `onUnreadable`, a file that cannot be read counts as empty and hides no other. */
   async byScope(onUnreadable?: (error: unknown) => void): Promise<AnchorsByScope> {
     const { workspace } = this;
-    const lists: Anchor[][] = [];
-    for (const store of [
-      workspace.anchors,
-      workspace.state,
-      ...this.lineage.map((id) => workspace.session(id).record),
-    ]) {
+    const read = async (anchors: () => Promise<Anchor[]>): Promise<Anchor[]> => {
       try {
-        lists.push((await store.read()).anchors);
+        return await anchors();
       } catch (error) {
         if (!onUnreadable) throw error;
         onUnreadable(error);
-        lists.push([]);
+        return [];
       }
+    };
+    const readAll = async (stores: readonly Pick<Store<{ anchors: Anchor[] }>, "read">[]): Promise<Anchor[]> => {
+      const all: Anchor[] = [];
+      for (const store of stores) all.push(...(await read(async () => (await store.read()).anchors)));
+      return all;
+    };
+
+    const stored = await readAll([workspace.anchors]);
+    return {
+      // A file that keeps this from being known is reported by one of the other reads.
+      project: [...stored, ...(await this.outlasting(stored).catch(() => []))],
+      local: await readAll(workspace.localAnchors),
+      session: await readAll(this.lineage.map((id) => workspace.session(id).record)),
+    };
+  }
+
+  /**
+   * Notes which anchors the project's file holds, so that they outlast it in this session. If it has vanished since
+   * the last call, the user is told.
+   */
+  async watchProjectFile(): Promise<void> {
+    const top = this.lineage.at(-1);
+    if (top === undefined) return;
+
+    const { record } = this.workspace.session(top);
+    const { anchors: stored } = await this.workspace.anchors.read();
+    const outlasting = await this.outlasting(stored);
+
+    const { projectAnchors: before = { ids: [], isFileGone: false } } = await record.read();
+    const now = { ids: [...stored, ...outlasting].map(({ id }) => id), isFileGone: outlasting.length > 0 };
+    if (isDeepStrictEqual(before, now)) return;
+
+    await record.update((session) => ({ ...session, projectAnchors: now }));
+    await forgetVanished(this.workspace);
+
+    if (now.isFileGone && !before.isFileGone) {
+      this.workspace.onProblem(
+        `.idumb/brain/anchors.json is gone, as after a git stash or checkout. This session keeps its ` +
+          `${plural(outlasting.length, "anchor")}, and a new one will not. To lift one: /idumb:anchor remove <id>`,
+      );
     }
-    const [project = [], local = [], ...sessions] = lists;
-    return { project, local, session: sessions.flat() };
+  }
+
+  /** Gives this session, a fork, a copy of the anchors of its origin. Only the first call does anything. */
+  async inheritFrom(origin: string): Promise<void> {
+    const { anchors, projectAnchors } = await this.workspace.session(origin).record.read();
+
+    await this.workspace.session(this.lineage[0]).record.update((fork) => {
+      if (fork.forkedFrom !== undefined) return fork;
+
+      const inherited = anchors.filter((anchor) => !fork.anchors.some((own) => isSame(own, anchor)));
+      return { projectAnchors, ...fork, anchors: [...inherited, ...fork.anchors], forkedFrom: origin };
+    });
   }
 
   /** @deprecated Use `byScope`. */
@@ -93,7 +140,12 @@ export class AnchorBook {
 
   private async find(id: string, by: Author, verb: string): Promise<Scoped> {
     const wanted = id.trim().toLowerCase();
-    const anchor = flatten(await this.byScope()).findLast((candidate) => candidate.id.toLowerCase() === wanted);
+
+    // The CLI has no session, and must still be able to lift what holds in one.
+    const byScope = await this.byScope();
+    const project = [...(await vanishedAnchors(this.workspace)), ...byScope.project];
+
+    const anchor = flatten({ ...byScope, project }).findLast((candidate) => candidate.id.toLowerCase() === wanted);
     if (!anchor) throw new IdumbError("refused", `No anchor has the id "${excerpt(id, 60)}". The list shows the ids.`);
     if (by === "agent" && isTheUsers(anchor)) throw notYours(anchor, verb);
     return anchor;
@@ -108,14 +160,53 @@ export class AnchorBook {
     const { workspace } = this;
     const modifiedAt = new Date().toISOString();
     if (scope === "project") {
-      // Ordered by id, additions from two branches seldom touch the same lines.
-      await workspace.anchors.update((file) => ({ ...file, anchors: change(file.anchors).sort(byId) }));
+      await this.editProject(change);
     } else if (scope === "local") {
-      await workspace.state.update((state) => ({ ...state, anchors: change(state.anchors), modifiedAt }));
+      const store = await this.localStoreWith(subject);
+      await store.update((state) => ({ ...state, anchors: change(state.anchors), modifiedAt }));
     } else {
       const record = workspace.session(await this.sessionWith(subject)).record;
       await record.update((session) => ({ ...session, anchors: change(session.anchors), modifiedAt }));
     }
+  }
+
+  private async editProject(change: (old: Anchor[]) => Anchor[]): Promise<void> {
+    const { workspace } = this;
+    const vanished = await vanishedAnchors(workspace);
+
+    await workspace.anchors.update((file) => {
+      // Ordered by id, additions from two branches seldom touch the same lines.
+      const anchors = change(file.anchors).sort(byId);
+
+      // A file that git has put aside is not made anew for nothing, since it would be in the way of its return.
+      return anchors.length + file.anchors.length === 0 ? file : { ...file, anchors };
+    });
+    if (vanished.length === 0) return;
+
+    const left = change(vanished).filter((anchor) => vanished.some((old) => isSame(old, anchor)));
+    await leaveVanished(workspace, left);
+  }
+
+  /** The anchors that this session saw in the project's file, and that are missing only because it vanished. */
+  private async outlasting(stored: readonly Anchor[]): Promise<Anchor[]> {
+    const top = this.lineage.at(-1);
+    if (top === undefined) return [];
+
+    const { projectAnchors } = await this.workspace.session(top).record.read();
+    const missing = new Set(projectAnchors?.ids);
+    for (const { id } of stored) missing.delete(id);
+    if (missing.size === 0) return [];
+
+    return (await vanishedAnchors(this.workspace)).filter(({ id }) => missing.has(id));
+  }
+
+  private async localStoreWith(anchor: Anchor): Promise<Workspace["state"]> {
+    const stores = this.workspace.localAnchors;
+
+    for (const store of stores) {
+      if ((await store.read()).anchors.some((held) => isSame(held, anchor))) return store;
+    }
+    return stores[0];
   }
 
   private async sessionWith(anchor: Anchor): Promise<string> {

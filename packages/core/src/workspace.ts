@@ -1,7 +1,8 @@
 import { readdir } from "node:fs/promises";
 import { join } from "node:path";
 import { IdumbError } from "./errors.js";
-import { type AnchorsFile, anchorsFileSchema } from "./schemas/anchor.js";
+import { mainWorktreeOf } from "./main-worktree.js";
+import { type AnchorsFile, anchorSchema, anchorsFileSchema } from "./schemas/anchor.js";
 import { type DelegationsFile, delegationsFileSchema } from "./schemas/delegation.js";
 import { fromEarlierState } from "./schemas/earlier-state.js";
 import { type JournalEntry, journalEntrySchema } from "./schemas/journal.js";
@@ -39,6 +40,7 @@ export class Workspace {
   readonly state: Store<State>;
   readonly onProblem: (message: string) => void;
   private readonly settingsFile: SettingsFile;
+  private stateStores: [Store<State>, ...Store<State>[]] | undefined;
   private readonly sessions = new SessionCache((id) => this.openSession(id));
 
   constructor(
@@ -54,13 +56,22 @@ export class Workspace {
       schema: anchorsFileSchema,
       empty: () => ({ anchors: [] }),
       migrate: (unversioned) => unversioned,
+      handEdited: { key: "anchors", record: anchorSchema },
     });
-    this.state = this.storage.store(".idumb/brain/state.json", {
-      version: 1,
-      schema: stateSchema,
-      empty: () => stateSchema.parse(stampsAt(new Date())),
-      migrate: fromEarlierState,
-    });
+    this.state = stateIn(this.storage);
+  }
+
+  /**
+   * The files that hold this person's local anchors. New ones go to the first, which all worktrees of a repository
+   * share. A linked worktree's own file follows it.
+   */
+  get localAnchors(): [Store<State>, ...Store<State>[]] {
+    if (this.stateStores) return this.stateStores;
+
+    const main = mainWorktreeOf(this.root);
+    const shared = main === undefined ? undefined : stateIn(new Storage(main, { onRecovery: this.onProblem }));
+    this.stateStores = shared ? [shared, this.state] : [this.state];
+    return this.stateStores;
   }
 
   /** Today's settings. An edit to the file shows at once. */
@@ -103,6 +114,15 @@ export class Workspace {
       journal: new Journal(this.storage, `${SESSIONS}/${id}/journal.jsonl`, journalEntrySchema),
     };
   }
+}
+
+function stateIn(storage: Storage): Store<State> {
+  return storage.store(".idumb/brain/state.json", {
+    version: 1,
+    schema: stateSchema,
+    empty: () => stateSchema.parse(stampsAt(new Date())),
+    migrate: fromEarlierState,
+  });
 }
 
 function isSessionId(id: string): boolean {

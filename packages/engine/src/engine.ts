@@ -1,6 +1,7 @@
 import { withoutEchoes } from "@idumb/anchors";
 import { Workspace } from "@idumb/core";
 import type { ToolCall, ToolResult } from "./calls/tool-call.js";
+import { filesUndone } from "./checkpoints/undo.js";
 import type { Group } from "./commands/spec.js";
 import { Deadlines } from "./delegation/deadlines.js";
 import { Delegations } from "./delegation/index.js";
@@ -112,6 +113,11 @@ export class Engine {
 
   turnEnded(session: string, at: number): void {
     turnEnded(this.runtime, session, at);
+  }
+
+  /** The host's own undo or redo has put back the files at these absolute paths, or all. */
+  filesUndone(paths: readonly string[] | "all"): Promise<void> {
+    return filesUndone(this.runtime, paths);
   }
 
   beforeCompaction(compacting: Compacting): Promise<string | undefined> {

@@ -23,13 +23,14 @@ test("a bad setting is reported once by name, and the turn goes on", async () =>
   expect(project.toasts).toHaveLength(1);
 });
 
-test("a damaged anchors file is set aside and restored, and a newer one is left alone", async () => {
+test("a damaged anchors file still holds its rules, and it and a newer one are left alone", async () => {
   const project = fakeProject();
   await project.cli("anchor", "add Never push");
   project.write(".idumb/brain/anchors.json", "{ broken");
   const session = await project.session();
   expect((await session.say("One")).first.system).toContain("Never push");
   expect(project.toasts.join("\n")).toContain("anchors.json");
+  expect(project.read(".idumb/brain/anchors.json")).toBe("{ broken");
 
   const newer = '{"version": 99, "anchors": []}';
   project.write(".idumb/brain/anchors.json", newer);

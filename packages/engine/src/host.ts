@@ -16,6 +16,8 @@ export interface AgentProfile {
   prompt: string | undefined;
   /** The host can ask the user before this agent edits a style file. */
   canAskAboutStyles: boolean;
+  /** Whether its permissions leave it one of iDumb's tools, or `delegate`: the host's own. Unless told, they do. */
+  hasTool?(name: string): boolean;
 }
 
 export interface Agents {
@@ -55,6 +57,8 @@ export interface Host {
   agents(): Promise<Agents>;
   /** Null for a top-level session. */
   parentOf(session: string): Promise<string | null>;
+  /** The session that a top-level one was forked from, if any. */
+  originOf?(session: string): Promise<string | undefined>;
   /** The agent that makes the session's tool calls now. */
   agentOf(session: string): Promise<string>;
   /** Oldest first. `limit` keeps the latest. A host may leave out what was compacted. */

@@ -1,3 +1,4 @@
+import { inheritIfFork } from "./forks.js";
 import { type Runtime, stateOf } from "./runtime.js";
 import type { Caller } from "./session-state.js";
 
@@ -12,7 +13,11 @@ export async function parentOf(runtime: Runtime, session: string): Promise<strin
 /** The session's id, then its parent's, up to the top-level session. */
 export async function lineageOf(runtime: Runtime, session: string): Promise<string[]> {
   const parent = await parentOf(runtime, session);
-  return parent ? [session, ...(await lineageOf(runtime, parent))] : [session];
+  if (parent) return [session, ...(await lineageOf(runtime, parent))];
+
+  // Whoever asks for a lineage goes on to read its anchors, so a fork must have them by now.
+  await inheritIfFork(runtime, session);
+  return [session];
 }
 
 export async function topOf(runtime: Runtime, session: string): Promise<string> {

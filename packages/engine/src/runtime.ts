@@ -37,12 +37,17 @@ export async function announce(runtime: Runtime, refusal: Refusal, session: stri
 }
 
 /** The anchors that a session sees. A file that cannot be read is reported, and costs only its own anchors. */
-export function anchorsOf(
+export async function anchorsOf(
   { workspace, faults }: Runtime,
   lineage: readonly string[],
   onUnreadable?: () => void,
 ): Promise<AnchorsByScope> {
-  return new AnchorBook(workspace, lineage).byScope((error) => {
+  const book = new AnchorBook(workspace, lineage);
+
+  // A file that cannot be read is reported below, and one that cannot be written when the prompt is stored.
+  await book.watchProjectFile().catch(() => {});
+
+  return book.byScope((error) => {
     faults.report("anchors", error);
     onUnreadable?.();
   });

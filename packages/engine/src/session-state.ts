@@ -47,6 +47,8 @@ export interface SessionState {
   id: string;
   /** Null for a top-level session, and undefined until it is known. */
   parent?: string | null;
+  /** It is no fork, or has been given the anchors of its origin. */
+  isOriginKnown?: boolean;
   /** The agent of the latest request. */
   agent?: string | undefined;
   /** Who last delegated to this session. When it was resumed, that need not be its parent. */

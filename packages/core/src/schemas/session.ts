@@ -48,6 +48,10 @@ export type Checkpoint = z.infer<typeof checkpointSchema>;
 export const sessionSchema = z.looseObject({
   ...stamps,
   anchors: z.array(anchorSchema).default([]),
+  /** The ids of the project's anchors when the session last saw their file, and whether that has vanished since. */
+  projectAnchors: z.looseObject({ ids: z.array(z.string()), isFileGone: z.boolean() }).optional(),
+  /** The session that this one is a fork of, once it has been given that one's anchors. */
+  forkedFrom: z.string().optional(),
   frozen: frozenBlockSchema.optional(),
   /** The number of user messages so far. */
   turn: z.number().int().optional(),

@@ -12,5 +12,7 @@ export const stateSchema = z.looseObject({
   phase: z.string().optional(),
   lastValidation: z.looseObject({ at: timestamp, findings: z.array(z.string()) }).optional(),
   anchors: z.array(anchorSchema).default([]),
+  /** What is left of a vanished `anchors.json` after the user's changes. It counts while the file is as `file` says. */
+  vanishedAnchors: z.looseObject({ file: z.string(), anchors: z.array(anchorSchema) }).optional(),
 });
 export type State = z.infer<typeof stateSchema>;

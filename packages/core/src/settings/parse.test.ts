@@ -46,3 +46,10 @@ test("a command is trimmed, so that a blank one is empty", () => {
   const { settings } = parseSettings('{"workflow":{"checkCommand":" make test\\n"},"errors":{"command":" \\t"}}');
   expect([settings.workflow.checkCommand, settings.errors.command]).toEqual(["make test", ""]);
 });
+
+test("a mistyped role makes its agent a reader", () => {
+  expect(parseSettings('{"roles":{"docs":"raeder"}}')).toMatchObject({
+    settings: { roles: { docs: "reader" } },
+    problems: [expect.stringMatching(/roles\.docs.*reader is used/)],
+  });
+});

@@ -71,6 +71,11 @@ function keepValue(schema: z.ZodType, value: unknown, path: string[], problems: 
     return value.trim().toLowerCase();
   }
   const shown = excerpt(JSON.stringify(value) ?? "", 60);
-  problems.push(`${path.join(".")} cannot be ${shown} (${describeIssue(result.error)}); its default is used.`);
-  return undefined;
+
+  // A mistyped role was meant to limit its agent, which with no role could write.
+  const fallback = path[0] === "roles" && path.length === 2 ? "reader" : undefined;
+  problems.push(
+    `${path.join(".")} cannot be ${shown} (${describeIssue(result.error)}); ${fallback ?? "its default"} is used.`,
+  );
+  return fallback;
 }

@@ -32,8 +32,8 @@ export class Storage {
   }
 
   /** Replaces one file atomically. Keeps its mode, and writes through a symbolic link. */
-  write(path: string, text: string): Promise<void> {
-    return this.#disk.replace({ path: resolve(this.root, path), content: text, flush: true });
+  write(path: string, content: string | Buffer): Promise<void> {
+    return this.#disk.replace({ path: resolve(this.root, path), content, flush: true });
   }
 
   /**

@@ -2,9 +2,10 @@ import { existsSync } from "node:fs";
 import { relative, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { IdumbError, messageOf } from "../errors.js";
+import { decodeText } from "../text.js";
 import { Backups } from "./backups.js";
 import type { Disk } from "./disk.js";
-import { type Decoded, decode, encode, type Format } from "./document.js";
+import { type Decoded, decode, encode, encodeOver, type Format, salvage } from "./document.js";
 import { ignore } from "./failure.js";
 import { readBytes, sameBytes } from "./files.js";
 import { withLock } from "./lock.js";
@@ -15,6 +16,8 @@ export interface Store<T> {
   read(): Promise<T>;
   /** Calls `change` once, under the file's lock. Returning `current` itself writes nothing. */
   update(change: (current: T) => T | Promise<T>): Promise<T>;
+  /** If the file is gone, what it held when it was last read or written. */
+  vanished(): Promise<T | undefined>;
 }
 
 interface Snapshot<T> {
@@ -27,6 +30,8 @@ interface Snapshot<T> {
 
 /** Editors and git empty a file before they fill it, which for a moment looks like damage. */
 const SAVE_PAUSE_MS = 50;
+/** Each is a message to the user. The rest show once these are mended. */
+const MAX_PROBLEMS = 10;
 
 export class FileStore<T> implements Store<T> {
   readonly #disk: Disk;
@@ -51,10 +56,22 @@ export class FileStore<T> implements Store<T> {
 
     const previous = this.#snapshot;
     const snapshot = await this.#load();
-    if (snapshot.decoded.kind === "damaged") return this.#readDamaged(snapshot, snapshot.decoded.cause);
-    if (snapshot.decoded.kind === "conflicted") {
-      this.#reportOnce(snapshot, `${this.#conflict()} Until then the last good state, if any, is used.`);
-    } else if (snapshot !== previous) await this.#backUpFromRead(snapshot.bytes);
+    const { decoded } = snapshot;
+    if (decoded.kind === "damaged" && !this.#format.handEdited) return this.#readDamaged(snapshot, decoded.cause);
+
+    if (decoded.kind === "good") {
+      this.#reportOnce(
+        snapshot,
+        ...decoded.problems.slice(0, MAX_PROBLEMS).map((problem) => `${this.#name}, ${problem}`),
+      );
+      if (snapshot !== previous) await this.#backUpFromRead(snapshot.bytes);
+    } else {
+      if (!snapshot.reported && (await this.#isBeingSaved(snapshot))) return this.read();
+      this.#reportOnce(
+        snapshot,
+        `${this.#fault(decoded)} Until then its last good state, or what can be read, is used.`,
+      );
+    }
 
     // "Absent" can come round again, so it must not label a file that appeared after the stat.
     if (stamp !== undefined && (stamp === ABSENT) === (snapshot.bytes === undefined)) {
@@ -66,15 +83,19 @@ export class FileStore<T> implements Store<T> {
   update(change: (current: T) => T | Promise<T>): Promise<T> {
     return this.#locked(async () => {
       const { bytes, decoded, value } = await this.#loadRepaired();
-      if (decoded.kind !== "good") throw new IdumbError("storage", `${this.#conflict()} Nothing was changed.`);
+      if (decoded.kind !== "good") throw new IdumbError("storage", `${this.#fault(decoded)} Nothing was changed.`);
       const next = await change(value);
       if (next === value) {
         await this.#backUp(bytes).catch(ignore);
         return value;
       }
       if (bytes && decoded.migrated) await this.#backups.keepOriginal(bytes);
-      return (await this.#write(encode(this.#format, next))).value;
+      return (await this.#write(encodeOver(this.#format, next, bytes))).value;
     });
+  }
+
+  async vanished(): Promise<T | undefined> {
+    return stampOf(this.#path) === ABSENT ? (await this.#lastGood())?.value : undefined;
   }
 
   #locked<R>(work: () => Promise<R>, patienceMs?: number): Promise<R> {
@@ -86,9 +107,11 @@ export class FileStore<T> implements Store<T> {
     if (this.#snapshot && sameBytes(bytes, this.#snapshot.bytes)) return this.#snapshot;
     const decoded: Decoded<T> = bytes
       ? decode(this.#format, bytes)
-      : { kind: "good", value: this.#format.empty(), migrated: false };
+      : { kind: "good", value: this.#format.empty(), migrated: false, problems: [] };
     if (decoded.kind === "newer") throw this.#tooNew(decoded.version);
-    const value = decoded.kind === "good" ? decoded.value : ((await this.#lastGood())?.value ?? this.#format.empty());
+    if (decoded.kind === "good") return this.#adopt({ bytes, decoded, value: decoded.value });
+
+    const value = (await this.#lastGood())?.value ?? (bytes && salvage(this.#format, bytes)) ?? this.#format.empty();
     return this.#adopt({ bytes, decoded, value });
   }
 
@@ -124,8 +147,10 @@ export class FileStore<T> implements Store<T> {
       const snapshot = await this.#load();
       const { bytes, decoded } = snapshot;
       if (!bytes || decoded.kind !== "damaged") return snapshot;
-      await sleep(SAVE_PAUSE_MS);
-      if (!sameBytes(bytes, await readBytes(this.#path))) continue;
+      if (await this.#isBeingSaved(snapshot)) continue;
+
+      // Only its author can mend a file that people edit, unless there is nothing in it to lose.
+      if (this.#format.handEdited && /[^\s{}[\]]/.test(decodeText(bytes))) return snapshot;
 
       const good = await this.#lastGood();
       const copy = await this.#backups.keepDamaged(bytes);
@@ -137,6 +162,11 @@ export class FileStore<T> implements Store<T> {
       );
       return restored;
     }
+  }
+
+  async #isBeingSaved({ bytes }: Snapshot<T>): Promise<boolean> {
+    await sleep(SAVE_PAUSE_MS);
+    return !sameBytes(bytes, await readBytes(this.#path));
   }
 
   /** A read must work where nothing can be written, so a failed repair is reported, not thrown. */
@@ -166,12 +196,15 @@ export class FileStore<T> implements Store<T> {
     }, 0).catch(ignore);
   }
 
-  #reportOnce(snapshot: Snapshot<T>, message: string): void {
-    if (!snapshot.reported) this.#disk.report(message);
+  #reportOnce(snapshot: Snapshot<T>, ...messages: string[]): void {
+    if (!snapshot.reported) for (const message of messages) this.#disk.report(message);
     snapshot.reported = true;
   }
 
-  #conflict(): string {
+  #fault(decoded: Decoded<T>): string {
+    if (decoded.kind === "damaged")
+      return `${this.#name} is damaged (${decoded.cause}), and was left as it is. Mend it.`;
+
     return `${this.#name} has an unresolved git merge conflict. Resolve it and remove the <<<<<<< markers.`;
   }
 

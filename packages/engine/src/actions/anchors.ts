@@ -9,6 +9,7 @@ import {
   withStaleness,
 } from "@idumb/anchors";
 import { escapeMarkers, excerpt, plural } from "@idumb/core";
+import { keepUsersFiles } from "../checkpoints/users-files.js";
 import { isEnforcing } from "../level.js";
 import { asTyped, authorOf, type Context, type Outcome } from "./context.js";
 
@@ -20,6 +21,19 @@ const REACH: Record<Scope, string> = {
 
 function bookOf({ workspace, lineage }: Context): AnchorBook {
   return new AnchorBook(workspace, lineage);
+}
+
+/** Makes a change, and sees that neither an undo nor a vanishing file takes it back. */
+async function changing<T>(context: Context, change: (book: AnchorBook) => Promise<T>): Promise<T> {
+  const result = await change(bookOf(context));
+
+  // The change is stored by now, so a failed precaution must not read as a failed change.
+  await keepUsersFiles(context).catch(() => {});
+  await bookOf(context)
+    .watchProjectFile()
+    .catch(() => {});
+
+  return result;
 }
 
 /** The anchors that hold for the caller, with their staleness as of now. */
@@ -39,7 +53,9 @@ export function countOf(anchors: readonly { isStale: boolean }[]): string {
 }
 
 export async function pinAnchor(context: Context, request: Omit<PinRequest, "author">): Promise<Outcome> {
-  const { anchor, change, superseded } = await bookOf(context).pin({ ...request, author: authorOf(context) });
+  const { anchor, change, superseded } = await changing(context, (book) =>
+    book.pin({ ...request, author: authorOf(context) }),
+  );
   const { id, scope, priority, type, denyCommands = [], denyPaths = [] } = anchor;
 
   const verb = { added: "Pinned", updated: "Updated", kept: "Already pinned:" }[change];
@@ -87,14 +103,14 @@ export async function listAnchors(context: Context): Promise<Outcome> {
 }
 
 export async function removeAnchor(context: Context, id: string): Promise<Outcome> {
-  const anchor = await bookOf(context).remove(id, authorOf(context));
+  const anchor = await changing(context, (book) => book.remove(id, authorOf(context)));
 
   const lines = [`Removed ${anchor.id} (${anchor.scope}).`, indent(anchor.content)];
   return { text: textFor(context, lines), data: anchor };
 }
 
 export async function confirmAnchor(context: Context, id: string): Promise<Outcome> {
-  const anchor = await bookOf(context).confirm(id, authorOf(context));
+  const anchor = await changing(context, (book) => book.confirm(id, authorOf(context)));
   const data = withStaleness(anchor, new Date(), context.workspace.settings.staleness.hours);
 
   const lines = [`Confirmed ${anchor.id}. It is fresh again.`, indent(excerpt(anchor.content, 120))];

@@ -1,15 +1,11 @@
-import { readFile } from "node:fs/promises";
-import { join, relative } from "node:path";
-import { type Checkpoint, IdumbError, plural, type Workspace } from "@idumb/core";
+import { type Checkpoint, IdumbError, plural } from "@idumb/core";
 import { delegationsOf } from "../actions/log/sessions.js";
 import { takeBackSteps } from "../actions/tasks/rewound.js";
 import type { Message } from "../conversation.js";
 import { type Runtime, stateOf } from "../runtime.js";
 import { rewindNote } from "./rewind-note.js";
-
-/** What the user decided must not be undone with the agent's work. */
-const KEPT_FILES = [".idumb/brain/anchors.json", ".idumb/brain/config.json"];
-const TASK_INDEX = ".opencode/specs/state.json";
+import { keepingUsersFiles } from "./undo.js";
+import { TASK_INDEX } from "./users-files.js";
 
 /** Returns the conversation, and the files if the host can, to a checkpoint. Gives what to tell the user. */
 export async function rewindTo(
@@ -18,7 +14,7 @@ export async function rewindTo(
   checkpoint: Checkpoint,
   isConversationOnly: boolean,
 ): Promise<string> {
-  const { host, workspace, board, faults } = runtime;
+  const { host, board, faults } = runtime;
   const { number, label, message } = checkpoint;
 
   const dropped = await messagesAfter(runtime, session, checkpoint);
@@ -31,8 +27,7 @@ export async function rewindTo(
     throw new IdumbError("refused", `${problem} ${way}`);
   }
 
-  const reverted = await keepingUsersFiles(workspace, () => host.revert(session, message));
-  const restored = reverted.map((path) => relative(workspace.root, path)).filter((path) => !KEPT_FILES.includes(path));
+  const restored = await keepingUsersFiles(runtime, () => host.revert(session, message));
 
   // What a workflow command wrote to TODO.md is in no snapshot, while its agent's part of the status is.
   if (restored.includes(TASK_INDEX)) await faults.attempt("the rewind", () => board.fix());
@@ -59,22 +54,6 @@ async function messagesAfter({ host }: Runtime, session: string, checkpoint: Che
     ? "lies before a compaction, past which this OpenCode lets no plugin look"
     : "was undone with its message";
   throw new IdumbError("refused", `Checkpoint ${checkpoint.number} ${fate}.`);
-}
-
-async function keepingUsersFiles<T>({ root, storage }: Workspace, work: () => Promise<T>): Promise<T> {
-  const read = (path: string): Promise<string | undefined> => readFile(join(root, path), "utf8").catch(() => undefined);
-
-  return storage.withLock("anchor-book", async () => {
-    const before = await Promise.all(KEPT_FILES.map(read));
-    try {
-      return await work();
-    } finally {
-      for (const [at, path] of KEPT_FILES.entries()) {
-        const text = before[at];
-        if (text !== undefined && text !== (await read(path))) await storage.write(path, text);
-      }
-    }
-  });
 }
 
 async function reopenTasks(runtime: Runtime, session: string, dropped: readonly Message[]): Promise<string[]> {

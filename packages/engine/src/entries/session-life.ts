@@ -3,8 +3,10 @@ import { writeExport } from "../actions/export.js";
 import { pruneSessions } from "../actions/retention.js";
 import { validate } from "../actions/validate.js";
 import { abandonCalls } from "../calls/effects.js";
+import { prepareForUndo } from "../checkpoints/undo.js";
 import { STOPPED_BY_USER, stopRun } from "../delegation/ending.js";
 import { runOfChild, runsMadeBy } from "../delegation/run.js";
+import { inheritIfFork } from "../forks.js";
 import { type Runtime, stateOf } from "../runtime.js";
 import { recordFlow } from "../styles/flow.js";
 
@@ -12,7 +14,11 @@ import { recordFlow } from "../styles/flow.js";
 export function sessionCreated(runtime: Runtime, session: string, parent: string | null): void {
   stateOf(runtime, session).parent = parent;
 
-  if (parent === null) runtime.faults.inBackground("validation", () => tidyProject(runtime, session));
+  if (parent !== null) return;
+
+  // A fork gets its origin's anchors as they are now, and not as they are at its first message.
+  runtime.faults.inBackground("a fork's anchors", () => inheritIfFork(runtime, session));
+  runtime.faults.inBackground("validation", () => tidyProject(runtime, session));
 }
 
 /**
@@ -34,6 +40,7 @@ export function turnEnded(runtime: Runtime, session: string, at: number): void {
   if (state.parent === null) state.caller = undefined;
 
   faults.inBackground("change tracking", () => abandonCalls(runtime, session, at));
+  faults.inBackground("undo", () => prepareForUndo(runtime));
   faults.inBackground("answers", () => postWaitingAnswers(runtime, session));
   faults.inBackground("style compliance", () => recordFlow(runtime, session));
   faults.inBackground("the export", () => exportIfWorked(runtime, session));

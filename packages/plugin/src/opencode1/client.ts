@@ -51,6 +51,10 @@ export class HostClient {
     });
   }
 
+  async setMetadata(session: string, metadata: object): Promise<void> {
+    await this.call("patch", `/session/${session}`, { body: { metadata } });
+  }
+
   async abort(session: string): Promise<void> {
     await this.call("post", `/session/${session}/abort`);
   }

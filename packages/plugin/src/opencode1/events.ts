@@ -1,6 +1,7 @@
 import type { Adapter } from "./adapter.js";
 import { noticeFailure } from "./calls.js";
 import { ABORTED, isFinalReply } from "./messages.js";
+import { noticeUndo } from "./revert.js";
 import { followTask } from "./subagents.js";
 import type { HostEvent, MessageInfo, Part, SessionInfo } from "./types.js";
 
@@ -22,6 +23,17 @@ export function noticeEvent(adapter: Adapter, { type, properties }: HostEvent): 
       connection.sessions.delete(id);
       break;
     }
+    case "session.diff":
+      connection.sessions.get(session).hasNewDiff = true;
+      break;
+    case "message.removed":
+    case "message.part.removed":
+      // This is how an undo is made final.
+      connection.sessions.get(session).isUndone = false;
+      break;
+    case "session.updated":
+      noticeUndo(adapter, properties.info as SessionInfo);
+      break;
     case "session.idle":
       // A compaction that was stopped early must not pass the next request off as its own.
       connection.sessions.get(session).compaction = "none";

@@ -3,6 +3,7 @@ import type { Connection } from "./adapter.js";
 import { postAnswer } from "./answers.js";
 import { agentsIn } from "./config/profiles.js";
 import { toEngineMessage } from "./conversation.js";
+import { originOf } from "./forks.js";
 import { isSubtask } from "./messages.js";
 import { revertAfter, whyFilesWouldStay } from "./revert.js";
 import { endScript, printAnswer } from "./script.js";
@@ -22,6 +23,7 @@ export function hostOf(connection: Connection): Host {
 
     agents: async () => agentsIn(connection.config),
     parentOf: async (session) => (await client.session(session)).parentID ?? null,
+    originOf: (session) => originOf(client, session),
     agentOf: async (session) => sessions.get(session).agent ?? lookUpAgent(connection, session),
     isBusy: (session) => client.isBusy(session),
     interrupt: (session) => client.abort(session),

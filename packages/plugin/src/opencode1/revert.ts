@@ -1,7 +1,7 @@
-import type { Connection } from "./adapter.js";
+import type { Adapter, Connection } from "./adapter.js";
 import type { HostClient } from "./client.js";
 import { nextPartId } from "./messages.js";
-import type { Message, Part } from "./types.js";
+import type { Message, Part, SessionInfo } from "./types.js";
 
 export async function whyFilesWouldStay(
   connection: Connection,
@@ -24,7 +24,6 @@ export async function revertAfter(client: HostClient, session: string, id: strin
   if (!kept || !next) return [];
 
   for (const message of dropped) await adoptPatches(client, message);
-  const patches = dropped.flatMap(({ parts }) => parts.filter(({ type }) => type === "patch"));
 
   if (next.info.role === "user") await client.revert(session, { messageID: next.info.id });
   else {
@@ -40,6 +39,31 @@ export async function revertAfter(client: HostClient, session: string, id: strin
     await client.updatePart(cut);
     await client.revert(session, { messageID: id, partID: cut.id });
   }
+  return filesChangedIn(dropped);
+}
+
+/** Undo and redo have no events of their own, and every later update of the session repeats an undo's record. */
+export function noticeUndo({ engine, connection }: Adapter, { id, revert }: SessionInfo): void {
+  const session = connection.sessions.get(id);
+  const isUndo = revert !== undefined && session.hasNewDiff;
+  const isRedo = revert === undefined && session.isUndone;
+  const wasUndone = session.isUndone;
+
+  session.hasNewDiff = false;
+  if (!isUndo && !isRedo) return;
+  session.isUndone = isUndo;
+
+  engine.faults.inBackground("an undo", async () => {
+    // A redo or a further undo first puts back every file as it was before the first undo.
+    if (wasUndone || !revert) return engine.filesUndone("all");
+
+    return engine.filesUndone(filesChangedIn(await messagesFrom(connection.client, id, revert.messageID)));
+  });
+}
+
+function filesChangedIn(messages: readonly Message[]): string[] {
+  const patches = messages.flatMap(({ parts }) => parts.filter(({ type }) => type === "patch"));
+
   return [...new Set(patches.flatMap(({ files }) => files as string[]))];
 }
 

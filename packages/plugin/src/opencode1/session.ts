@@ -23,6 +23,11 @@ export interface HostSession {
   /** The notes that this work gave, by the id of the call's part. */
   errorNotes: Map<string, string>;
 
+  /** The host has just told of the session's changes to files, as it does between an undo and its record. */
+  hasNewDiff?: boolean;
+  /** An undo can still be taken back. */
+  isUndone?: boolean;
+
   /** Answers to commands that were posted before the user's first message. */
   earlyAnswers: Part[];
   areEarlyAnswersHidden: boolean;

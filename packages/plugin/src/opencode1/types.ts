@@ -61,7 +61,8 @@ export interface SessionInfo {
   agent?: string;
   model?: { id: string; providerID: string; variant?: string };
   /** Set after `/undo`, for as long as `/redo` can take it back. */
-  revert?: object;
+  revert?: { messageID: string; partID?: string };
+  metadata?: Record<string, unknown>;
 }
 
 export type Action = "allow" | "ask" | "deny";

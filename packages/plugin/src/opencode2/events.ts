@@ -1,7 +1,8 @@
 import { type TokenUsage, usedTokens } from "../shared/tokens.js";
-import { type Adapter, claimSession } from "./adapter.js";
+import { type Adapter, type Connection, claimSession } from "./adapter.js";
 import { endCall } from "./calls.js";
 import { partId } from "./metadata.js";
+import { noticeUndo } from "./revert.js";
 import { finishDelegation } from "./subagents.js";
 import type { HostEvent } from "./types.js";
 
@@ -30,6 +31,9 @@ async function noticeEvent(adapter: Adapter, event: HostEvent): Promise<void> {
   if (type === "session.created" && (data.location as { directory: string }).directory === connection.directory) {
     introduceSession(adapter, id, data.parentID as string | undefined);
   }
+
+  if (type === "session.forked" && (await isOwn(connection, id))) introduceSession(adapter, id, undefined);
+  if (type.startsWith("session.revert.") && (await isOwn(connection, id))) await noticeUndo(adapter, id, event);
 
   // Every folder's events arrive here, those of other projects too.
   if (connection.state.sessions.peek(id)?.directory !== connection.directory) return;
@@ -72,6 +76,11 @@ async function noticeEvent(adapter: Adapter, event: HostEvent): Promise<void> {
     default:
       if (type.endsWith(".delta")) delegation?.childSpoke();
   }
+}
+
+/** Asks the host, since a session can be forked or undone before any hook has run for it in this process. */
+async function isOwn({ context, directory }: Connection, sessionID: string): Promise<boolean> {
+  return (await context.session.get({ sessionID })).location?.directory === directory;
 }
 
 /** A background child's turn has ended. Its caller may be busy for long, and the child's clock must not run on. */

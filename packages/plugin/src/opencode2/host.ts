@@ -27,6 +27,7 @@ export function hostOf(connection: Connection): Host {
 
     agents: () => agentsOf(connection),
     parentOf: async (sessionID) => (await session.get({ sessionID })).parentID ?? null,
+    originOf: async (sessionID) => (await session.get({ sessionID })).fork?.sessionID,
     agentOf: async (sessionID) => agentOf(connection, await session.get({ sessionID })),
     history: (sessionID, limit) => historyOf(context, sessionID, limit),
     isBusy: async (sessionID) => isBusy(connection, await session.get({ sessionID })),

@@ -16,6 +16,8 @@ export interface HostSession {
   isKnown?: boolean;
   /** It has made a request in this process, so the host's word that it is busy is not left over from a crash. */
   hasWorked?: boolean;
+  /** The files of an undo that can still be taken back. */
+  undoneFiles?: string[];
   usedTokens: number;
   /** The context size at which the host compacts, for the model that `model` names. */
   limit?: { model: string; usableTokens: number };

@@ -4,11 +4,11 @@ import { join } from "node:path";
 import { IdumbError, type JsonObject, Workspace } from "@idumb/core";
 import { delegationsOf } from "@idumb/engine";
 import type { Cut, RevertEvent, RevertOutcome } from "../shared/rpc.js";
-import { type Connection, emit } from "./adapter.js";
+import { type Adapter, type Connection, emit } from "./adapter.js";
 import { keepingFiles } from "./keep-files.js";
 import { partId } from "./metadata.js";
 import type { PendingRevert } from "./project-state.js";
-import type { StoredMessage } from "./types.js";
+import type { HostEvent, SessionInfo, StoredMessage } from "./types.js";
 
 const CLAIM_MS = 3000;
 const REVERT_MS = 120_000;
@@ -69,6 +69,20 @@ async function makeCuts(connection: Connection, cuts: Cut[]): Promise<string[]> 
   if ("error" in outcome) throw new IdumbError("refused", outcome.error);
 
   return outcome.files.map((file) => join(connection.root, file));
+}
+
+/** Staging an undo restores its files. Staging another, or clearing it, first returns those of the one before. */
+export async function noticeUndo(
+  { engine, connection }: Adapter,
+  id: string,
+  { type, data }: HostEvent,
+): Promise<void> {
+  const session = connection.state.sessions.get(id);
+  const earlier = session.undoneFiles ?? [];
+  const staged = (data.revert as SessionInfo["revert"])?.files ?? [];
+
+  session.undoneFiles = staged.map(({ file }) => join(connection.root, file));
+  if (type !== "session.revert.committed") await engine.filesUndone([...earlier, ...session.undoneFiles]);
 }
 
 /** The methods by which a TUI answers: see `RevertEvent`. */

@@ -32,6 +32,9 @@ export interface SessionInfo {
   id: string;
   parentID?: string;
   agent?: string;
+  location?: { directory: string };
+  /** The session that it was forked from. */
+  fork?: { sessionID: string };
   outcome?: "succeeded" | "failed" | "interrupted";
   time: { busy?: number; idle?: number };
   /** Set after an undo, for as long as it can be taken back. */

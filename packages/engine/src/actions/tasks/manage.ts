@@ -5,9 +5,12 @@ import {
   type NewTask,
   recordCompletion,
   STATUSES,
+  type Subtask,
   statusClaimRefusal,
   statusOf,
+  type Task,
 } from "@idumb/workflow";
+import { keepUsersTask } from "../../checkpoints/users-files.js";
 import { isWaived } from "../../level.js";
 import { authorOf, type Context, type Outcome } from "../context.js";
 import { activate, dataOf, lineOf, numberOf, taskNumberOf } from "./board.js";
@@ -23,17 +26,19 @@ export interface TaskRequest extends Pick<NewTask, "title" | "isEpic" | "priorit
   file?: string | undefined;
 }
 
-export async function addTask({ board }: Context, request: TaskRequest): Promise<Outcome> {
+export async function addTask(context: Context, request: TaskRequest): Promise<Outcome> {
   const { parent, depends, file, ...details } = request;
   const [, path = file, line] = /^(.+?):(\d{1,9})(?::\d+)?$/.exec(file ?? "") ?? [];
 
-  const task = await board.add({
+  const task = await context.board.add({
     ...details,
     parent: parent === undefined ? undefined : taskNumberOf(parent),
     dependencies: numbersIn(depends),
     file: path,
     line: line ? Number(line) : undefined,
   });
+  await keepIfUsers(context, task);
+
   return { text: `Added ${task.level} ${lineOf(task)}`, data: dataOf(task) };
 }
 
@@ -63,6 +68,7 @@ export async function setTask(
 
   if (isTask && status === "in_progress") await activate(context, number);
   await noteStatusChange(context, result);
+  await keepIfUsers(context, result.task);
 
   const text = `${lineOf(result.task)}, was ${markerOf(result.previous)}. ${verified}`;
   return { text: text.trim(), data: dataOf(result.task) };
@@ -79,6 +85,11 @@ export async function finishPhase({ board }: Context, written: string, phase: st
 
   await board.change(task.number, { by: "agent", phases: { [phase]: "completed" } });
   return { text: `Phase ${phase} is marked completed.` };
+}
+
+/** An undo takes back only what agents did. The change is stored by now, so this must not fail it. */
+async function keepIfUsers(context: Context, task: Task | Subtask): Promise<void> {
+  if (authorOf(context) === "user") await keepUsersTask(context, task).catch(() => {});
 }
 
 /** An agent must use one of iDumb's statuses. The user may also write one of their own, in capitals. */
