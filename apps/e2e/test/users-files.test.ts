@@ -1,0 +1,54 @@
+import { readFileSync, writeFileSync } from "node:fs";
+import { expect, test } from "vitest";
+import { bash, until, useHost } from "../src/harness/index.js";
+import { Session, type SessionProject } from "../src/harness/session.js";
+
+const host = useHost();
+
+const CONFIG = ".idumb/brain/config.json";
+const USERS = [".idumb/brain/anchors.json", CONFIG, "TODO.md", ".opencode/specs/state.json"];
+
+async function forkOf<P extends SessionProject>(session: Session<P>): Promise<Session<P>> {
+  const { id } = await session.api<{ id: string }>("POST", "/fork", {});
+
+  return new Session(session.project, id);
+}
+
+test("an undo takes back the agent's work, and leaves what the user added during its shell call", async () => {
+  const project = await host.project({ files: { "a.txt": "start" }, config: { snapshot: true }, settings: {} });
+  const contents = () => USERS.map((path) => project.exists(path) && readFileSync(project.path(path), "hex"));
+  const session = await project.session();
+
+  const slow = bash("echo changed > a.txt; until test -f go; do sleep 0.05; done");
+  const turn = session.start("Work", { replies: [slow, "done"] });
+  await until(() => project.read("a.txt") === "changed\n");
+  await project.cli("anchor", "add", "Never push");
+  await project.cli("task", "add", "Mine");
+  writeFileSync(project.path(CONFIG), Buffer.from('\uFEFF{"staleness":{"hours":3}}', "utf16le"));
+  project.write("go", "");
+  await turn.done;
+  const before = contents();
+
+  await session.undo((await session.messages())[0].id);
+  await project.toast(/Your own changes/);
+  expect([project.read("a.txt"), contents()]).toEqual(["start", before]);
+
+  await project.cli("anchor", "add", "Added before the redo");
+  const later = contents();
+  await session.redo();
+  await expect.poll(() => [project.read("a.txt"), contents()]).toEqual(["changed\n", later]);
+});
+
+test("a fork, and a fork of that, have their origin's session rules", async () => {
+  const project = await host.project();
+  const session = await project.session();
+  await session.command("idumb:anchor", 'Make no markers --session --deny-command "touch *"');
+  await session.say("One");
+
+  const fork = await forkOf(await forkOf(session));
+  const turn = await fork.say("Two", { replies: [bash("touch marker"), "ok"] });
+
+  expect(turn.first.system).toContain("Make no markers");
+  expect([turn.results[0], project.exists("marker")]).toEqual([expect.stringContaining("ANCHOR_DENIED"), false]);
+  expect((await (await project.session()).say("Three")).first.system).not.toContain("Make no markers");
+});
