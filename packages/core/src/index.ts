@@ -44,5 +44,5 @@ export { parseSettings } from "./settings/parse.js";
 export { type Role, type Settings, settingsJsonSchema, settingsSchema } from "./settings/schema.js";
 export * from "./storage/index.js";
 export { decodeText, digest, excerpt, plural } from "./text.js";
-export type { FileWrite, ToolUse } from "./tool-use.js";
+export type { FileWrite, Shell, ToolUse } from "./tool-use.js";
 export { Workspace } from "./workspace.js";

@@ -71,11 +71,18 @@ function profileOf(
     commands: agent ? ownGrantsOf(agent, "shell", all) : [],
     prompt: agent?.system || undefined,
     canAskAboutStyles: true,
+    hasTool: (tool) => hasTool(agent, tool === "delegate" ? GRANTED_ACTIONS.delegate : tool),
     // This can read files, and is needed only once for each message.
     get style() {
       return styleAmong(agent?.request.body ?? {}) ?? styleInFiles(connection, name) ?? AGENTS.get(name)?.style;
     },
   };
+}
+
+/** The host hides a tool whose last rule denies all of it. */
+function hasTool(agent: AgentInfo | undefined, tool: string): boolean {
+  const last = agent?.permissions.findLast(({ action }) => matchesWildcard(tool, action));
+  return !(last?.resource === "*" && last.effect === "deny");
 }
 
 /** The host drops `output-style` from an agent file that also uses one of its newer keys. */
