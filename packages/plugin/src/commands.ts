@@ -1,7 +1,9 @@
+import type { Shell } from "@idumb/core";
 import { type Agents, checkGroup, commandGroups, type Group } from "@idumb/engine";
 import { readHostConfig } from "./config/config-files.js";
 import { registerAgents } from "./opencode1/config/agents.js";
 import { agentsIn } from "./opencode1/config/profiles.js";
+import { hostShell } from "./shared/shell.js";
 
 /** Every command, for the CLI and the slash commands. */
 export const COMMAND_GROUPS: readonly Group[] = commandGroups(checkGroup(agentsFromFiles));
@@ -14,9 +16,9 @@ export function slashCommands(): [name: string, group: Group][] {
   });
 }
 
-function agentsFromFiles(root: string, cwd: string, onProblem: (message: string) => void): Agents {
+function agentsFromFiles(root: string, cwd: string, onProblem: (message: string) => void): Agents & { shell: Shell } {
   const config = readHostConfig(root, cwd, onProblem);
 
   registerAgents(config, root);
-  return agentsIn(config);
+  return { ...agentsIn(config), shell: hostShell(config.shell) };
 }

@@ -1,6 +1,6 @@
-import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
-import type { FileWrite, Settings, ToolUse } from "@idumb/core";
-import { analyzeShell, type Step, type Target } from "../shell/index.js";
+import { posix } from "node:path";
+import type { FileWrite, Settings, Shell, ToolUse } from "@idumb/core";
+import { analyzeShell, isWindowsFolder, pathsFor, type Step, type Target, windowsPath } from "../shell/index.js";
 import { contentsOf, expandGlob, realPathOf } from "./disk.js";
 import { matchesWildcard } from "./wildcard.js";
 
@@ -11,11 +11,13 @@ export const PATH_ARGUMENT = /^(file_?)?(path|name)s?$|^(files?|source|destinati
 /** These act on a symbolic link itself, and take a folder's contents with them. */
 const REMOVERS = /^(git )?(rm|mv|unlink|rimraf|trash)( |$)/;
 
-/** Real, absolute folders. */
+/** Real, absolute folders, as their system spells them. */
 export interface Place {
   root: string;
   cwd: string;
   home: string;
+  /** The disk takes `A` and `a` for one name. On Windows it always does. */
+  ignoresCase?: boolean | undefined;
 }
 
 /** A path that a call writes. Names use `/`, and are relative to the root when they lie inside it. */
@@ -46,7 +48,10 @@ export interface Call {
 export function readToolUse(use: ToolUse, place: Place, gate: Settings["gate"]): Call | undefined {
   const { tool } = use;
 
-  if (use.kind === "shell") return readShell(tool, use.command, { ...place, cwd: resolve(place.cwd, use.cwd) });
+  if (use.kind === "shell") {
+    const cwd = pathsFor(place.root).resolve(absolutePath(use.cwd, place));
+    return readShell(tool, use.command, use.shell, { ...place, cwd });
+  }
   if (use.kind === "write") return readWrites(tool, use.changes, place, { hasHiddenTargets: false });
   if (use.kind === "delegate") return { tool, isDelegation: true, acts: [] };
 
@@ -71,8 +76,7 @@ function readWrites(
   { hasHiddenTargets }: Pick<Act, "hasHiddenTargets">,
 ): Call {
   const writes = changes.map(({ path, isSeenByHost }): Written => {
-    // An absolute path is not normalised, because the system follows a link before the `..` that comes after it.
-    const absolute = isAbsolute(path) ? path : resolve(place.cwd, path);
+    const absolute = absolutePath(path, place);
     return { name: nameOf(absolute, place), real: nameOf(realPathOf(absolute), place), isSeenByHost };
   });
 
@@ -81,10 +85,20 @@ function readWrites(
   return { tool, acts: [act] };
 }
 
-function readShell(tool: string, command: string, place: Place): Call {
+function absolutePath(path: string, { root, cwd }: Place): string {
+  if (isWindowsFolder(root)) return windowsPath(path, cwd) ?? path;
+
+  // An absolute path is not normalised, because the system follows a link before the `..` that comes after it.
+  return posix.isAbsolute(path) ? path : posix.resolve(cwd, path);
+}
+
+function readShell(tool: string, command: string, shell: Shell | undefined, place: Place): Call {
+  const { basename, dirname, join } = pathsFor(place.root);
+  const nocase = ignoresCase(place);
+
   let budget = MAX_RESOLVED;
-  const written = ({ path, isTree, isGlob }: Target, removes: boolean): Written[] =>
-    (isGlob && budget-- > 0 ? expandGlob(path) : [path]).map((match) => {
+  const written = ({ path, isTree, isGlob, isDeepGlob }: Target, removes: boolean): Written[] =>
+    (isGlob && budget-- > 0 ? expandGlob(path, { isDeepGlob, nocase }) : [path]).map((match) => {
       const name = nameOf(match, place);
       if (budget-- <= 0) return { name, real: name, isSeenByHost: false };
       const keepsLink = removes && !match.endsWith("/");
@@ -97,15 +111,21 @@ function readShell(tool: string, command: string, place: Place): Call {
         contents: removes && isTree ? contents : undefined,
       };
     });
-  const acts = analyzeShell(command, place).steps.map(({ targets, ...step }) => {
+  const acts = analyzeShell(command, { ...place, shell }).steps.map(({ targets, ...step }) => {
     const removes = targets.length > 0 && step.spellings.some((spelling) => REMOVERS.test(spelling));
     return { ...step, writes: targets.flatMap((target) => written(target, removes)) };
   });
   return { tool, command, acts };
 }
 
+export function ignoresCase(place: Place): boolean {
+  return place.ignoresCase === true || isWindowsFolder(place.root);
+}
+
 /** A path with `/` between its parts, relative to the root when it lies inside it. */
 export function nameOf(absolute: string, { root }: Pick<Place, "root">): string {
+  const { isAbsolute, relative, resolve, sep } = pathsFor(root);
+
   const inner = relative(root, absolute);
   const isOutside = inner === ".." || inner.startsWith(`..${sep}`) || isAbsolute(inner);
   return (isOutside ? resolve(absolute) : inner || ".").replaceAll(sep, "/");

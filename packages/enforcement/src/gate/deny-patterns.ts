@@ -1,6 +1,6 @@
-import { isAbsolute } from "node:path";
 import picomatch from "picomatch";
-import { nameOf, type Place } from "./call.js";
+import { pathsFor } from "../shell/index.js";
+import { ignoresCase, nameOf, type Place } from "./call.js";
 import { matchesCommand } from "./wildcard.js";
 
 /** A command line, in each form that a pattern may be meant for. */
@@ -25,22 +25,26 @@ function spaced(command: string): string {
 
 /** Globs read as in `.gitignore`: a folder covers its contents, and a name with no slash matches at any depth. */
 export function pathMatcher(written: string, place: Place): (path: string) => boolean {
+  const { isAbsolute, sep } = pathsFor(place.root);
+  const nocase = ignoresCase(place);
+  const folded = (text: string): string => (nocase ? text.toLowerCase() : text);
+
   const glob = written
     .trim()
     .replace(/\\(?![[\]()*?{}])/g, "/")
-    .replace(/^~(?=\/)/, () => place.home)
+    .replace(/^~(?=\/)/, () => place.home.replaceAll(sep, "/"))
     .replace(/(?<=.)\/+$/, "");
   const local = glob.includes("/") ? glob.replace(/^\.?\//, "") : `**/${glob}`;
 
   const forms = [local, ...(isAbsolute(glob) ? [nameOf(glob, place)] : [])].filter(Boolean);
   const withContents = forms.flatMap((form) => [form, `${form}/**`]);
-  const matches = picomatch(withContents, { dot: true, nonegate: true });
+  const matches = picomatch(withContents, { dot: true, nonegate: true, nocase });
 
   // Routes such as `app/(shop)/[id]` are names, though they look like patterns.
   const literal = `${local.replace(/\/\*\*$/, "")}/`;
 
   return (path) => {
     if (isAbsolute(path) && !isAbsolute(glob)) return false;
-    return `${path}/`.startsWith(literal) || matches(path);
+    return folded(`${path}/`).startsWith(folded(literal)) || matches(path);
   };
 }

@@ -1,5 +1,5 @@
 import { type Dirent, lstatSync, readdirSync, readlinkSync, realpathSync } from "node:fs";
-import { basename, dirname, isAbsolute, join, sep } from "node:path";
+import { basename, dirname, isAbsolute, join, parse, sep } from "node:path";
 import picomatch from "picomatch";
 
 const MAX_LINKS = 40;
@@ -9,6 +9,9 @@ const MAX_ENTRIES = 5000;
 
 /** Where a write to an absolute `path` lands, whether or not it exists yet. */
 export function realPathOf(path: string, links = 0): string {
+  // Another system's path is not on this disk.
+  if (!isAbsolute(path)) return path;
+
   const missing: string[] = [];
   for (let head = path; missing.length < MAX_DEPTH && head !== dirname(head); head = dirname(head)) {
     const stat = attempt(() => lstatSync(head, { throwIfNoEntry: false }));
@@ -24,16 +27,47 @@ export function realPathOf(path: string, links = 0): string {
   return join(path);
 }
 
+interface GlobOptions {
+  /** `**` stands for any number of folders. */
+  isDeepGlob?: boolean | undefined;
+  nocase: boolean;
+}
+
 /** The paths that the shell would put in place of an absolute glob: the glob itself when nothing matches. */
-export function expandGlob(glob: string): string[] {
-  let found = [""];
-  for (const segment of glob.split("/").filter(Boolean).slice(0, MAX_DEPTH)) {
-    const matches = /[*?[]/.test(segment) && segment.length < 256 && picomatch(segment, { noextglob: true });
+export function expandGlob(glob: string, { isDeepGlob, nocase }: GlobOptions): string[] {
+  const { root } = parse(glob);
+  const segments = glob.slice(root.length).split("/").filter(Boolean).slice(0, MAX_DEPTH);
+  if (root === "") return [glob];
+
+  let found = [root.slice(0, -1)];
+  for (const [at, segment] of segments.entries()) {
+    if (isDeepGlob && /^\*{2,3}$/.test(segment) && at < segments.length - 1) {
+      found = withSubfolders(found);
+      continue;
+    }
+
+    const matches = /[*?[]/.test(segment) && segment.length < 256 && picomatch(segment, { noextglob: true, nocase });
     const namesIn = (folder: string): string[] =>
       matches ? entriesOf(`${folder}/`).flatMap(({ name }) => (matches(name) ? name : [])) : [segment];
     found = found.flatMap((folder) => namesIn(folder).map((name) => `${folder}/${name}`)).slice(0, MAX_ENTRIES);
   }
-  return found.length > 0 ? found : [glob];
+
+  // A plain name after a wildcard was added to every folder, whether or not it is there.
+  const existing = found.filter((path) => attempt(() => lstatSync(path, { throwIfNoEntry: false })));
+  return existing.length > 0 ? existing : [glob];
+}
+
+/** The folders that `**` reaches, nearest first. It passes over hidden ones, and installed packages would use up the limit. */
+function withSubfolders(folders: readonly string[]): string[] {
+  const all = new Set(folders);
+
+  for (const folder of all) {
+    if (all.size >= MAX_ENTRIES) break;
+
+    const inner = entriesOf(`${folder}/`).filter((entry) => entry.isDirectory());
+    for (const { name } of inner) if (!/^(\.|node_modules$)/.test(name)) all.add(`${folder}/${name}`);
+  }
+  return [...all];
 }
 
 /** What lies under a folder, nearest first. */

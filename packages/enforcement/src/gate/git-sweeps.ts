@@ -1,4 +1,4 @@
-import { isAbsolute, resolve } from "node:path";
+import { pathsFor } from "../shell/index.js";
 import { type Act, nameOf } from "./call.js";
 import { realPathOf } from "./disk.js";
 
@@ -19,6 +19,7 @@ export function sweeps({ words, cwd }: Act, state: Uncommitted, root: string): b
     return false;
   const operands = args.filter((arg, index) => !arg.startsWith("-") && !/^(-e|--exclude)$/.test(args[index - 1] ?? ""));
   const has = (flag: RegExp): boolean => args.some((arg) => flag.test(arg));
+  const { isAbsolute, resolve } = pathsFor(root);
   const folder = cwd ? realPathOf(cwd) : root;
   const named = (path: string): string => nameOf(resolve(folder, path), { root });
   if (isAbsolute(named("."))) return false;

@@ -1,17 +1,16 @@
 import { type Anchor, excerpt, Refusal, type Settings } from "@idumb/core";
 import type { Act, Call } from "./call.js";
 import { judgeLimits } from "./limits.js";
+import { canUse, isRestricted, type Means, REPORT } from "./next-steps.js";
 import { judgeProtection, type Protection } from "./protection.js";
-import { type Actor, limitersOf } from "./roles.js";
+import { limitersOf } from "./roles.js";
 import { judgeRules } from "./rules.js";
 
 /** Planning comes before there is a task. */
 const HOST_PLAN = /opencode\/plans?\/[^/]+\.md$/;
 
 /** All that the gate's judges know besides the call. */
-export interface Situation extends Protection {
-  /** The caller, then the agents above it. */
-  chain: readonly Actor[];
+export interface Situation extends Protection, Means {
   /** The anchors that carry deny patterns. */
   rules: readonly Anchor[];
   settings: Settings;
@@ -30,16 +29,13 @@ export function judgeOwnFiles(call: Call, situation: Situation): Refusal | undef
 }
 
 /** Refuses a call that the caller's role forbids, or the role of an agent above it. */
-export function judgeRoles(call: Call, { chain, settings, place }: Situation): Refusal | undefined {
-  const [caller] = chain;
-  if (!caller) return undefined;
-
-  return firstRefusal(limitersOf(chain), (limiter) => judgeLimits(call, limiter, caller, settings, place));
+export function judgeRoles(call: Call, situation: Situation): Refusal | undefined {
+  return firstRefusal(limitersOf(situation.chain), (limiter) => judgeLimits(call, limiter, situation));
 }
 
 /** At the `strict` level, refuses a command that discards work for good. */
-export function judgeDestruction({ acts }: Call, { settings }: Situation): Refusal | undefined {
-  if (settings.governance.level !== "strict") return undefined;
+export function judgeDestruction({ acts }: Call, situation: Situation): Refusal | undefined {
+  if (situation.settings.governance.level !== "strict") return undefined;
 
   const act = acts.find(({ kind }) => kind === "destructive");
   if (!act) return undefined;
@@ -47,12 +43,15 @@ export function judgeDestruction({ acts }: Call, { settings }: Situation): Refus
   return new Refusal(
     "DESTRUCTIVE_COMMAND",
     `\`${excerpt(act.words.join(" "), 120)}\` discards work for good, and governance.level is strict.`,
-    "Take a step that can be undone, such as git stash or removing single files, or ask the user to run it.",
+    isRestricted(situation)
+      ? REPORT
+      : "Take a step that can be undone, such as git stash or removing single files, or ask the user to run it.",
   );
 }
 
 /** While no task is in progress, refuses a coordinator's delegations, and at the `strict` level anyone's, and writes. */
-export function judgeActiveTask(call: Call, { lacksTask, chain, settings }: Situation): Refusal | undefined {
+export function judgeActiveTask(call: Call, situation: Situation): Refusal | undefined {
+  const { lacksTask, chain, settings } = situation;
   if (!lacksTask) return undefined;
 
   const [caller] = chain;
@@ -60,11 +59,10 @@ export function judgeActiveTask(call: Call, { lacksTask, chain, settings }: Situ
   const needsTask = call.isDelegation ? isStrict || caller?.role === "coordinator" : isStrict && call.acts.some(isWork);
   if (!needsTask) return undefined;
 
-  const mayStartOne = limitersOf(chain).every(({ role }) => role === "coordinator");
   return new Refusal(
     "NO_ACTIVE_TASK",
     `${caller?.agent} cannot ${call.isDelegation ? "delegate" : "write"} while no task is in progress.`,
-    mayStartOne
+    canUse("idumb_todo", situation)
       ? 'Start one with idumb_todo: {action: "add", title} if needed, then {action: "set", number, status: "in_progress"}.'
       : "Go on by reading, or ask the user to start one with /task.",
   );

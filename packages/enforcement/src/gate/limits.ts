@@ -1,9 +1,9 @@
-import { isAbsolute } from "node:path";
 import { excerpt, Refusal, type Role, type Settings } from "@idumb/core";
-import { analyzeShell } from "../shell/index.js";
-import type { Act, Call, Place, Written } from "./call.js";
+import { analyzeShell, pathsFor } from "../shell/index.js";
+import { type Act, type Call, ignoresCase, type Place, type Written } from "./call.js";
+import { canUse, type Means, REPORT } from "./next-steps.js";
 import { isCliRead } from "./own-cli.js";
-import { type Actor, isGranted } from "./roles.js";
+import { type Actor, isGranted, limitersOf } from "./roles.js";
 import { matchesCommand } from "./wildcard.js";
 
 const ARTIFACT = /^\.opencode\/specs\/\d[^/]*\/(reports|plans|summaries)\/./;
@@ -17,30 +17,28 @@ const MAY: Record<Role, string> = {
   reviewer: "not write or run inline code",
 };
 
-const REPORT = "Go on with commands that only read, and say in your answer what should be changed or run.";
-const NEXT: Partial<Record<Role, string>> = {
-  coordinator: "Delegate it to idumb-builder or idumb-verifier.",
-  planner: "Write under .opencode/specs/<n>_<slug>/reports/, plans/ or summaries/, and describe other changes there.",
-};
+const DELEGATE = "Delegate it to idumb-builder or idumb-verifier.";
+const WRITE_ARTIFACTS =
+  "Write under .opencode/specs/<n>_<slug>/reports/, plans/ or summaries/, and describe other changes there.";
 
 /** Holds a call to the role of `limiter`, who is the caller or an agent above it. */
 export function judgeLimits(
   call: Call,
   limiter: Actor,
-  caller: Actor,
-  settings: Settings,
-  place: Place,
+  situation: Means & { settings: Settings; place: Place },
 ): Refusal | undefined {
+  const { chain, settings, place } = situation;
+  const [caller = limiter] = chain;
   const { agent, role } = limiter;
   const isCaller = limiter === caller;
+
   const mayWrite = (path: string): boolean =>
-    (role === "planner" && ARTIFACT.test(path)) ||
-    isGranted(limiter.paths, [path, ...(isAbsolute(path) ? [] : [`${place.root}/${path}`])], isCaller);
+    (role === "planner" && ARTIFACT.test(path)) || isPathGranted(limiter, path, isCaller, place);
   const isAllowedPath = ({ real }: Written, program: string | undefined): boolean =>
     mayWrite(real) || (program === "mkdir" && [`${real}/a.md`, `${real}/plans/a.md`].some(mayWrite));
   let checks: string[] | undefined;
 
-  const isAllowed = ({ words, spellings, effect, kind, writes, hasHiddenTargets }: Act): boolean => {
+  const isAllowed = ({ words, spellings, effect, kind, writes, hasHiddenTargets, isGuessed }: Act): boolean => {
     if (effect === "reads" || (words[0] === "idumb" && isCliRead(words.slice(1)))) return true;
     if (kind === "unreadable") return false;
     if (isGranted(limiter.commands, spellings, isCaller)) return true;
@@ -48,13 +46,14 @@ export function judgeLimits(
     if (role === "verifier") {
       checks ??= configuredChecks(settings, place);
       if (
-        kind === "check" ||
+        (kind === "check" && !isGuessed) ||
         checks.some((check) =>
           spellings.some((one) => `${one} `.startsWith(`${check} `) && (one === check || effect !== "writes")),
         )
       )
         return true;
     }
+    if (isGuessed) return false;
     if (effect === "unknown") return role === "reviewer" && kind !== "inline";
     return !hasHiddenTargets && writes.length > 0 && writes.every((path) => isAllowedPath(path, words[0]));
   };
@@ -63,14 +62,36 @@ export function judgeLimits(
   if (!act) return undefined;
   const who = isCaller ? `${agent} is a ${role}` : `${caller.agent} works for ${agent}, a ${role}`;
   const path = act.writes.find((written) => !isAllowedPath(written, act.words[0]))?.real;
-  const what = excerpt(`${act.reason}${path && !act.reason.includes(path) ? ` (${path})` : ""}`, 300);
-  const setting =
-    act.effect === "unknown" && !act.kind ? " If it is harmless, the user can add it to gate.allowCommands." : "";
-  return new Refusal(
-    "ROLE_DENIED",
-    `${who}, and may ${MAY[role]}: ${what}.`,
-    `${(isCaller && NEXT[role]) || REPORT}${setting}`,
+  const where = path && !act.reason.includes(path) ? ` (${path})` : "";
+  const isShellsFault = act.isGuessed && act.kind !== "unreadable" && (act.kind === "check" || act.writes.length > 0);
+  const what = excerpt(
+    `${act.reason}${where}${isShellsFault ? ", and this shell is open only to known reads" : ""}`,
+    300,
   );
+  const setting =
+    act.effect === "unknown" && (!act.kind || isShellsFault)
+      ? " If it is harmless, the user can add it to gate.allowCommands."
+      : "";
+  return new Refusal("ROLE_DENIED", `${who}, and may ${MAY[role]}: ${what}.`, `${nextStep(situation)}${setting}`);
+}
+
+/** A role's own way forward is offered only when no role above closes it. */
+function nextStep(means: Means): string {
+  const role = means.chain[0]?.role;
+  if (limitersOf(means.chain).some((limiter) => limiter.role !== role)) return REPORT;
+
+  if (role === "coordinator" && canUse("delegate", means)) return DELEGATE;
+  return role === "planner" ? WRITE_ARTIFACTS : REPORT;
+}
+
+/** Whether an agent's own permissions name a path, by its name in the project or in full. */
+function isPathGranted({ paths }: Actor, path: string, isCaller: boolean, place: Place): boolean {
+  const { isAbsolute, sep } = pathsFor(place.root);
+  const spelled = (text: string): string => (ignoresCase(place) ? text.toLowerCase() : text).replaceAll(sep, "/");
+
+  const names = isAbsolute(path) ? [path] : [path, `${place.root}/${path}`];
+  const grants = paths.map((grant) => ({ ...grant, pattern: spelled(grant.pattern) }));
+  return isGranted(grants, names.map(spelled), isCaller);
 }
 
 function configuredChecks({ workflow, errors }: Settings, place: Place): string[] {

@@ -1,3 +1,5 @@
+import { canUse, type Means } from "./next-steps.js";
+
 const ASK_THE_USER = "Ask the user to run it.";
 const TOOLS: ReadonlyMap<string, string> = new Map([
   ["anchor", "idumb_anchor"],
@@ -21,7 +23,7 @@ export function isCliRead(args: readonly string[]): boolean {
 }
 
 /** What an agent should do in place of a command that changes state. */
-export function cliAlternative([group = ""]: readonly string[]): string {
+export function cliAlternative([group = ""]: readonly string[], means: Means): string {
   const tool = TOOLS.get(group);
-  return tool ? `Use the ${tool} tool, or ask the user to run the command.` : ASK_THE_USER;
+  return tool && canUse(tool, means) ? `Use the ${tool} tool, or ask the user to run the command.` : ASK_THE_USER;
 }

@@ -1,13 +1,16 @@
 import { excerpt, Refusal } from "@idumb/core";
+import { pathsFor } from "../shell/index.js";
 import { type Act, type Call, nameOf, type Place, type Written } from "./call.js";
 import { sweeps, type Uncommitted } from "./git-sweeps.js";
+import { canUse, isRestricted, type Means, REPORT } from "./next-steps.js";
 import { cliAlternative, isCliRead } from "./own-cli.js";
 
 const STYLE_FILE = /^\.idumb\/brain\/styles\/[^/]+\.md$/;
 const FOLDER_IN_CODE = /(^|[^\w.-])\.idumb(?![\w.-])/i;
-const FOLDER_IN_PATH = /(^|\/)\.idumb(\/|$)/i;
-const NEXT =
+const FOLDER_IN_PATH = /(^|[\\/])\.idumb([\\/]|$)/i;
+const PIN_OR_ASK =
   "Leave it as it is, and only read it. Pin with the idumb_anchor tool, and ask the user to change settings.";
+const LEAVE = "Leave it as it is, and say in your answer what the user should change.";
 
 export interface Protection {
   place: Place;
@@ -24,14 +27,14 @@ export function editsStyleFile({ acts }: Call): string | undefined {
 }
 
 /** Keeps agents from switching iDumb off through its files or its CLI. */
-export function judgeProtection(
-  act: Act,
-  { place, promptsForStyles, hasAnchors, uncommitted }: Protection,
-): Refusal | undefined {
+export function judgeProtection(act: Act, situation: Protection & Means): Refusal | undefined {
+  const { place, promptsForStyles, hasAnchors, uncommitted } = situation;
+  const instead = canUse("idumb_anchor", situation) ? PIN_OR_ASK : LEAVE;
+
   const [program, ...args] = act.words;
   if (program === "idumb" && !isCliRead(args)) {
     const reason = `\`${excerpt(act.words.join(" "), 120)}\` changes iDumb's state, and the CLI speaks for the user.`;
-    return new Refusal("PROTECTED_FILE", reason, cliAlternative(args));
+    return new Refusal("PROTECTED_FILE", reason, cliAlternative(args, situation));
   }
   if (act.effect === "reads") return undefined;
 
@@ -41,13 +44,13 @@ export function judgeProtection(
   const hit = act.writes.find((path) => isProtected(path, place) && !isApprovable(path) && !isStyleFolder(path));
   if (hit) {
     const next =
-      STYLE_FILE.test(hit.real) && promptsForStyles
+      STYLE_FILE.test(hit.real) && promptsForStyles && !isRestricted(situation)
         ? "Edit it with a tool for editing files; the user will be asked."
-        : NEXT;
+        : instead;
     return refuse(`Writing ${excerpt(hit.real, 200)} would change iDumb's own files`, next);
   }
   if (act.kind === "inline" && act.words.some((word) => FOLDER_IN_CODE.test(word))) {
-    return refuse("This inline code names .idumb, and could change iDumb's own files", NEXT);
+    return refuse("This inline code names .idumb, and could change iDumb's own files", instead);
   }
   const isPath = (word: string): boolean => FOLDER_IN_PATH.test(word) && !/\s|^-/.test(word);
   if (
@@ -57,14 +60,17 @@ export function judgeProtection(
     args.some(isPath) &&
     act.hasHiddenTargets
   ) {
-    return refuse(`${program} is given a path in .idumb, and could change iDumb's own files`, NEXT);
+    return refuse(`${program} is given a path in .idumb, and could change iDumb's own files`, instead);
   }
   // Local anchors are ignored by git, so only `-x` and `--all` reach them.
   const reachesLocal =
     hasAnchors && sweeps(act, "untracked", place.root) && args.some((arg) => /^(-[a-z]*[xXa][a-z]*|--all)$/.test(arg));
   if (reachesLocal || (uncommitted && sweeps(act, uncommitted, place.root))) {
     const next = "Name the paths, or leave .idumb out: `-- . ':!.idumb'`. Or commit .idumb/brain/anchors.json first.";
-    return refuse("This git command would take away the user's uncommitted anchors", next);
+    return refuse(
+      "This git command would take away the user's uncommitted anchors",
+      isRestricted(situation) ? REPORT : next,
+    );
   }
   return undefined;
 }
@@ -74,7 +80,11 @@ function isProtected({ name, real, contents }: Written, place: Place): boolean {
   const isInside = (path: string): boolean =>
     folders.some((folder) => `${path.toLowerCase()}/`.startsWith(`${folder}/`));
 
-  const holdsRoot = real === "." || `${place.root}/`.startsWith(`${real.replace(/\/$/, "")}/`);
+  const { isAbsolute, relative, sep } = pathsFor(place.root);
+  const wayToRoot = isAbsolute(real) ? relative(real, place.root) : undefined;
+  const isAboveRoot = wayToRoot !== undefined && !isAbsolute(wayToRoot) && wayToRoot.split(sep)[0] !== "..";
+
+  const holdsRoot = real === "." || isAboveRoot;
   return isInside(name) || isInside(real) || (contents !== undefined && holdsRoot);
 }
 

@@ -1,15 +1,36 @@
 import { parse } from "unbash";
+import { guessSteps } from "./foreign/guess.js";
 import { cutBodies, isTooLarge, Unreadable } from "./limits.js";
 import { fork, type Scope, spend, type Trace } from "./scope.js";
+import { isWindowsFolder, windowsPath } from "./system.js";
 import { hasMarks } from "./text.js";
 import type { Effect, ShellAnalysis, ShellPlace } from "./types.js";
 import { walk } from "./walk.js";
+import { zshAsBash } from "./zsh.js";
+
+function firstScope({ cwd, home, shell, ignoresCase = false }: ShellPlace): Scope {
+  const isWindows = isWindowsFolder(cwd);
+
+  return {
+    cwd: isWindows ? windowsPath(cwd, undefined) : cwd,
+    stack: [],
+    variables: new Map([["HOME", home]]),
+    system: { isWindows, ignoresCase: ignoresCase || isWindows },
+    isZsh: shell === "zsh",
+  };
+}
 
 function follow(command: string, place: ShellPlace, trace: Trace): void {
-  const { code, cuts } = cutBodies(command);
+  const { shell = "bash" } = place;
+  const isForeign = shell !== "bash" && shell !== "zsh";
+
+  const { code, cuts } = isForeign ? { code: command, cuts: 0 } : cutBodies(command);
   if (hasMarks(command) || code.includes("\0")) throw new Unreadable("the command holds characters that are not text");
-  const scope: Scope = { cwd: place.cwd, stack: [], variables: new Map([["HOME", place.home]]) };
-  trace.walkCode(code, scope);
+
+  const scope = firstScope(place);
+  if (isForeign) trace.guessCode(code, shell, scope);
+  else trace.walkCode(code, scope);
+
   // A function that the line never calls may still be run by a trap or a child shell.
   for (const body of trace.uncalled) trace.walk(body, fork(scope, trace));
   if (trace.cutBodies.size !== cuts) throw new Unreadable("the command is too long to judge");
@@ -29,8 +50,9 @@ export function analyzeShell(command: string, place: ShellPlace): ShellAnalysis 
     walkCode: (code, scope) => {
       spend(trace, 2 * code.length);
       if (isTooLarge(code)) throw new Unreadable("the command is too long to judge");
-      walk(parse(code), scope, trace);
+      walk(parse(scope.isZsh ? zshAsBash(code) : code), scope, trace);
     },
+    guessCode: (code, shell, scope) => guessSteps(code, shell, scope, trace),
   };
   const { steps } = trace;
   try {

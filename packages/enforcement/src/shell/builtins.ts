@@ -9,7 +9,7 @@ function changeFolder(name: string, args: string[], scope: Scope): void {
   const fallback = name === "cd" && (folder === undefined || folder === "-");
   const destination = fallback ? scope.variables.get(folder ? "OLDPWD" : "HOME") : folder;
   if (name === "popd") scope.cwd = scope.stack.pop();
-  else scope.cwd = destination === undefined ? undefined : enter(destination, previous);
+  else scope.cwd = destination === undefined ? undefined : enter(destination, scope);
   if (name === "pushd") scope.stack.push(previous);
   scope.variables.set("OLDPWD", previous ?? unseen("$OLDPWD"));
 }
@@ -18,6 +18,8 @@ function changeFolder(name: string, args: string[], scope: Scope): void {
 export function applyBuiltin(name: string, args: string[], scope: Scope, trace: Trace): void {
   const forget = (variable: string): void => assign(variable, unseen(`$${variable}`), scope, trace);
   if (/^(cd|pushd|popd)$/.test(name)) changeFolder(name, args, scope);
+  else if (name === "chdir") changeFolder("cd", args, scope);
+  else if (name === "shopt" && args.includes("globstar")) scope.hasGlobstar = args.includes("-s");
   else if (/^(read|mapfile|readarray|getopts|unset)$/.test(name)) {
     for (const variable of options(args, "-p -d -n -t -u").operands) {
       if (name === "unset") scope.variables.delete(variable);

@@ -1,6 +1,7 @@
 import { type Assignment, type Command, forEachChild, type Redirection } from "unbash";
 import { assign, judgeVariable } from "./environment.js";
 import { expandValue, expandWord, quoted } from "./expand.js";
+import { Unreadable } from "./limits.js";
 import { runProgram, toStep } from "./program.js";
 import { isHarmlessSink, writes } from "./rule.js";
 import { fork, merge, type Scope, type Trace } from "./scope.js";
@@ -23,11 +24,14 @@ export function redirect(redirections: readonly Redirection[], scope: Scope, tra
     } else if (node.operator === "<" || node.operator === "<&") {
       if (isInput) input = undefined;
     } else if (node.target && !/^>\(.*\)$/s.test(node.target.text)) {
+      // `>!` is left as it was inside a string's substitution.
+      if (scope.isZsh && node.target.text.startsWith("!")) throw new Unreadable("a redirection cannot be followed");
+
       for (const path of expandWord(node.target, scope, trace)) {
         if (isHarmlessSink(path) || (node.operator === ">&" && /^(\d+-?|-)$/.test(path))) continue;
         const spelling = `${node.operator} ${shown(path)}`;
         const verdict = writes(`redirects output to ${shown(path).slice(0, 200)}`, { paths: [path] });
-        trace.steps.push(toStep(verdict, scope.cwd, [], [spelling]));
+        trace.steps.push(toStep(verdict, scope, [], [spelling]));
       }
     }
   }

@@ -43,8 +43,9 @@ function alternatives(part: WordPart, scope: Scope, trace: Trace): string[] {
   if (part.type === "BraceExpansion") {
     return part.text.length > 1000 || /[$`'"\\~]/.test(part.text) ? [unseen(part.text)] : braces(part.text, trace);
   }
+  // zsh neither splits nor globs the value of a variable.
   const value = variable(part, scope);
-  if (value === undefined || isUnseen(value)) return [quoted([part], scope, trace)];
+  if (value === undefined || isUnseen(value) || scope.isZsh) return [quoted([part], scope, trace)];
   spend(trace, value.length);
   return [scope.variables.has("IFS") ? unseen(part.text) : markGlobs(value).replace(/[ \t\n]+/g, SPLIT)];
 }

@@ -3,6 +3,7 @@ import { CUT_BODY } from "./text.js";
 export const LIMITS = {
   input: 4_000_000,
   code: 40_000,
+  foreignCode: 400_000,
   tokens: 6000,
   depth: 64,
   steps: 1000,

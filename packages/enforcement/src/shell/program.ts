@@ -2,29 +2,35 @@ import { applyBuiltin } from "./builtins.js";
 import { judgeVariable } from "./environment.js";
 import { INLINE, READS, UNKNOWN, type Verdict } from "./rule.js";
 import { absolute, enter, fork, type Scope, spend, type Trace } from "./scope.js";
+import { programName } from "./system.js";
 import { RULES } from "./table/index.js";
 import { GLOB, hasMarks, shown } from "./text.js";
 import type { Step } from "./types.js";
 
 const TRUSTED_FOLDER =
-  /^((\/usr(\/local)?|\/opt\/homebrew)?\/s?bin\/|(.*\/)?(node_modules\/\.bin|\.?venv\/bin)\/|(\.\/)?(?=(gradlew|mvnw)$))[^/]+$/;
+  /^((\/usr(\/local)?|\/opt\/homebrew)?\/s?bin\/|(.*\/)?(node_modules\/\.bin|\.?venv\/(bin|Scripts))\/|(\.\/)?(?=(gradlew|mvnw)$))[^/]+$/;
 const HAS_SUBCOMMAND_HELP = /^(gh|npm|pip3?|cargo|kubectl|helm)$/;
-const SAME_SHELL = new Set(["eval", "command", "builtin", "time"]);
+const POSIX_SHELLS = new Set(["sh", "bash", "zsh", "dash", "ksh"]);
+const SAME_SHELL = new Set(["eval", "command", "builtin", "time", "noglob", "nocorrect", "repeat"]);
 
-export function toStep(verdict: Verdict, cwd: string | undefined, words: string[], spellings: string[]): Step {
+export function toStep(verdict: Verdict, scope: Scope, words: string[], spellings: string[]): Step {
   const named = [
     ...(verdict.paths ?? []).map((word) => ({ word, isTree: false })),
     ...(verdict.trees ?? []).map((word) => ({ word, isTree: true })),
   ].filter(({ word }) => word !== "");
   const targets = named.flatMap(({ word, isTree }) => {
-    const path = absolute(word, cwd);
-    return path === undefined ? [] : [{ path, isTree, isGlob: word.includes(GLOB) }];
+    const path = absolute(word, scope);
+    if (path === undefined) return [];
+
+    const isGlob = word.includes(GLOB);
+    const isDeepGlob = isGlob && path.includes("**") && (scope.isZsh || scope.hasGlobstar);
+    return [{ path, isTree, isGlob, ...(isDeepGlob && { isDeepGlob }) }];
   });
   const isHidden = verdict.isHidden ?? (verdict.effect !== "reads" && named.length === 0);
   return {
     words,
     spellings: [...new Set(spellings)],
-    cwd,
+    cwd: scope.cwd,
     effect: verdict.effect,
     reason: `${words[0]?.slice(0, 80) ?? "the command"} ${verdict.reason}`,
     ...(verdict.kind && { kind: verdict.kind }),
@@ -38,8 +44,8 @@ function ownCommand(words: string[]): string[] {
   const [program = "", script = ""] = words;
   if (/^@idumb\/opencode-plugin(@[^/]*)?$/.test(program)) return ["idumb", ...words.slice(1)];
   const isOwn =
-    /(^|\/)(node|bun)$/.test(program) &&
-    /(^|\/)(opencode-plugin|idumb|idumb-plugin|\.idumb\/plugin)\/dist\/cli\.js$/.test(script);
+    /(^|[\\/])(node|bun)(\.exe)?$/.test(program) &&
+    /(^|\/)(opencode-plugin|idumb|idumb-plugin|\.idumb\/plugin)\/dist\/cli\.js$/.test(script.replaceAll("\\", "/"));
   return isOwn ? ["idumb", ...words.slice(2)] : words;
 }
 
@@ -58,20 +64,27 @@ function judge(program: string, name: string, args: string[], input: string | un
   return asksAboutItself || (asksAboutSubcommand && verdict.effect === "writes" && !verdict.runs) ? READS : verdict;
 }
 
+/** A program as it was written, with `/` between folders, and without the `=` by which zsh looks one up. */
+function programPath(word: string, { system, isZsh }: Scope): string {
+  const path = system.isWindows ? word.replaceAll("\\", "/") : word;
+  return isZsh ? path.replace(/^=(?=\w)/, "") : path;
+}
+
 /** Adds the steps of one program, and of those that it starts. */
 export function runProgram(written: string[], scope: Scope, trace: Trace, input?: string): void {
   const line = shown(written.join(" "));
   spend(trace, line.length + 10 * (written.length + trace.wrappers.length) + 200);
-  const [program = "", ...args] = ownCommand(written);
-  const name = shown(program.slice(program.lastIndexOf("/") + 1));
+  const [given = "", ...args] = ownCommand(written);
+  const program = programPath(given, scope);
+  const name = programName(shown(program), scope.system);
   const words = [name, ...args.map(shown)];
   const verdict = judge(program, name, args, input);
   const outer = trace.wrappers;
   const spellings = [...outer, line, words.join(" "), shown([name, ...(verdict.plain ?? args)].join(" "))];
-  const cwd = verdict.folder === undefined ? scope.cwd : enter(verdict.folder, scope.cwd);
+  const cwd = verdict.folder === undefined ? scope.cwd : enter(verdict.folder, scope);
   spend(trace, (cwd?.length ?? 0) * ((verdict.paths?.length ?? 0) + (verdict.trees?.length ?? 0)));
   const firstStep = trace.steps.length;
-  if (!verdict.isWrapper) trace.steps.push(toStep(verdict, cwd, words, spellings));
+  if (!verdict.isWrapper) trace.steps.push(toStep(verdict, { ...scope, cwd }, words, spellings));
   applyBuiltin(program, args, scope, trace);
 
   trace.depth++;
@@ -80,10 +93,13 @@ export function runProgram(written: string[], scope: Scope, trace: Trace, input?
     const inner = SAME_SHELL.has(name) ? scope : { ...fork(scope, trace), cwd };
     if ("code" in run) {
       if (inner !== scope) inner.variables = childVariables(scope, run.parameters ?? []);
-      trace.walkCode(run.code, inner);
+      if (POSIX_SHELLS.has(name)) inner.isZsh = name === "zsh";
+
+      if (run.shell) trace.guessCode(run.code, run.shell, inner);
+      else trace.walkCode(run.code, inner);
       continue;
     }
-    if (run.folder !== undefined) inner.cwd = enter(run.folder, cwd);
+    if (run.folder !== undefined) inner.cwd = enter(run.folder, { ...scope, cwd });
     const start = run.words.findIndex((word) => !/^\w+=/.test(word));
     for (const setting of run.words.slice(0, Math.max(start, 0))) {
       const equals = setting.indexOf("=");
@@ -91,7 +107,7 @@ export function runProgram(written: string[], scope: Scope, trace: Trace, input?
     }
     if (start >= 0) runProgram(run.words.slice(start), inner, trace, input);
   }
-  if (trace.steps.length === firstStep) trace.steps.push(toStep(verdict, cwd, words, spellings));
+  if (trace.steps.length === firstStep) trace.steps.push(toStep(verdict, { ...scope, cwd }, words, spellings));
   trace.wrappers = outer;
   trace.depth--;
 }

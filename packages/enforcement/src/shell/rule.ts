@@ -1,8 +1,9 @@
 import { isUnseen, list, shown } from "./text.js";
-import type { Effect, Step } from "./types.js";
+import type { Effect, ForeignShell, Step } from "./types.js";
 
 /** A command that a program starts: an argument list, or shell code. */
-export type Run = { words: string[]; folder?: string | undefined } | { code: string; parameters?: string[] };
+export type Run =
+  { words: string[]; folder?: string | undefined } | { code: string; parameters?: string[]; shell?: ForeignShell };
 
 export interface Verdict {
   effect: Effect;

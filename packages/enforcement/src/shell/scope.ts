@@ -1,14 +1,19 @@
 import { posix } from "node:path";
 import type { SyntaxNode } from "unbash";
 import { LIMITS, Unreadable } from "./limits.js";
+import { type System, windowsPath } from "./system.js";
 import { hasMarks, isUnseen, shown } from "./text.js";
-import type { Step } from "./types.js";
+import type { ForeignShell, Step } from "./types.js";
 
 /** What is known of one shell process. A variable that is absent is unknown. */
 export interface Scope {
   cwd: string | undefined;
   stack: (string | undefined)[];
   variables: Map<string, string>;
+  system: System;
+  isZsh: boolean;
+  /** Bash's option that makes `**` cross folders. */
+  hasGlobstar?: boolean;
 }
 
 /** The state of one analysis. */
@@ -23,7 +28,11 @@ export interface Trace {
   wrappers: string[];
   walk: (node: SyntaxNode, scope: Scope) => void;
   walkCode: (code: string, scope: Scope) => void;
+  guessCode: (code: string, shell: ForeignShell, scope: Scope) => void;
 }
+
+/** Where a path is read from. */
+export type Origin = Pick<Scope, "cwd" | "system">;
 
 export function spend(trace: Trace, work: number): void {
   trace.work += work;
@@ -34,7 +43,7 @@ export function spend(trace: Trace, work: number): void {
 
 export function fork(scope: Scope, trace: Trace): Scope {
   spend(trace, 10 * (scope.variables.size + scope.stack.length));
-  return { cwd: scope.cwd, stack: [...scope.stack], variables: new Map(scope.variables) };
+  return { ...scope, stack: [...scope.stack], variables: new Map(scope.variables) };
 }
 
 /** Forgets whatever differs in a branch that may or may not have run. Returns whether anything was forgotten. */
@@ -48,15 +57,20 @@ export function merge(scope: Scope, branch: Scope): boolean {
 }
 
 /** Keeps `..`, whose meaning depends on symbolic links. */
-export function absolute(word: string, cwd: string | undefined): string | undefined {
-  if (isUnseen(word) || (cwd === undefined && !word.startsWith("/"))) return undefined;
+export function absolute(word: string, { cwd, system }: Origin): string | undefined {
+  if (isUnseen(word)) return undefined;
+  if (system.isWindows) return windowsPath(shown(word), cwd);
+  if (cwd === undefined && !word.startsWith("/")) return undefined;
+
   const path = word.startsWith("/") ? word : `${cwd}/${word}`;
   const segments = shown(path).split("/");
   return `/${segments.filter((segment) => segment !== "" && segment !== ".").join("/")}`;
 }
 
 /** `cd` resolves `..` by text, unlike the programs it runs. */
-export function enter(folder: string, cwd: string | undefined): string | undefined {
-  const path = hasMarks(folder) ? undefined : absolute(folder, cwd);
-  return path && path.length <= 4096 ? posix.normalize(path) : undefined;
+export function enter(folder: string, origin: Origin): string | undefined {
+  const path = hasMarks(folder) ? undefined : absolute(folder, origin);
+  if (!path || path.length > 4096) return undefined;
+
+  return origin.system.isWindows ? path : posix.normalize(path);
 }

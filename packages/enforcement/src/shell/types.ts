@@ -1,3 +1,8 @@
+import type { Shell } from "@idumb/core";
+
+/** A shell that iDumb has no parser for. */
+export type ForeignShell = Exclude<Shell, "bash" | "zsh">;
+
 export type Effect = "reads" | "writes" | "unknown";
 
 /** A path that a step writes, removes or moves away. */
@@ -8,6 +13,8 @@ export interface Target {
   isTree: boolean;
   /** The shell expands `*`, `?` or `[…]` in the path. */
   isGlob: boolean;
+  /** `**` in the glob stands for any number of folders, as in zsh. */
+  isDeepGlob?: boolean;
 }
 
 /** One thing that a command line does: a program with its wrappers taken off, or one redirection. */
@@ -31,6 +38,8 @@ export interface Step {
   targets: Target[];
   /** It also writes where no target shows, as with `rm "$x"`, `git commit` or `npm install`. */
   hasHiddenTargets: boolean;
+  /** It comes from a shell that iDumb has no parser for, so it is grounds to refuse, and none to allow but a read. */
+  isGuessed?: boolean;
 }
 
 export interface ShellAnalysis {
@@ -40,6 +49,11 @@ export interface ShellAnalysis {
 }
 
 export interface ShellPlace {
+  /** A Windows folder makes all paths read as on Windows. */
   cwd: string;
   home: string;
+  /** Bash, unless told. */
+  shell?: Shell | undefined;
+  /** The disk takes `A` and `a` for one name. On Windows it always does. */
+  ignoresCase?: boolean | undefined;
 }

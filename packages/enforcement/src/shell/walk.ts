@@ -3,8 +3,11 @@ import { redirect, runCommand } from "./command.js";
 import { assign } from "./environment.js";
 import { expandWord } from "./expand.js";
 import { Unreadable } from "./limits.js";
+import { toStep } from "./program.js";
+import { INLINE } from "./rule.js";
 import { fork, merge, type Scope, spend, type Trace } from "./scope.js";
 import { unseen } from "./text.js";
+import { runsCodeInZsh } from "./zsh.js";
 
 const MAX_UNROLLED = 40;
 
@@ -74,7 +77,11 @@ function visit(node: SyntaxNode, scope: Scope, trace: Trace): void {
       walkChildren(node.background ? fork(scope, trace) : scope);
       break;
     case "Pipeline":
-      for (const command of node.commands) trace.walk(command, node.commands.length > 1 ? fork(scope, trace) : scope);
+      for (const command of node.commands) {
+        // zsh runs the last command of a pipeline in the shell itself.
+        const isInThisShell = node.commands.length === 1 || (scope.isZsh && command === node.commands.at(-1));
+        trace.walk(command, isInThisShell ? scope : fork(scope, trace));
+      }
       break;
     case "CommandExpansion":
     case "ProcessSubstitution":
@@ -87,6 +94,7 @@ function visit(node: SyntaxNode, scope: Scope, trace: Trace): void {
     case "ArithmeticExpansion":
     case "BraceExpansion":
     case "ExtendedGlob":
+      if (scope.isZsh && runsCodeInZsh(node)) trace.steps.push(toStep(INLINE, scope, [node.text], []));
       spend(trace, 3 * node.text.length);
       walkChildren(scope);
       break;

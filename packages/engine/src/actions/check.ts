@@ -1,5 +1,5 @@
 import { AnchorBook } from "@idumb/anchors";
-import { IdumbError, type ToolUse } from "@idumb/core";
+import { IdumbError, type Shell, type ToolUse } from "@idumb/core";
 import { readToolUse } from "@idumb/enforcement";
 import { actorOf } from "../actors.js";
 import { gatherFacts, placeOf } from "../guards/facts.js";
@@ -10,8 +10,12 @@ import type { Context, Outcome } from "./context.js";
 
 const MAX_STEPS_SHOWN = 10;
 
-/** Reads the host's agents from its files, for when no host is running. `onProblem` is told of a file it skips. */
-export type AgentReader = (root: string, cwd: string, onProblem: (message: string) => void) => Agents;
+/** Reads the host's agents and shell from its files, for when no host is running. `onProblem` is told of a file it skips. */
+export type AgentReader = (
+  root: string,
+  cwd: string,
+  onProblem: (message: string) => void,
+) => Agents & { shell?: Shell };
 
 /** What the guards would do with a shell command. Nothing is run. */
 export async function checkCommand(
@@ -30,11 +34,21 @@ export async function checkCommand(
   if (!isKnown) warnings.push(`Note: no config file defines an agent named ${agent}.`);
 
   const place = placeOf(root, cwd);
-  const use: ToolUse = { kind: "shell", tool: "shell", input: { command }, command, cwd: place.cwd, background: false };
+  const use: ToolUse = {
+    kind: "shell",
+    tool: "shell",
+    input: { command },
+    command,
+    cwd: place.cwd,
+    background: false,
+    shell: agents.shell,
+  };
   const call = readToolUse(use, place, settings.gate);
-  const actor = actorOf(agent, agents.profileOf(agent), settings);
+  const profile = agents.profileOf(agent);
+  const actor = actorOf(agent, profile, settings);
   const anchors = await new AnchorBook(context.workspace, context.lineage).byScope();
-  const facts = await gatherFacts(context, { place, call, chain: [actor], anchors, canAskAboutStyles: false });
+  const known = { place, call, chain: [actor], anchors, canAskAboutStyles: false };
+  const facts = { ...(await gatherFacts(context, known)), hasTool: profile.hasTool };
 
   const verdict = await judge(use, { settings, callers: [], call, facts }, (error) => {
     throw error;

@@ -1,4 +1,4 @@
-import type { ToolUse } from "@idumb/core";
+import type { ToolUse, Workspace } from "@idumb/core";
 import { type Call, noteCall, readToolUse } from "@idumb/enforcement";
 import { actorOf, chainOf } from "../actors.js";
 import { gatherFacts, placeOf } from "../guards/facts.js";
@@ -8,6 +8,7 @@ import { judge } from "../guards/index.js";
 import { callersOf, lineageOf } from "../lineage.js";
 import { anchorsOf, type Runtime, stateOf } from "../runtime.js";
 import type { OpenCall } from "../session-state.js";
+import { TOOLS } from "../tools/index.js";
 import type { Verdict } from "../verdict.js";
 import type { ToolCall } from "./tool-call.js";
 
@@ -48,9 +49,13 @@ export async function judgeToolCall(runtime: Runtime, toolCall: ToolCall): Promi
 
     if (call || use.kind === "move") {
       const anchors = await anchorsOf(runtime, await lineageOf(runtime, session));
-      const { canAskAboutStyles } = agents.profileOf(agent);
-      const known = { place, call, chain, anchors, canAskAboutStyles };
-      situation.facts = await gatherFacts(runtime, known, (error) => void faults.report("the gate", error));
+      const profile = agents.profileOf(agent);
+      const hasTool = (name: string): boolean =>
+        isOffered(name, workspace, above.length > 0) && profile.hasTool?.(name) !== false;
+
+      const known = { place, call, chain, anchors, canAskAboutStyles: profile.canAskAboutStyles };
+      const facts = await gatherFacts(runtime, known, (error) => void faults.report("the gate", error));
+      situation.facts = { ...facts, hasTool };
     }
     if (job) return { verdict: await judge(use, situation, onFault), call };
 
@@ -63,6 +68,12 @@ export async function judgeToolCall(runtime: Runtime, toolCall: ToolCall): Promi
   } catch (error) {
     return { verdict: onFault(error) };
   }
+}
+
+/** Whether iDumb itself leaves a tool on offer. An agent's permissions can still take it away. */
+function isOffered(name: string, workspace: Workspace, isSubagent: boolean): boolean {
+  const tool = TOOLS.find((candidate) => candidate.name === name);
+  return !tool || (tool.isUseful(workspace) && (tool.isForSubagents || !isSubagent));
 }
 
 function watchedCallOf(use: ToolUse, call: Call | undefined): Omit<NonNullable<OpenCall["watched"]>, "key"> {

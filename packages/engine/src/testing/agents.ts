@@ -10,7 +10,7 @@ export function agentsIn(root: string, users: Record<string, Partial<AgentProfil
   const all: Record<string, Partial<AgentProfile>> = {
     build: {},
     general: {},
-    explore: { paths: [NO_EDITS] },
+    explore: { paths: [NO_EDITS], hasTool: () => false },
     plan: { paths: [NO_EDITS, { pattern: ".opencode/plans/*.md", action: "allow" }] },
     ...Object.fromEntries(agentsFor(root).map(([name, definition]) => [name, profileOf(definition)])),
     ...users,

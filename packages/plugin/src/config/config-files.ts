@@ -13,6 +13,7 @@ type Layer = {
   permission: JsonObject;
   /** Whether it had a `permissions` list, which only OpenCode 2 accepts. */
   hasLists: boolean;
+  shell: unknown;
 };
 
 /** `read` may throw. */
@@ -31,17 +32,32 @@ const OPENCODE_2_AGENT_KEYS = ["permissions", "request", "system", "disabled"];
 
 /** The agents and permissions of either OpenCode, in OpenCode 1's form. A bad file is reported and skipped. */
 export function readHostConfig(root: string, cwd: string, onProblem: (message: string) => void): Config {
+  const layers = readLayers(sources(resolve(root), resolve(cwd), agentFiles), onProblem);
+
+  const combined = layers.some(({ hasLists }) => hasLists) ? appendRules(layers) : mergeRules(layers);
+  return { ...combined, shell: shellIn(layers) } as Config;
+}
+
+/** The `shell` setting alone, which spares reading the agents' files. The host itself reports a bad file. */
+export function readShellSetting(root: string, cwd: string): unknown {
+  const withoutAgents = sources(resolve(root), resolve(cwd), () => []);
+  return shellIn(readLayers(withoutAgents, () => {}));
+}
+
+function shellIn(layers: Layer[]): unknown {
+  return layers.findLast(({ shell }) => shell !== undefined)?.shell;
+}
+
+function readLayers(all: Source[], onProblem: (message: string) => void): Layer[] {
   const layers: Layer[] = [];
-  for (const { name, read } of sources(resolve(root), resolve(cwd))) {
+  for (const { name, read } of all) {
     try {
       layers.push(read());
     } catch (error) {
       onProblem(`${name} was skipped: ${messageOf(error)}`);
     }
   }
-
-  const combined = layers.some(({ hasLists }) => hasLists) ? appendRules(layers) : mergeRules(layers);
-  return combined as Config;
+  return layers;
 }
 
 /** OpenCode 1 merges its layers key by key. */
@@ -64,7 +80,7 @@ function appendRules(layers: Layer[]): { agent: JsonObject; permission: JsonObje
 }
 
 /** Weakest first. The host lets the nearest opencode.json win, but the farthest .opencode folder. */
-function sources(root: string, cwd: string): Source[] {
+function sources(root: string, cwd: string, agentsUnder: (folder: string) => Source[]): Source[] {
   const { env } = process;
   const global = globalConfigFolder();
   const { upward, folders } = configSearch(cwd, root);
@@ -78,8 +94,8 @@ function sources(root: string, cwd: string): Source[] {
     ...upward.toReversed().flatMap(jsonIn),
     ...[...new Set([global, ...folders])].flatMap((folder) => [
       ...(folders.includes(folder) ? jsonIn(folder) : []),
-      ...agentFiles(join(folder, "agent")),
-      ...agentFiles(join(folder, "agents")),
+      ...agentsUnder(join(folder, "agent")),
+      ...agentsUnder(join(folder, "agents")),
     ]),
     ...variable("OPENCODE_CONFIG_CONTENT"),
     ...variable("OPENCODE_PERMISSION", (permission) => ({ permission })),
@@ -151,7 +167,7 @@ function layerOf(raw: JsonObject): Layer {
   const map = permissionsOf(raw.permission);
   const permission = raw.permissions ? permissionMapOf([...rulesOf(map), ...parseRules(raw.permissions)]) : map;
   const hasLists = Boolean(raw.permissions) || agents2.some(([, definition]) => definition.permissions);
-  return { agent, tools: toolsOf(raw.tools), permission, hasLists };
+  return { agent, tools: toolsOf(raw.tools), permission, hasLists, shell: raw.shell };
 }
 
 function agentsIn(raw: JsonObject, key: string): [string, JsonObject][] {

@@ -1,6 +1,7 @@
 import type { JsonObject } from "@idumb/core";
 import type { ToolResult as EngineResult, ToolCall } from "@idumb/engine";
 import { refusalText } from "../shared/refusal-text.js";
+import { withShell } from "../shared/shell.js";
 import type { Adapter } from "./adapter.js";
 import { jobIn } from "./commands.js";
 import { lookUpAgent } from "./host.js";
@@ -26,7 +27,7 @@ export async function beforeCall(adapter: Adapter, input: ToolInput, args: JsonO
 
 async function toToolCall({ connection }: Adapter, input: ToolInput, args: JsonObject): Promise<ToolCall> {
   const { tool, sessionID: session, callID: id } = input;
-  const use = toToolUse(tool, args, connection.directory);
+  const use = withShell(toToolUse(tool, args, connection.directory), () => connection.config.shell);
   const known = connection.sessions.get(session);
 
   // No request precedes a subtask command, so the agent of the last one may be out of date.

@@ -1,5 +1,7 @@
 import { digest, isJsonObject } from "@idumb/core";
 import type { Decision, ToolResult as EngineResult } from "@idumb/engine";
+import { readShellSetting } from "../config/config-files.js";
+import { withShell } from "../shared/shell.js";
 import { type Adapter, type Connection, claimSession } from "./adapter.js";
 import { joinText } from "./history.js";
 import { partId } from "./metadata.js";
@@ -9,7 +11,10 @@ import type { Content, ToolEndEvent, ToolEvent } from "./types.js";
 export async function beforeCall({ engine, connection }: Adapter, event: ToolEvent): Promise<Decision> {
   const { sessionID, agent, tool, input } = event;
   const id = callIdOf(connection, event);
-  const use = toToolUse(tool, input, connection.directory);
+  const { root, directory } = connection;
+
+  // The host shows plugins no config, and takes up a change of it with no restart.
+  const use = withShell(toToolUse(tool, input, directory), () => readShellSetting(root, directory));
 
   const decision = await engine.beforeTool({ session: sessionID, id, agent, use, part: id });
 

@@ -10,6 +10,7 @@ import { GO } from "./go.js";
 import { JAVASCRIPT } from "./javascript.js";
 import { LEAN } from "./lean.js";
 import { NETWORK } from "./network.js";
+import { OTHER_SHELLS } from "./other-shells.js";
 import { PYTHON } from "./python.js";
 import { RUST } from "./rust.js";
 import { SEARCH } from "./search.js";
@@ -29,6 +30,7 @@ export const ENTRIES: Entry[] = [
   JAVASCRIPT,
   LEAN,
   NETWORK,
+  OTHER_SHELLS,
   PYTHON,
   RUST,
   SEARCH,

@@ -34,7 +34,16 @@ function profileOf(name: string, config: Config): AgentProfile {
     style: declaredStyle(name, config),
     prompt: prompt || (name === "explore" ? EXPLORE_PROMPT : undefined),
     canAskAboutStyles: named.at(-1)?.pattern === STYLE_FILES,
+    hasTool: (tool) => hasTool(name, tool === "delegate" ? "task" : tool, config),
   };
+}
+
+/** The host hides a tool whose last rule denies all of it. It starts `explore` with none but those that read. */
+function hasTool(agent: string, tool: string, config: Config): boolean {
+  const rules = [...grantsOf(config.permission, tool), ...grantsOf(config.agent?.[agent]?.permission, tool)];
+  const last = rules.at(-1);
+
+  return last ? !(last.pattern === "*" && last.action === "deny") : agent !== "explore";
 }
 
 /**
