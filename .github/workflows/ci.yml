@@ -30,3 +30,27 @@ jobs:
       - name: Install ripgrep for OpenCode's search tools
         run: sudo apt-get update -qq && sudo apt-get install -y -qq ripgrep
       - run: .ci/run
+
+  # The tests that need no OpenCode.
+  other-systems:
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 30
+    strategy:
+      fail-fast: false
+      matrix:
+        include:
+          - os: macos-latest
+            script: test:unit
+          - os: windows-latest
+            script: test:portable
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          persist-credentials: false
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 24
+      - run: npm install --global pnpm@12.30.1
+      - run: pnpm install --frozen-lockfile
+      - run: pnpm build
+      - run: pnpm ${{ matrix.script }}
