@@ -7,7 +7,10 @@ import { tasksInProgress } from "../actions/tasks/board.js";
 import type { Project } from "../project.js";
 
 export function placeOf(root: string, cwd: string): Place {
-  return { root: realpathSync.native(root), cwd: realpathSync.native(cwd), home: homedir() };
+  // This is the default of macOS. On its other disks, a rule also covers names that differ from its own only in case.
+  const ignoresCase = process.platform === "darwin";
+
+  return { root: realpathSync.native(root), cwd: realpathSync.native(cwd), home: homedir(), ignoresCase };
 }
 
 type GitState = GateFacts["uncommitted"];
