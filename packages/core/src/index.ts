@@ -11,7 +11,7 @@ export { runGit } from "./git.js";
 export { isJsonObject, type JsonObject } from "./json.js";
 export { escapeMarkers, frame, marker, stripMarkers } from "./markers.js";
 export { type RunOptions, type RunResult, runProgram, runShell } from "./process/run.js";
-export { isRunning } from "./process/status.js";
+export { isRunning, statusOf as processStatusOf } from "./process/status.js";
 export { CODES, type Code, Refusal } from "./refusal.js";
 export { findRoot } from "./root.js";
 export {
