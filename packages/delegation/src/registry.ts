@@ -1,10 +1,9 @@
 import { randomBytes } from "node:crypto";
-import { type Delegation, isRunning, stampsAt, type Workspace } from "@idumb/core";
+import { type Delegation, isRunning, processStatusOf, stampsAt, type Workspace } from "@idumb/core";
 
 const MAX_RECORDS = 500;
 /** The start time tells this process from an earlier one that had its id. */
 const STARTED = Math.round(performance.timeOrigin);
-const THIS_PROCESS = `${process.pid}:${STARTED}`;
 
 type Request = Pick<Delegation, "session" | "callId" | "target" | "description"> & {
   /** From the top-level agent to the caller. */
@@ -20,7 +19,7 @@ export function newDelegation({ callers, ...request }: Request, timeoutSeconds: 
     chain: [...callers, request.target],
     deadline: new Date(now.getTime() + timeoutSeconds * 1000).toISOString(),
     status: "running",
-    owner: THIS_PROCESS,
+    owner: thisProcess(),
     ...stampsAt(now),
   };
 }
@@ -54,8 +53,16 @@ export class Registry {
   }
 }
 
+/** The last field is the system's own start time, where it tells one, by which other processes know this one. */
+function thisProcess(): string {
+  return `${process.pid}:${STARTED}:${processStatusOf(process.pid)?.started ?? ""}`;
+}
+
 function isAlive(owner = ""): boolean {
-  const pid = Number.parseInt(owner, 10);
+  const [pid, started, systemStart] = owner.split(":");
+
   // The TUI runs the server in a thread, which starts later than its own.
-  return pid === process.pid ? Number(owner.split(":")[1]) >= STARTED : isRunning(pid);
+  if (Number(pid) === process.pid) return Number(started) >= STARTED;
+
+  return isRunning(Number(pid), systemStart || undefined);
 }
