@@ -12,8 +12,8 @@ export interface FileWrite {
   edits?: { from: string; to: string; isEverywhere?: boolean }[] | undefined;
 }
 
-/** The language of a command line. `bash` stands for every POSIX shell, and `other` for such as fish, nu and tcsh. */
-export type Shell = "bash" | "zsh" | "powershell" | "cmd" | "other";
+/** The language of a command line. `posix` is Bash or one like it, and `other` for such as fish, nu and tcsh. */
+export type Shell = "posix" | "zsh" | "powershell" | "cmd" | "other";
 
 /** What a tool call is about to do, in terms that hold for any host. Paths are absolute. */
 export type ToolUse = {
@@ -21,8 +21,8 @@ export type ToolUse = {
   tool: string;
   /** The arguments as the model sent them, which tell one call from another. */
   input: JsonObject;
-} & (
-  /** With no `shell`, the command is read as Bash. */
+} & /** With no `shell`, the command is read as Bash. */
+(
   | { kind: "shell"; command: string; cwd: string; background: boolean; shell?: Shell | undefined }
   | { kind: "write"; changes: FileWrite[] }
   /** `offset` and `limit` count lines, from 1. */

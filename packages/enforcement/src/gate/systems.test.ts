@@ -51,8 +51,8 @@ describe("paths", () => {
   // Windows would look for the share.
   test.skipIf(process.platform === "win32")("a project can lie on a share", () => {
     expect(writing("\\\\?\\UNC\\localhost\\none\\app\\.idumb\\a", { place: SHARE })).toBe("PROTECTED_FILE");
-    expect(running("bash", "cd db && rm migrations/a", { place: SHARE })).toBe("ANCHOR_DENIED");
-    expect(running("bash", "rm src/a", { place: SHARE })).toBe("ok");
+    expect(running("posix", "cd db && rm migrations/a", { place: SHARE })).toBe("ANCHOR_DENIED");
+    expect(running("posix", "rm src/a", { place: SHARE })).toBe("ok");
   });
 
   test("a planner's folders, and paths that permissions name, are found on Windows", () => {
@@ -66,15 +66,15 @@ describe("paths", () => {
   test.skipIf(process.platform !== "linux").each(["touch DB/Migrations/a", "GIT push", "rm D*/m*/*.SQL"])(
     "%s counts only on a disk that ignores case",
     (command) => {
-      expect(running("bash", command, { place: { ...HERE, ignoresCase: true } })).toBe("ANCHOR_DENIED");
-      expect(running("bash", command, { place: HERE })).toBe("ok");
+      expect(running("posix", command, { place: { ...HERE, ignoresCase: true } })).toBe("ANCHOR_DENIED");
+      expect(running("posix", command, { place: HERE })).toBe("ok");
     },
   );
 });
 
 describe.each([
   {
-    shell: "bash",
+    shell: "posix",
     place: WINDOWS,
     denied: [
       "git.exe push",
@@ -223,7 +223,7 @@ describe.each([
 });
 
 test("in Bash, `**` crosses folders only with globstar, and zsh's syntax counts inside `zsh -c`", () => {
-  const bash = (command) => running("bash", command, { place: HERE });
+  const bash = (command) => running("posix", command, { place: HERE });
 
   expect(["rm **/*.sql", "echo >! db/migrations/a"].map(bash)).toEqual(["ok", "ok"]);
   expect(bash("shopt -s globstar; rm **/*.sql")).toBe("ANCHOR_DENIED");

@@ -21,8 +21,8 @@ function firstScope({ cwd, home, shell, ignoresCase = false }: ShellPlace): Scop
 }
 
 function follow(command: string, place: ShellPlace, trace: Trace): void {
-  const { shell = "bash" } = place;
-  const isForeign = shell !== "bash" && shell !== "zsh";
+  const { shell = "posix" } = place;
+  const isForeign = shell !== "posix" && shell !== "zsh";
 
   const { code, cuts } = isForeign ? { code: command, cuts: 0 } : cutBodies(command);
   if (hasMarks(command) || code.includes("\0")) throw new Unreadable("the command holds characters that are not text");

@@ -1,7 +1,7 @@
 import type { Shell } from "@idumb/core";
 
 /** A shell that iDumb has no parser for. */
-export type ForeignShell = Exclude<Shell, "bash" | "zsh">;
+export type ForeignShell = Exclude<Shell, "posix" | "zsh">;
 
 export type Effect = "reads" | "writes" | "unknown";
 

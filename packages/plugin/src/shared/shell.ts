@@ -33,17 +33,17 @@ function shellNamed(name: string): Shell {
   // A name can end in a version, as `zsh-5.9` does.
   const [family = ""] = name.split(/[-.\d]/, 1);
 
-  if (POSIX_SHELLS.includes(family)) return "bash";
+  if (POSIX_SHELLS.includes(family)) return "posix";
   if (family === "pwsh" || family === "powershell") return "powershell";
   return family === "zsh" || family === "cmd" ? family : "other";
 }
 
 function defaultShell(machine: Machine): Shell {
   if (machine.platform === "darwin") return "zsh";
-  if (machine.platform !== "win32") return "bash";
+  if (machine.platform !== "win32") return "posix";
 
   if (isInstalled("pwsh", machine) || isInstalled("powershell", machine)) return "powershell";
-  return hasGitBash(machine) ? "bash" : "cmd";
+  return hasGitBash(machine) ? "posix" : "cmd";
 }
 
 function isInstalled(program: string, machine: Machine): boolean {
