@@ -1,6 +1,8 @@
+import { join } from "node:path";
 import { stripVTControlCharacters } from "node:util";
 import { type RunOptions, type RunResult, runProgram, runShell } from "../process/run.js";
-import { type Check, detectCheck } from "./detect.js";
+import type { Check, ProjectCheck } from "./check.js";
+import { detectChecks } from "./detect.js";
 
 export interface CheckResult {
   verdict: "passed" | "failed" | "timeout" | "aborted" | "missing" | "none";
@@ -8,34 +10,90 @@ export interface CheckResult {
   output: string;
 }
 
+export interface CheckLimits {
+  timeoutMs: number;
+  signal?: AbortSignal | undefined;
+}
+
+/** A command line that the user wrote. */
+interface ShellCheck {
+  shellCommand: string;
+  folder: string;
+  /** Takes the place of PATH. */
+  searchPath?: string;
+  /** Tells the user where it comes from. */
+  note?: string;
+}
+
+export type Runnable = ProjectCheck | ShellCheck;
+
+const MAX_NAMED = 5;
 const HEAD_CHARS = 800;
 const TAIL_CHARS = 3200;
 const RAW_CHARS = 64_000;
 const SHELL_NOT_FOUND = process.platform === "win32" ? 9009 : 127;
 
-/** Runs `command`, a string in a shell, or else the detected one. An empty command means none. Never rejects. */
+/** Runs `command`, a string in a shell, or else the detected checks. An empty command means none. Never rejects. */
 export async function runCheck(
   root: string,
-  options: { command?: string | Check | undefined; timeoutMs: number; signal?: AbortSignal | undefined },
+  { command, ...limits }: { command?: string | Check | undefined; timeoutMs: number; signal?: AbortSignal | undefined },
 ): Promise<CheckResult> {
-  const detected = typeof options.command === "string" ? undefined : (options.command ?? detectCheck(root));
-  const command = detected ? [detected.program, ...detected.args].join(" ") : String(options.command ?? "").trim();
-  if (!command) return { verdict: "none", command, output: "" };
+  if (command === undefined) return runAll(root, detectChecks(root), limits);
+
+  const given = typeof command === "string" ? { shellCommand: command } : command;
+  return runAll(root, [{ ...given, folder: "." }], limits);
+}
+
+/** Runs commands in turn, within one time limit. The result is that of the first that does not pass. */
+export async function runAll(root: string, all: readonly Runnable[], limits: CheckLimits): Promise<CheckResult> {
+  const runnables = all.filter((runnable) => commandOf(runnable) !== "");
+  const deadline = performance.now() + limits.timeoutMs;
+  let last: CheckResult = { verdict: "none", command: "", output: "" };
+
+  for (const runnable of runnables) {
+    last = await runOne(root, runnable, { ...limits, timeoutMs: Math.max(deadline - performance.now(), 0) });
+    if (last.verdict !== "passed") return last;
+  }
+
+  const named = runnables.slice(0, MAX_NAMED).map(labelOf).join("; ");
+  const more = runnables.length > MAX_NAMED ? `; and ${runnables.length - MAX_NAMED} more` : "";
+  return { ...last, command: named + more };
+}
+
+/** The command as the user is told of it. */
+export function labelOf(runnable: Runnable): string {
+  const place = runnable.folder === "." ? undefined : `in ${runnable.folder}`;
+  const remarks = [place, "note" in runnable ? runnable.note : undefined].filter(Boolean);
+
+  return remarks.length > 0 ? `${commandOf(runnable)} (${remarks.join(", ")})` : commandOf(runnable);
+}
+
+function commandOf(runnable: Runnable): string {
+  return "program" in runnable ? [runnable.program, ...runnable.args].join(" ") : runnable.shellCommand.trim();
+}
+
+async function runOne(root: string, runnable: Runnable, { timeoutMs, signal }: CheckLimits): Promise<CheckResult> {
+  const searchPath = "searchPath" in runnable ? runnable.searchPath : undefined;
 
   let start = "";
-  const settings: RunOptions = {
-    cwd: root,
-    timeoutMs: options.timeoutMs,
-    ...(options.signal && { signal: options.signal }),
-    env: { CI: "1", NO_COLOR: "1", FORCE_COLOR: undefined },
+  const options: RunOptions = {
+    cwd: join(root, runnable.folder),
+    timeoutMs,
+    ...(signal && { signal }),
+    env: { CI: "1", NO_COLOR: "1", FORCE_COLOR: undefined, ...(searchPath && { PATH: searchPath }) },
     mayRunLong: true,
     maxChars: RAW_CHARS,
     onOutput: (chunk) => {
       if (start.length < RAW_CHARS) start += chunk;
     },
   };
-  const result = await (detected ? runProgram(detected.program, detected.args, settings) : runShell(command, settings));
-  return { verdict: verdictOf(result, detected ? undefined : command), command, output: shorten(start, result.output) };
+
+  const isProgram = "program" in runnable;
+  const command = commandOf(runnable);
+  const result = await (isProgram ? runProgram(runnable.program, runnable.args, options) : runShell(command, options));
+
+  const verdict = verdictOf(result, isProgram ? undefined : command);
+  return { verdict, command: labelOf(runnable), output: shorten(start, result.output) };
 }
 
 function verdictOf({ ending, code, stderr }: RunResult, shellCommand: string | undefined): CheckResult["verdict"] {

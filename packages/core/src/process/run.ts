@@ -1,4 +1,6 @@
-import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
+import type { ChildProcessWithoutNullStreams } from "node:child_process";
+// Windows starts a `.cmd` file, such as npm, only through cmd.exe. This finds it and quotes the arguments for that.
+import spawn from "cross-spawn";
 import { messageOf } from "../errors.js";
 import { HAS_GROUPS, killGroup, killOnCrash, killOnExit } from "./group.js";
 import { Tail } from "./tail.js";
@@ -47,7 +49,7 @@ async function run(program: string, args: readonly string[], options: RunOptions
     const variables = Object.entries({ ...process.env, ...options.env });
     const env = Object.fromEntries(variables.filter(([, value]) => value !== undefined));
     const child = spawn(program, args, { cwd: options.cwd, env, shell, detached: HAS_GROUPS, windowsHide: true });
-    return await supervise(child, options);
+    return await supervise(child as ChildProcessWithoutNullStreams, options);
   } catch (error) {
     return unstarted("missing", messageOf(error));
   }
