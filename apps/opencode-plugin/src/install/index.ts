@@ -9,6 +9,7 @@ import { parseConfig, valueAt } from "./config-tree.js";
 import { planDepth } from "./depth.js";
 import { Edits } from "./edits.js";
 import { Repository } from "./git.js";
+import { setUpMerging } from "./merge-driver.js";
 import {
   type Half,
   type Place,
@@ -77,6 +78,9 @@ export async function init(target: Target & { isShared?: boolean }): Promise<Ini
   });
   await repository?.dropUnusedExcludes(projectConfigPaths(place));
   if (isCopied) lines.unshift(`${hadCopy ? "Replaced the iDumb in" : "Copied iDumb to"} ${copyFolder}`);
+
+  const runsFrom = existsSync(copyFolder) ? copyFolder : packageFolder;
+  if (repository) lines.push(...(await setUpMerging(place.folder, runsFrom)));
 
   const twin = await findTwin({ root: findRoot(dir), cwd: dir, packageFolder }, place.isGlobal);
   if (twin) lines.push(`iDumb is also registered in ${twin.source}. To remove that, ${removalOf(twin)}.`);

@@ -6,6 +6,7 @@ import { HEARTBEAT_PATH } from "@idumb/plugin";
 import { copyFolderOf, deleteCopy } from "./bundle-copy.js";
 import { Edits } from "./edits.js";
 import { Repository } from "./git.js";
+import { removeMerging } from "./merge-driver.js";
 import { placeOf, projectConfigPaths, readListing, realFolder, SERVER, type Target, TUI } from "./places.js";
 import { findTwin, removalOf } from "./registrations.js";
 
@@ -41,12 +42,14 @@ export async function uninstall(target: Target): Promise<UninstallResult> {
 
   // The copy goes last, since this very program may be running from it.
   const hadCopy = await deleteCopy(place);
-  const changed = hadCopy || edited.length + deleted.length > 0;
+  const hadMerging = repository !== undefined && (await removeMerging(root));
+  const changed = hadCopy || hadMerging || edited.length + deleted.length > 0;
 
   const lines = [
     ...edited.map((path) => `Removed iDumb from ${path}`),
     ...deleted.map((path) => `Deleted ${path}, which held nothing but iDumb`),
     ...(hadCopy ? [`Deleted the copy of iDumb in ${copyFolderOf(place)}`] : []),
+    ...(hadMerging ? ["Removed iDumb's merge driver from git"] : []),
     changed ? "Restart opencode if it is running." : `iDumb is not registered in ${place.folder}. Nothing was changed.`,
   ];
   if (twin) lines.push(`It is still in ${twin.source}. To remove that, ${removalOf(twin)}.`);

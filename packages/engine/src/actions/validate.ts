@@ -17,7 +17,7 @@ export interface Validation extends Outcome {
   };
 }
 
-/** Looks for drift and damage. With `shouldFix`, it first mends what can be mended from TODO.md. */
+/** Looks for drift and damage. With `shouldFix`, it first mends what needs no decision of a person. */
 export async function validate(context: Context, shouldFix: boolean): Promise<Validation> {
   const { fixed, failure } = shouldFix ? await mend(context) : { fixed: [], failure: undefined };
 

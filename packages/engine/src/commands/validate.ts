@@ -11,7 +11,9 @@ export const validateGroup: Group = {
     {
       name: "validate",
       help,
-      options: [{ name: "fix", help: "Mend state.json and the plans from TODO.md" }],
+      options: [
+        { name: "fix", help: "Resolve merge conflicts, renumber clashing tasks, and mend state.json and the plans" },
+      ],
       run: (input, context) => validate(context, input.has("fix")),
     },
   ],

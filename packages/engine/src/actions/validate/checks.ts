@@ -14,17 +14,25 @@ export interface Finding {
   fix: string;
   /** What makes it the same finding next time, where the message may change. */
   key?: string;
+  /** The file in which a merge left its markers. */
+  conflictIn?: string;
 }
 
 /** Runs every check. One that throws gives a finding, and the others still run. */
 export async function findAll(context: Context): Promise<Finding[]> {
   const found: Finding[][] = [];
-  for (const check of [settings, storedFiles, styles, errorRegistry, tasks, staleAnchors]) {
+  for (const check of [conflicts, settings, storedFiles, styles, errorRegistry, tasks, staleAnchors]) {
     found.push(await check(context).catch((error: unknown) => [unreadable(error)]));
   }
 
+  // A conflict is the cause of whatever else is wrong with its file.
+  const conflicted = found.flat().flatMap((finding) => finding.conflictIn ?? []);
+  const causes = found.flat().filter(({ code, message, conflictIn }) => {
+    return conflictIn || code !== "VALIDATION_FAILED" || !conflicted.some((path) => message.includes(path));
+  });
+
   // Several checks may stumble over the same file.
-  const byMessage = new Map(found.flat().map((finding) => [finding.message, finding]));
+  const byMessage = new Map(causes.map((finding) => [finding.message, finding]));
   return [...byMessage.values()];
 }
 
@@ -34,6 +42,11 @@ function invalid(message: string, fix: string): Finding {
 
 function unreadable(error: unknown): Finding {
   return invalid(messageOf(error), "Mend that file, or move it away.");
+}
+
+async function conflicts({ board }: Context): Promise<Finding[]> {
+  const found = await board.conflicts();
+  return found.map(({ code, message, fix, path }) => ({ code, message, fix, conflictIn: path }));
 }
 
 async function settings({ workspace }: Context): Promise<Finding[]> {
