@@ -15,8 +15,11 @@ export function toToolUse({ tool, input }: ScriptedCall, cwd: string): ToolUse {
     case "shell":
       return { ...named, kind: "shell", command: String(input.command), cwd, background: false };
     case "write":
-    case "edit":
-      return { ...named, kind: "write", changes: [{ path, isSeenByHost: true }] };
+      return { ...named, kind: "write", changes: [{ path, isSeenByHost: true, content: String(input.content) }] };
+    case "edit": {
+      const edits = [{ from: String(input.from), to: String(input.to) }];
+      return { ...named, kind: "write", changes: [{ path, isSeenByHost: true, edits }] };
+    }
     case "read":
       return { ...named, kind: "read", paths: [path] };
     case "move":

@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import type { JsonObject, ToolUse } from "@idumb/core";
-import { absolutePath, commonToolUse, filesInPatch, readingOf, textOf } from "../shared/tool-input.js";
+import { absolutePath, commonToolUse, filesInPatch, fileWriteOf, readingOf, textOf } from "../shared/tool-input.js";
 
 /** What a call of one of OpenCode 1's tools would do. */
 export function toToolUse(tool: string, args: JsonObject, cwd: string): ToolUse {
@@ -22,7 +22,7 @@ export function toToolUse(tool: string, args: JsonObject, cwd: string): ToolUse 
       return {
         ...named,
         kind: "write",
-        changes: [{ path: absolutePath(cwd, textOf(input.filePath)), isSeenByHost: true }],
+        changes: [fileWriteOf(named, absolutePath(cwd, textOf(input.filePath)))],
       };
     case "apply_patch":
       return { ...named, kind: "write", changes: filesInPatch(cwd, textOf(input.patchText)) };

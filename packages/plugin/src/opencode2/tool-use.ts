@@ -1,7 +1,7 @@
 import { homedir } from "node:os";
 import { resolve } from "node:path";
 import { isJsonObject, type JsonObject, type ToolUse } from "@idumb/core";
-import { absolutePath, commonToolUse, filesInPatch, readingOf, textOf } from "../shared/tool-input.js";
+import { absolutePath, commonToolUse, filesInPatch, fileWriteOf, readingOf, textOf } from "../shared/tool-input.js";
 
 /** What a call of one of OpenCode 2's tools would do. */
 export function toToolUse(tool: string, given: unknown, cwd: string): ToolUse {
@@ -20,7 +20,7 @@ export function toToolUse(tool: string, given: unknown, cwd: string): ToolUse {
       };
     case "edit":
     case "write":
-      return { ...named, kind: "write", changes: [{ path: pathIn(input.path), isSeenByHost: true }] };
+      return { ...named, kind: "write", changes: [fileWriteOf(named, pathIn(input.path))] };
     case "patch":
       return { ...named, kind: "write", changes: filesInPatch(cwd, textOf(input.patchText), withHome) };
     case "read":

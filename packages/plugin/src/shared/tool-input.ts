@@ -18,10 +18,38 @@ export function absolutePath(cwd: string, path: string): string {
 
 /** The files that a patch adds, changes, deletes or moves onto. `expand` reads a path as the host does. */
 export function filesInPatch(cwd: string, patch: string, expand = (path: string): string => path): FileWrite[] {
-  return [...patch.matchAll(PATCH_HEADER)].map(([, verb, path = ""]) => ({
-    path: resolve(cwd, expand(path.trim())),
-    isSeenByHost: verb !== "Move to",
-  }));
+  const headers = [...patch.matchAll(PATCH_HEADER)];
+
+  return headers.map(({ 0: header, 1: verb, 2: path = "", index }, position) => {
+    const next = headers[position + 1];
+    const body = patch.slice(index + header.length, next?.index);
+    const file = { path: resolve(cwd, expand(path.trim())), isSeenByHost: verb !== "Move to" };
+
+    if (verb === "Delete File" || next?.[1] === "Move to") return { ...file, content: "" };
+    if (verb === "Add File") return { ...file, content: linesMarked("+", body) };
+    if (verb === "Move to") return file;
+
+    const hunks = body.split(/^@@.*/m).map((hunk) => ({ from: linesMarked(" -", hunk), to: linesMarked(" +", hunk) }));
+    return { ...file, edits: hunks.filter(({ from, to }) => from !== to) };
+  });
+}
+
+/** A patch's lines that begin with one of these marks, without it. */
+function linesMarked(marks: string, text: string): string {
+  const lines = text.split(/\r?\n/).filter((line) => line !== "" && marks.includes(line.charAt(0)));
+  return lines.map((line) => line.slice(1)).join("\n");
+}
+
+/** What `write` or `edit` does to a file. An edit with nothing to look for writes the whole file. */
+export function fileWriteOf({ tool, input }: Named, path: string): FileWrite {
+  const file = { path, isSeenByHost: true };
+  if (tool === "write") return { ...file, content: textOf(input.content) };
+
+  const from = textOf(input.oldString);
+  const to = textOf(input.newString);
+  return from === ""
+    ? { ...file, content: to }
+    : { ...file, edits: [{ from, to, isEverywhere: input.replaceAll === true }] };
 }
 
 export function readingOf(named: Named, path: string): ToolUse {

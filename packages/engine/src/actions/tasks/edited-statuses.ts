@@ -14,10 +14,9 @@ import type { Project } from "../../project.js";
 import type { Context } from "../context.js";
 import { activate } from "./board.js";
 import { noteStatusChange } from "./history.js";
+import { type KeptTask, putBackLostTasks, TODO_PATH, tasksToKeep } from "./lost.js";
 
 type Act = Call["acts"][number];
-
-const TODO_PATH = /(^|\/)todo\.md$/i;
 
 /** Changes nothing in TODO.md, and makes state.json and the plan agree with it. */
 const FOLLOW_TODO: TaskChange = { by: "user", keepsIndexAbsent: true };
@@ -31,12 +30,14 @@ export type TodoSnapshot = {
   fileStamp?: string | undefined;
   /** The call names TODO.md, so a change to it is certainly the agent's. */
   isNamed: boolean;
+  /** The tasks of which git has no copy, when the call or its inline code names TODO.md. */
+  uncommitted?: KeptTask[] | undefined;
 };
 
 interface TodoReview {
   /** For the model, to go with the call's result. */
   notes: string[];
-  /** For the caller to announce. Their statuses have been put back. */
+  /** For the caller to announce. What they refuse has been put back. */
   refusals: Refusal[];
 }
 
@@ -52,7 +53,11 @@ export async function snapshotTodo(project: Project, acts: Call["acts"]): Promis
     const listed = await project.board.list();
     const tasks = listed.map(({ number, title, status, fields }) => ({ number, title, status, fields }));
 
-    return { tasks, takenAt: Date.now(), fileStamp, isNamed };
+    // Where git runs too, a task that is gone afterwards may be in a commit or a stash.
+    const runsGit = acts.some(({ words, effect }) => words[0] === "git" && effect !== "reads");
+    const uncommitted = !runsGit && (isNamed || writing.some(mentionsTodo)) ? await tasksToKeep(project) : undefined;
+
+    return { tasks, takenAt: Date.now(), fileStamp, isNamed, uncommitted };
   } catch {
     return undefined;
   }
@@ -64,6 +69,12 @@ export async function snapshotTodo(project: Project, acts: Call["acts"]): Promis
  */
 export async function reviewTodoEdits(context: Context, before: TodoSnapshot): Promise<TodoReview> {
   const review: TodoReview = { notes: [], refusals: [] };
+
+  const loss = await putBackLostTasks(context, before.uncommitted ?? []);
+  if (loss) {
+    review.notes.push(loss.message);
+    review.refusals.push(loss);
+  }
 
   // A TODO.md that iDumb cannot read may be none of its business.
   const edits = await editsSince(context, before).catch(() => []);
@@ -120,6 +131,10 @@ function isAgentsWrite({ effect, kind, words }: Act): boolean {
 
 function namesTodo({ writes }: Act): boolean {
   return writes.some(({ name, real }) => TODO_PATH.test(name) || TODO_PATH.test(real));
+}
+
+function mentionsTodo({ kind, words }: Act): boolean {
+  return kind === "inline" && words.some((word) => /\btodo\.md\b/i.test(word));
 }
 
 function stampOfTodo({ workspace, board }: Project): string | undefined {
