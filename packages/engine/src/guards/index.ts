@@ -7,6 +7,7 @@ import { implementing } from "./implementing.js";
 import { leavingProject } from "./leaving-project.js";
 import { repetition } from "./repetition.js";
 import { styleFiles } from "./style-files.js";
+import { taskList } from "./task-list.js";
 
 export const GUARDS: readonly Guard[] = [
   gateGuard(judgeActiveTask),
@@ -19,6 +20,7 @@ export const GUARDS: readonly Guard[] = [
   leavingProject,
   repetition,
   styleFiles,
+  taskList,
 ];
 
 /** Asks every guard. `onFault` gives the verdict of one that fails, so that it takes no other's with it. */
