@@ -6,6 +6,8 @@ export interface Refused {
   refusal: Refusal;
   /** What the check or build printed, with iDumb's markers escaped. Empty when there is nothing to show. */
   output: string;
+  /** The check or build used up its whole time limit. */
+  isTimeout?: boolean;
 }
 
 export function refused(refusal: Refusal, output = ""): Refused {

@@ -8,6 +8,7 @@ import { ErrorRegistry } from "../errors/registry/index.js";
 import { findSorries, isLeanProject } from "../lean/index.js";
 import type { Task } from "../todo/types.js";
 import { runTaskCheck } from "./check.js";
+import { fixCheck } from "./fixed-check.js";
 
 /** Records each `sorry` that is there when a task first starts, so that only later ones count as new. */
 export async function recordSorries(workspace: Workspace, number: number): Promise<void> {
@@ -18,10 +19,12 @@ export async function recordSorries(workspace: Workspace, number: number): Promi
   if (!sorries) await ledger.annotate({ sorries: await findSorries(workspace.root) });
 }
 
-/** Runs a task's check before its first attempt, to tell old failures from new ones. Later calls do nothing. */
+/** Fixes the check for a step. Before a task's first attempt it also runs it, to tell old failures from new ones. */
 export async function recordBaseline(context: WorkflowContext, task: Task): Promise<void> {
   const { workspace } = context;
   const ledger = new TaskLedger(workspace, task.number);
+  const plan = await fixCheck(workspace, task.number);
+
   const { failedBefore } = await ledger.notes();
   if (failedBefore !== undefined) return;
 
@@ -31,12 +34,16 @@ export async function recordBaseline(context: WorkflowContext, task: Task): Prom
   context.onProgress?.(`Task ${task.number}: running the check before the work begins.`);
   if (await errorsOfTask(workspace, task)) return recordKnownErrors(context, ledger);
 
-  const { verdict } = await runTaskCheck(context, task);
-  if (verdict !== "aborted") await ledger.annotate({ failedBefore: verdict === "failed" || verdict === "timeout" });
+  const { verdict } = await runTaskCheck(context, task, plan);
+  if (verdict === "aborted") return;
+
+  const timedOutBefore = verdict === "timeout";
+  await ledger.annotate({ failedBefore: verdict === "failed" || timedOutBefore, timedOutBefore });
 }
 
 async function recordKnownErrors(context: WorkflowContext, ledger: TaskLedger): Promise<void> {
   const report = await buildProject(context);
+  await ledger.annotate({ timedOutBefore: report.ending === "timeout" });
   if (buildFaultOf(report)) return;
 
   const { book } = await new ErrorRegistry(context.workspace).update(report);

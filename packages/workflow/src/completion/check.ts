@@ -1,4 +1,12 @@
-import { type CheckResult, escapeMarkers, Refusal, runCheck, runProgram } from "@idumb/core";
+import {
+  type CheckPlan,
+  type CheckResult,
+  escapeMarkers,
+  Refusal,
+  runCheck,
+  runCheckPlan,
+  runProgram,
+} from "@idumb/core";
 import { TaskLedger } from "../commit/index.js";
 import type { WorkflowContext } from "../context.js";
 import { languageKey } from "../languages.js";
@@ -9,22 +17,26 @@ import { type CompletionVerdict, verified } from "./verdict.js";
 const CHECK_SETTING = "workflow.checkCommand";
 
 /** Runs the project's check. A Lean task must first pass `lake build`. */
-export async function runTaskCheck({ workspace, signal }: WorkflowContext, task: Task): Promise<CheckResult> {
-  const { checkCommand, checkTimeoutSeconds } = workspace.settings.workflow;
+export async function runTaskCheck(
+  { workspace, signal }: WorkflowContext,
+  task: Task,
+  plan: CheckPlan,
+): Promise<CheckResult> {
+  const { checkTimeoutSeconds } = workspace.settings.workflow;
   const options = { timeoutMs: checkTimeoutSeconds * 1000, signal };
 
   if (isLeanTask(task)) {
     const built = await runCheck(workspace.root, { ...options, command: { program: "lake", args: ["build"] } });
-    if (built.verdict !== "passed" || !checkCommand) return built;
+    if (built.verdict !== "passed" || !plan.command) return built;
   }
 
-  return runCheck(workspace.root, { ...options, command: checkCommand });
+  return runCheckPlan(workspace.root, plan, options);
 }
 
-export async function judgeByCheck(context: WorkflowContext, task: Task): Promise<CompletionVerdict> {
+export async function judgeByCheck(context: WorkflowContext, task: Task, plan: CheckPlan): Promise<CompletionVerdict> {
   const { workspace } = context;
   context.onProgress?.(`Task ${task.number}: running the check.`);
-  const { verdict, command, output } = await runTaskCheck(context, task);
+  const { verdict, command, output } = await runTaskCheck(context, task, plan);
 
   if (verdict === "passed") return verified(`\`${command}\` passed.`);
   if (verdict === "none")
@@ -32,12 +44,18 @@ export async function judgeByCheck(context: WorkflowContext, task: Task): Promis
   if (verdict === "aborted") return refused(interrupted(command));
   if (verdict === "missing") return refused(unavailable(command, CHECK_SETTING));
 
-  const how = verdict === "timeout" ? `took over ${workspace.settings.workflow.checkTimeoutSeconds} s` : "failed";
   const { failedBefore } = await new TaskLedger(workspace, task.number).notes();
   const history = failedBefore ? " It was already failing before the task began." : "";
   const printed = escapeMarkers(output);
 
-  const reason = `\`${command}\` ${how}, so task ${task.number} is not completed.${history}`;
+  if (verdict === "timeout") {
+    const seconds = workspace.settings.workflow.checkTimeoutSeconds;
+    const cause = `\`${command}\` took over ${seconds} s: it may be in watch mode, wait for input, or hang.`;
+    const advice = `If your change made it hang, fix that. Otherwise ask the user to set ${CHECK_SETTING} to a command that ends, or to raise workflow.checkTimeoutSeconds. Its output:\n${printed}`;
+    return { ...refused(new Refusal("CHECK_FAILED", cause + history, advice), printed), isTimeout: true };
+  }
+
+  const reason = `\`${command}\` failed, so task ${task.number} is not completed.${history}`;
   const next = `Fix the cause and try again, or report what blocks you. Its output:\n${printed}`;
   return refused(new Refusal("CHECK_FAILED", reason, next), printed);
 }

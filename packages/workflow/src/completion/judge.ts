@@ -8,6 +8,7 @@ import type { Task } from "../todo/types.js";
 import { judgeByCheck } from "./check.js";
 import { claimRefusal } from "./claims.js";
 import { judgeByRebuild } from "./error-group.js";
+import { currentCheck, fixedCheck } from "./fixed-check.js";
 import { newSorryRefusal } from "./sorries.js";
 import type { CompletionVerdict } from "./verdict.js";
 
@@ -35,7 +36,10 @@ export async function judgeCompletion(
   if (sorry) return refused(sorry);
 
   const errors = await errorsOfTask(workspace, task);
-  return errors ? judgeByRebuild(context, task.number, errors) : judgeByCheck(context, task);
+  if (errors) return judgeByRebuild(context, task.number, errors);
+
+  const fixed = asker === "step" ? await fixedCheck(workspace, task.number) : undefined;
+  return judgeByCheck(context, task, fixed ?? (await currentCheck(workspace, task.number)));
 }
 
 /**

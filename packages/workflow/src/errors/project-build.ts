@@ -29,7 +29,8 @@ export function buildFaultOf({ ending, command, diagnostics, tail }: BuildReport
   const output = escapeMarkers(tail) || "(nothing)";
   if (ending === "timeout") {
     const reason = `\`${command}\` ran out of time. Nothing was resolved.`;
-    return refused(new Refusal("TIMEOUT", reason, `Raise errors.timeoutSeconds. Its output ends:\n${output}`), output);
+    const next = `Raise errors.timeoutSeconds. Its output ends:\n${output}`;
+    return { ...refused(new Refusal("TIMEOUT", reason, next), output), isTimeout: true };
   }
 
   const hasErrors = diagnostics.some(({ severity }) => severity === "error");

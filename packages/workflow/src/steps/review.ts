@@ -10,6 +10,8 @@ import type { StepAnswer, StepJob } from "./table.js";
 const MAX_STALLED_ROUNDS = 3;
 /** Even an agent that makes steady progress is stopped somewhere. */
 const MAX_ROUNDS = 30;
+/** How often a step waits out the time limit of its check, the run before the work included. */
+const MAX_TIMEOUTS = 2;
 
 /** What the reviews of one step's answers have found so far. It is plain data, which `reviewAnswer` updates. */
 export interface ReviewProgress {
@@ -22,6 +24,8 @@ export interface ReviewProgress {
   verifiedSentence?: string | undefined;
   /** What the check printed, while it fails. */
   checkOutput: string;
+  /** How often the check has run out of time. */
+  timeouts?: number;
 }
 
 /** `again` goes back to the agent, and `refusal` ends the step. With neither, the answer stands. */
@@ -58,6 +62,7 @@ export async function reviewAnswer(
 
     // The agent can do nothing about a missing program, or about a check that the user stopped.
     if (refusal.code === "TOOL_UNAVAILABLE" || refusal.code === "INTERRUPTED") return { refusal };
+    if ((job.progress.timeouts ?? 0) >= MAX_TIMEOUTS) return { refusal };
   }
 
   // Changed files count as progress only in work that the agent itself calls unfinished.
@@ -103,6 +108,11 @@ async function checkWork(
   await ledger.absorb(own);
 
   if (verdict.kind === "refused") {
+    if (verdict.isTimeout) {
+      const { timedOutBefore } = await ledger.notes();
+      progress.timeouts = (progress.timeouts ?? (timedOutBefore ? 1 : 0)) + 1;
+    }
+
     // No check runs over open subtasks, so the output of the last one still stands.
     if (verdict.refusal.code !== "BROKEN_LINK") progress.checkOutput = verdict.output;
     return verdict.refusal;
