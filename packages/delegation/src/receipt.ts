@@ -18,12 +18,19 @@ export function receiptOf({ files, check }: Work, status: Outcome["status"], unt
   const lines = [
     listed("Changed", having(true)),
     listed("Uncertain, since other work ran at the same time", having(false)),
-    check &&
-      `Last check: \`${excerpt(check.command, 160)}\` ${check.exit === null ? "was stopped" : check.isMasked && check.exit === 0 ? "ran, with its exit code hidden by the next command" : `exited ${check.exit}`}${check.isOutdated ? ", before the last change" : ""}`,
+    check && checkLine(check),
     check && check.exit !== 0 && status === "success" && "Warning: it finished although its last check failed.",
     listed("Warning: claimed, but never touched", untouched),
   ].filter(Boolean);
   return lines.length > 0 ? frame("RECEIPT", escapeMarkers(lines.join("\n"))) : "";
+}
+
+function checkLine({ command, exit, isMasked, isOutdated }: NonNullable<Work["check"]>): string {
+  let result = `exited ${exit}`;
+  if (exit === null) result = "was stopped";
+  if (exit === 0 && isMasked) result = "ran, with its exit code hidden by the next command, so its result is unknown";
+
+  return `Last check: \`${excerpt(command, 160)}\` ${result}${isOutdated ? ", before the last change" : ""}`;
 }
 
 function listed(label: string, paths: readonly string[]): string | undefined {

@@ -1,5 +1,5 @@
 import type { Settings } from "@idumb/core";
-import type { Call } from "@idumb/enforcement";
+import { type Call, exitProvesSuccess, type Step } from "@idumb/enforcement";
 import type { CheckRun } from "../session-state.js";
 
 /** The call's command, if it runs a test or a build. */
@@ -8,13 +8,13 @@ export function checkIn(call: Call | undefined, { workflow, errors }: Settings):
   const { command, acts } = call;
 
   const configured = [workflow.checkCommand, errors.command].flatMap((check) => check || []);
-  if (configured.includes(command.trim())) return { command, isMasked: false };
-
   const isConfigured = (spelling: string): boolean =>
     configured.some((check) => `${spelling} `.startsWith(`${check} `));
-  const at = acts.findLastIndex(({ kind, spellings }) => kind === "check" || spellings.some(isConfigured));
-  if (at < 0) return undefined;
+  const isCheck = ({ kind, spellings }: Pick<Step, "kind" | "spellings">): boolean =>
+    kind === "check" || spellings.some(isConfigured);
 
-  const isFollowed = acts.slice(at + 1).some(({ words }) => words.length > 0);
-  return { command, isMasked: isFollowed && /[|;\n]/.test(command) && !command.includes("pipefail") };
+  if (acts.some(isCheck)) return { command, isMasked: !exitProvesSuccess(command, isCheck) };
+
+  // The user's own line, made of programs that iDumb does not know, is the check as a whole.
+  return configured.includes(command.trim()) ? { command, isMasked: false } : undefined;
 }
