@@ -36,7 +36,7 @@ export class Deadlines {
 
 function advanceRun(runtime: Runtime, run: Run, now: number): void {
   const limits = runtime.workspace.settings.delegation;
-  const activity = activityOf(runtime, run);
+  const activity = activityOf(runtime, run, now);
 
   run.clock = advance(run.clock, now - run.tickedAt, activity);
   run.tickedAt = now;
@@ -53,11 +53,12 @@ function advanceRun(runtime: Runtime, run: Run, now: number): void {
   }
 }
 
-function activityOf({ memory }: Runtime, run: Run): Activity {
+function activityOf({ memory }: Runtime, run: Run, now: number): Activity {
   // Until it has a child, the call may be waiting for the user's permission.
   const isWaiting = ({ record, waits }: Run): boolean => !record.childSession || waits.length > 0;
   if (run.isUnderReview || withDescendants(memory.runs, run).some(isWaiting)) return "paused";
 
   const child = memory.sessions.get(run.record.childSession ?? "");
-  return run.hasSpoken || child.openCalls.length > 0 ? "working" : "silent";
+  const isProviderBusy = now < (run.retriesAt ?? 0) || (run.unfinishedCalls ?? []).length > 0;
+  return run.hasSpoken || isProviderBusy || child.openCalls.length > 0 ? "working" : "silent";
 }

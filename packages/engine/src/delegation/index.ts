@@ -48,6 +48,18 @@ export class DelegationHandle {
     this.run.hasSpoken = true;
   }
 
+  /** The child's provider failed, and the host tries again at this time (epoch ms). The wait is not silence. */
+  providerRetries(at: number): void {
+    this.run.retriesAt = at;
+    this.run.unfinishedCalls = [];
+  }
+
+  /** For a host that tells when a call's arguments begin and end, and nothing between. That time is not silence. */
+  argumentsStreaming(call: string, isStreaming: boolean): void {
+    const others = (this.run.unfinishedCalls ?? []).filter((other) => other !== call);
+    this.run.unfinishedCalls = isStreaming ? [...others, call] : others;
+  }
+
   /** The child waits for the user, which does not count against its time. `wish` completes "it needs …". */
   childAsked(question: string, wish: string): void {
     if (this.run.waits.includes(question)) return;

@@ -34,6 +34,10 @@ export interface Run {
   tickedAt: number;
   /** The child's model has sent something since the last tick. */
   hasSpoken: boolean;
+  /** When the host will try the child's provider again, in epoch milliseconds. */
+  retriesAt?: number;
+  /** The ids of the calls whose arguments the child's model is still sending. */
+  unfinishedCalls?: string[];
   /** The ids of the child's open questions to the user. */
   waits: string[];
   /** iDumb itself is at work on the child's answer. */

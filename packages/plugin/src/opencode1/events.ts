@@ -48,6 +48,11 @@ export function noticeEvent(adapter: Adapter, { type, properties }: HostEvent): 
     case "message.part.delta":
       delegation?.childSpoke();
       break;
+    case "session.status": {
+      const status = properties.status as { type: string; next: number };
+      if (status.type === "retry") delegation?.providerRetries(status.next);
+      break;
+    }
     case "permission.asked":
       delegation?.childAsked(String(properties.id), `permission (${properties.permission})`);
       break;
@@ -78,7 +83,11 @@ function noticeMessage({ engine, connection }: Adapter, info: MessageInfo): void
 function noticePart(adapter: Adapter, part: Part): void {
   const { engine } = adapter;
 
-  engine.delegations.ofChild(part.sessionID)?.childSpoke();
+  const delegation = engine.delegations.ofChild(part.sessionID);
+  delegation?.childSpoke();
+  // The host sends no event for a piece of a call's arguments. The part stays pending until the last has come.
+  if (part.tool) delegation?.argumentsStreaming(part.id, part.state?.status === "pending");
+
   if (part.tool === "task") engine.faults.inBackground("delegation", () => followTask(adapter, part));
   noticeFailure(adapter, part);
 }

@@ -62,6 +62,13 @@ async function noticeEvent(adapter: Adapter, event: HostEvent): Promise<void> {
       await endCall(adapter, id, call, { text: (data.error as { message: string }).message, isFailure: true });
       break;
     }
+    case "session.retry.scheduled":
+      delegation?.providerRetries(Number(data.at));
+      break;
+    case "session.tool.input.started":
+    case "session.tool.input.ended":
+      delegation?.argumentsStreaming(String(data.id), type.endsWith(".started"));
+      break;
     case "permission.asked":
       delegation?.childAsked(String(data.id), `permission (${data.action})`);
       break;
