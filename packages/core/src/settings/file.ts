@@ -2,6 +2,7 @@ import { readFileSync, statSync } from "node:fs";
 import { messageOf } from "../errors.js";
 import { ABSENT, stampOf } from "../storage/stamp.js";
 import { decodeText } from "../text.js";
+import { whenUnreadable } from "./damaged.js";
 import { type ParsedSettings, parseSettings } from "./parse.js";
 
 const MAX_BYTES = 1_000_000;
@@ -25,8 +26,8 @@ export class SettingsFile {
       this.adopt(text, () => parseSettings(text));
       this.stamp = stamp;
     } catch (error) {
-      const problem = `The file cannot be read (${messageOf(error)}); the defaults are used.`;
-      this.adopt(problem, () => ({ ...parseSettings(""), problems: [problem] }));
+      const cause = messageOf(error);
+      this.adopt(cause, () => whenUnreadable(cause, this.parsed.settings));
       this.stamp = undefined;
     }
     return this.parsed;

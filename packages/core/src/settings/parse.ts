@@ -3,6 +3,7 @@ import * as z from "zod";
 import { isJsonObject, type JsonObject } from "../json.js";
 import { describeIssue } from "../schemas/record.js";
 import { excerpt } from "../text.js";
+import { limitsInDamagedText, whenUnreadable } from "./damaged.js";
 import { type Settings, settingsSchema } from "./schema.js";
 import { simplify, unknownKeyProblem } from "./unknown-keys.js";
 
@@ -19,7 +20,7 @@ export function parseSettings(text: string): ParsedSettings {
   } catch (error) {
     // The parser recurses, so deep nesting overflows the stack.
     if (!(error instanceof RangeError)) throw error;
-    return { settings: settingsSchema.parse({}), problems: ["The file is nested too deeply; the defaults are used."] };
+    return whenUnreadable("it is nested too deeply");
   }
 }
 
@@ -34,7 +35,10 @@ function readSettings(text: string): ParsedSettings {
   }
   if (!isJsonObject(raw)) problems.push("The file must hold a JSON object; the defaults are used.");
   const good = keepGood(settingsSchema, isJsonObject(raw) ? raw : {}, [], problems);
-  return { settings: settingsSchema.parse(good), problems };
+  const settings = settingsSchema.parse(good);
+
+  if (error) settings.roles = { ...settings.roles, ...limitsInDamagedText(text) };
+  return { settings, problems };
 }
 
 function keepGood(group: z.ZodObject, raw: JsonObject, path: string[], problems: string[]): JsonObject {

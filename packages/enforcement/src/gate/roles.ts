@@ -35,7 +35,7 @@ export function roleOf(agent: string, paths: readonly Grant[], chosen: Settings[
   const names = Object.keys(chosen);
   const name = names.includes(agent) ? agent : names.find((key) => key.trim().toLowerCase() === agent.toLowerCase());
   const deniesEdit = paths.findLast(({ pattern }) => isBlanket(pattern))?.action === "deny";
-  return (name && chosen[name]) || KNOWN.get(agent) || (deniesEdit ? "reviewer" : "builder");
+  return (name && chosen[name]) || KNOWN.get(agent) || chosen["*"] || (deniesEdit ? "reviewer" : "builder");
 }
 
 /** The actors whose limits bind a call. `chain` holds the caller, then the agents above it. */
