@@ -2,6 +2,7 @@ import { once } from "node:events";
 import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
 import { json } from "node:stream/consumers";
+import { setTimeout as sleep } from "node:timers/promises";
 import type { Dialect } from "./driver.js";
 import type { Reply } from "./replies.js";
 import { type ModelRequest, type RequestBody, viewRequest } from "./request.js";
@@ -57,13 +58,15 @@ export class ModelServer {
     const request = viewRequest((await json(incoming)) as RequestBody, incoming.headers, this.dialect);
     const reply = await answerer(request);
     const text = request.kind === "compaction" && reply.text ? this.dialect.summary(reply.text) : reply.text;
-    stream(response, { ...reply, text }, this.dialect);
+    await stream(response, { ...reply, text }, this.dialect);
   }
 }
 
-function stream(response: ServerResponse, reply: Awaited<ReturnType<Answerer>>, dialect: Dialect): void {
+async function stream(response: ServerResponse, reply: Awaited<ReturnType<Answerer>>, dialect: Dialect): Promise<void> {
   if (reply.status) {
-    response.writeHead(reply.status, { "content-type": "application/json", "retry-after-ms": "10" });
+    if (reply.retryAfterSeconds) response.setHeader("retry-after", reply.retryAfterSeconds);
+    else response.setHeader("retry-after-ms", 10);
+    response.writeHead(reply.status, { "content-type": "application/json" });
     response.end(JSON.stringify({ error: { message: "scripted failure" } }));
     return;
   }
@@ -77,8 +80,15 @@ function stream(response: ServerResponse, reply: Awaited<ReturnType<Answerer>>, 
   if (reply.hang) return;
   const calls = (reply.calls ?? []).map(dialect.translate);
   for (const [index, { tool, args }] of calls.entries()) {
-    const called = { name: tool, arguments: JSON.stringify(args) };
+    const text = JSON.stringify(args);
+    const [first, ...rest] = reply.argumentSeconds ? [...text] : [text];
+
+    const called = { name: tool, arguments: first };
     send({ tool_calls: [{ index, id: reply.callIds?.[index], type: "function", function: called }] });
+    for (const piece of rest) {
+      await sleep(((reply.argumentSeconds ?? 0) * 1000) / rest.length);
+      send({ tool_calls: [{ index, function: { arguments: piece } }] });
+    }
   }
   const tokens = reply.tokens ?? 100;
   send({}, calls.length > 0 ? "tool_calls" : "stop", {

@@ -34,6 +34,10 @@ export interface Reply {
   hang?: boolean;
   /** Fails with this HTTP status. The host retries 429 and 5xx, and each retry takes a reply. */
   status?: number;
+  /** How long a failure asks the host to wait. */
+  retryAfterSeconds?: number;
+  /** Sends each call's arguments in pieces, over this time. */
+  argumentSeconds?: number;
 }
 
 /** `index` counts the requests that this script has answered for the session. */
