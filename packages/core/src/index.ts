@@ -4,6 +4,7 @@ export { ChangeLedger, changeLedgerSchema } from "./changes/ledger.js";
 export { innerRepositoryOf } from "./changes/paths.js";
 export { ChangeTracker, type FileChange, type TrackedCall } from "./changes/tracker.js";
 export { detectCheck } from "./checks/detect.js";
+export { type CheckPlan, checkPlanSchema, filesOfPlan, planCheck, runCheckPlan } from "./checks/plan.js";
 export { type CheckResult, runCheck } from "./checks/run.js";
 export { type ErrorKind, errnoOf, IdumbError, messageOf } from "./errors.js";
 export { splitFrontMatter } from "./front-matter.js";
