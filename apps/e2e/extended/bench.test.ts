@@ -43,3 +43,16 @@ test("the table takes each ratio within its round, and marks a missed target", (
     "1.15× (1.00 to 1.20), on 300 MB: missed",
   ]);
 });
+
+test("with no rounds, the table has only the large repository, which has a target of its own", () => {
+  const times = (named, script) => ({ named: [{ bare: 500, idumb: named }], script: [{ bare: 500, idumb: script }] });
+  const large = { tracked: times(500, 625), untracked: times(600, 650) };
+
+  const lines = report([{ title: "OpenCode", rounds: [], large }]).split("\n");
+  expect(lines.slice(2).map((line) => line.split("|")[3].trim())).toEqual([
+    "1.00× (1.00 to 1.00), on 500 ms",
+    "1.20× (1.20 to 1.20), on 500 ms",
+    "1.25× (1.25 to 1.25), on 500 ms",
+    "1.30× (1.30 to 1.30), on 500 ms: missed",
+  ]);
+});

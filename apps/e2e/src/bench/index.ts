@@ -8,18 +8,20 @@ import {
   wholeNumber,
 } from "../harness/index.js";
 import { launch } from "../harness/processes.js";
+import { timeLargeRepository } from "./large-repository.js";
 import { type Measures, type Pair, playRound, warmUp } from "./round.js";
 import { type Column, figure, report } from "./table.js";
 
 const USAGE = `Usage: pnpm bench [--rounds <n>] [--opencode <1|2>]
   --rounds    Rounds on each host, default 4. An even number lets each side go first equally often.
+              With 0, only the large repository is measured.
   --opencode  Measures only this version. By default, both.`;
 
 function readOptions(): { rounds: number; versions: HostVersion[] } {
   const options = { rounds: { type: "string" }, opencode: { type: "string" } } as const;
 
   return readArguments(USAGE, { options }, ({ rounds = "4", opencode }) => ({
-    rounds: wholeNumber("--rounds", rounds, 1, 999),
+    rounds: wholeNumber("--rounds", rounds, 0, 999),
     versions: opencode === undefined ? [1, 2] : [hostVersion(opencode)],
   }));
 }
@@ -45,7 +47,9 @@ async function measure(version: HostVersion, count: number): Promise<Column> {
       console.error(`${title}: round ${round} of ${count}`);
       rounds.push(await playRound({ bare, idumb }, round % 2 === 0));
     }
-    return { title, rounds };
+
+    console.error(`${title}: large repository`);
+    return { title, rounds, large: await timeLargeRepository({ bare, idumb }) };
   } finally {
     await Promise.all([bare.stop(), idumb.stop()]);
   }

@@ -13,11 +13,11 @@ export class Trial {
     readonly child: ChildProcess,
     /** Until the process listens. It has been told of no project by then, so it has loaded no plugin. */
     readonly bootMs: number,
-    private readonly hasIdumb: boolean,
+    readonly hasIdumb: boolean,
   ) {}
 
-  static async start(host: Host, hasIdumb: boolean): Promise<Trial> {
-    const project = await host.project({ idumb: hasIdumb, files: projectFiles() });
+  static async start(host: Host, hasIdumb: boolean, options?: Parameters<Host["project"]>[0]): Promise<Trial> {
+    const project = await host.project({ idumb: hasIdumb, files: projectFiles(), ...options });
 
     const startedAt = performance.now();
     const { child } = (await host.server()).process;
