@@ -1,6 +1,6 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { bash, until, useHost } from "../src/harness/index.js";
+import { bash, edit, until, useHost, write } from "../src/harness/index.js";
 import { Session, type SessionProject } from "../src/harness/session.js";
 
 const host = useHost();
@@ -51,4 +51,21 @@ test("a fork, and a fork of that, have their origin's session rules", async () =
   expect(turn.first.system).toContain("Make no markers");
   expect([turn.results[0], project.exists("marker")]).toEqual([expect.stringContaining("ANCHOR_DENIED"), false]);
   expect((await (await project.session()).say("Three")).first.system).not.toContain("Make no markers");
+});
+
+test("an agent can edit TODO.md, but cannot lose its uncommitted tasks", async () => {
+  const project = await host.project();
+  await project.cli("task", "add", "Mine");
+  const before = project.read("TODO.md");
+  const session = await project.session();
+
+  const losses = [write("TODO.md", "- [ ] My plan\n"), edit("TODO.md", "### 1. Mine\n", ""), bash("rm TODO.md")];
+  const refused = await session.say("Tidy up", { replies: [...losses, "done"] });
+  expect(refused.results).toEqual(losses.map(() => expect.stringMatching(/PROTECTED_FILE.*1\. Mine/)));
+  expect(project.read("TODO.md")).toBe(before);
+
+  const unforeseen = bash(`node -e "fs.writeFileSync('TODO.md', '')"`);
+  const turn = await session.say("Go on", { replies: [unforeseen, edit("TODO.md", "Mine", "Renamed"), "done"] });
+  expect(turn.results[0]).toContain("put back");
+  expect((await project.cli("task", "list")).stdout).toBe("1. Renamed [NOT STARTED]\n");
 });
