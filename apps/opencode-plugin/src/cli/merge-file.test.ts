@@ -1,7 +1,7 @@
 import { spawnSync } from "node:child_process";
 import * as fs from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { beforeEach, expect, test } from "vitest";
 
@@ -55,6 +55,9 @@ test("two branches that each add an anchor and a task merge cleanly, or with --f
   idumb("init");
   onBranch("a", addAnchorAndTask);
   onBranch("b", addAnchorAndTask);
+
+  // git exits with 1 when no committed file holds the text.
+  expect(git("grep", "-F", "-e", root, "-e", dirname(CLI), "a", "b").status).toBe(1);
 
   for (const way of ["merge", "rebase", "cherry-pick"]) {
     git("checkout", "-qb", way, "b");

@@ -113,6 +113,7 @@ test.each(["--no-rebase", "--rebase"])(
     const report = await clone.board.fix();
 
     expect(report.join("\n")).not.toContain("Check that");
+    expect(report.join("\n")).toContain("Its folder is now .opencode/specs/4_mine.");
     expect((await clone.list()).sort()).toEqual(["1 First", "2 up", "3 after up", "4 mine", "5 after mine"]);
     expect((await clone.board.get(3)).dependencies).toEqual([1, 2]);
     expect((await clone.board.get(5)).dependencies).toEqual([1, 4]);

@@ -57,8 +57,11 @@ export async function planRenumbering(todo: Snapshot, numbers: TaskNumbers): Pro
     }
   }
 
-  const report = [...moves.values()].map(({ task, number }) => {
-    return `Renumbered task ${task.number} (${excerpt(task.title, 60)}) to ${number}.`;
+  const report = [...moves.values()].map(({ task, number, folder }) => {
+    const renumbered = `Renumbered task ${task.number} (${excerpt(task.title, 60)}) to ${number}.`;
+
+    // `git commit -a` would record only that the old folder is gone.
+    return folder ? `${renumbered} Its folder is now ${SPECS}/${folder.to}. Stage it with \`git add\`.` : renumbered;
   });
 
   const changes = new Map<number, Renumbering>();
