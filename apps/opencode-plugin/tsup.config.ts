@@ -1,4 +1,4 @@
-import { rm, writeFile } from "node:fs/promises";
+import { readFile, rm, writeFile } from "node:fs/promises";
 import { resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { defineConfig } from "tsup";
@@ -13,10 +13,21 @@ async function writeSettingsSchema(outDir: string): Promise<void> {
   await rm(entry);
 }
 
+/** The entry must load when any other file is missing. esbuild makes it import a chunk of helpers that it never uses. */
+async function dropUnusedImports(outDir: string): Promise<void> {
+  const entry = resolve(outDir, "index.js");
+  const code = await readFile(entry, "utf8");
+
+  await writeFile(entry, code.replaceAll(/import"\.\/chunk-\w+\.js";/g, ""));
+}
+
 export default defineConfig(({ outDir = "dist" }) => ({
   ...library,
   entry: ["src/index.ts", "src/tui.ts", "src/cli.ts", "src/settings-schema.ts"],
-  onSuccess: () => writeSettingsSchema(outDir),
+  async onSuccess() {
+    await writeSettingsSchema(outDir);
+    await dropUnusedImports(outDir);
+  },
   publicDir: "assets",
   noExternal: [/./],
   // Bundled CommonJS dependencies call `require` for Node's own modules.

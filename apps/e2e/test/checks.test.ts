@@ -1,7 +1,20 @@
 import { spawnSync } from "node:child_process";
-import { chmodSync } from "node:fs";
+import { chmodSync, cpSync, readdirSync, rmSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "vitest";
-import { bash, block, hang, parallel, returns, task, until, useHost, write } from "../src/harness/index.js";
+import {
+  bash,
+  block,
+  bundleFolder,
+  hang,
+  parallel,
+  read,
+  returns,
+  task,
+  until,
+  useHost,
+  write,
+} from "../src/harness/index.js";
 
 const host = useHost();
 
@@ -83,4 +96,20 @@ test("a comment about pipefail does not make a piped failure pass", async () => 
   });
 
   expect(block(turn.results[0], "RECEIPT")).toContain("its result is unknown");
+});
+
+test("with the bundle's shared code missing, agents can only read, and are told why", async () => {
+  const copy = join(host.folder, "broken-idumb");
+  const files = { "a.txt": "hello" };
+  const project = await host.project({ idumb: false, config: { plugin: [copy] }, files });
+  cpSync(bundleFolder(), copy, { recursive: true });
+  const parts = readdirSync(join(copy, "dist")).filter((name) => name.startsWith("chunk-"));
+  for (const name of parts) rmSync(join(copy, "dist", name));
+
+  const replies = [write("b.txt"), bash("touch c.txt"), read("a.txt"), "ok"];
+  const { results } = await (await project.session()).say("Go", { replies });
+
+  const refused = expect.stringContaining("install is broken");
+  expect(results).toEqual([refused, refused, expect.stringContaining("hello")]);
+  expect([project.exists("b.txt"), project.exists("c.txt")]).toEqual([false, false]);
 });
