@@ -4,7 +4,7 @@ import { runGit } from "../git.js";
 import type { RunResult } from "../process/run.js";
 import { excerpt } from "../text.js";
 import { ABSENT } from "./fingerprint.js";
-import { innerRepositoryOf, tidy } from "./paths.js";
+import { covers, innerRepositoryOf, tidy } from "./paths.js";
 
 /** What git says of a project and its submodules. Paths are relative to the project's root. */
 export interface Status {
@@ -25,7 +25,7 @@ const MAX_PATHSPECS = 100;
 const SUBMODULE_MODE = "160000";
 const FIELDS_BEFORE_PATH: Record<string, number> = { "1": 8, u: 10, "?": 1, "!": 1 };
 const STATUS = ["status", "--porcelain=v2", "-z", "--branch", "--no-ahead-behind", "--no-renames"];
-const STATUS_DETAIL = ["--untracked-files=normal", "--ignored=matching", "--ignore-submodules=none"];
+const STATUS_DETAIL = ["--untracked-files=normal", "--ignore-submodules=none"];
 
 /** Undefined where there is no git, no repository, or `root` is ignored. Rejects if git fails in any other way. */
 export async function readStatus(root: string, scope: readonly string[] = ["."]): Promise<Status | undefined> {
@@ -39,15 +39,32 @@ export async function readStatus(root: string, scope: readonly string[] = ["."])
     return inner ?? path;
   });
 
-  const status = await readOneRepository(root, outerScope);
-  if (!status) return undefined;
+  const status = await readOneRepository(root, "matching", outerScope.map(literal));
+  if (status) await addInnerRepositories(root, status, innerScopes);
 
-  for (const folder of new Set([...status.submodules.keys(), ...innerScopes.keys()])) {
-    const isCheckedOut = existsSync(join(root, folder, ".git"));
-    const inner = isCheckedOut ? await readStatus(join(root, folder), innerScopes.get(folder)) : undefined;
-    if (inner) addInner(status, folder, inner);
-  }
   return status;
+}
+
+/**
+ * As `readStatus` for the whole project, but git does not search `folders` for ignored files, which takes a visit to
+ * every name in them. Undefined unless each of them is still a folder with no tracked file.
+ */
+export async function readStatusAround(root: string, folders: readonly string[]): Promise<Status | undefined> {
+  const exclusions = folders.map((folder) => `:(literal,exclude)${folder}`);
+  const [inside, around] = await Promise.all([
+    readOneRepository(root, "no", folders.map(literal)),
+    readOneRepository(root, "matching", [literal("."), ...exclusions]),
+  ]);
+
+  const areUntracked = inside?.dirty.size === 0 && folders.every((folder) => inside.untrackedFolders.includes(folder));
+  if (!around || !areUntracked) return undefined;
+
+  // When a folder above has become untracked too, git names that one, and it stands for all that it holds.
+  const named = new Set(around.untrackedFolders);
+  around.untrackedFolders.push(...folders.filter((folder) => !covers(named, folder)));
+
+  await addInnerRepositories(root, around, new Map());
+  return around;
 }
 
 /** The paths that differ between two commits, each with its blob id in the first. */
@@ -64,8 +81,17 @@ export async function readCommitted(root: string, from?: string, to?: string): P
   return blobs;
 }
 
-async function readOneRepository(root: string, scope: readonly string[]): Promise<Status | undefined> {
-  const result = await git(root, [...STATUS, ...STATUS_DETAIL, "--", ...scope]);
+/** A pathspec in which no character is a pattern. */
+function literal(path: string): string {
+  return `:(literal)${path}`;
+}
+
+async function readOneRepository(
+  root: string,
+  ignored: "matching" | "no",
+  pathspecs: readonly string[],
+): Promise<Status | undefined> {
+  const result = await git(root, [...STATUS, ...STATUS_DETAIL, `--ignored=${ignored}`, "--", ...pathspecs]);
   if (result.ending === "missing" || result.stderr.includes("not a git repository")) return undefined;
 
   const isTop = existsSync(join(root, ".git"));
@@ -105,6 +131,15 @@ function parseStatus(text: string, prefix: string): Status | undefined {
   return status;
 }
 
+/** Adds what changed submodules say, and the repositories in `scopes`, each about its own paths. */
+async function addInnerRepositories(root: string, status: Status, scopes: Map<string, string[]>): Promise<void> {
+  for (const folder of new Set([...status.submodules.keys(), ...scopes.keys()])) {
+    const isCheckedOut = existsSync(join(root, folder, ".git"));
+    const inner = isCheckedOut ? await readStatus(join(root, folder), scopes.get(folder)) : undefined;
+    if (inner) addInner(status, folder, inner);
+  }
+}
+
 function addInner(status: Status, folder: string, inner: Status): void {
   const outer = (path: string): string => posix.join(folder, path);
 
@@ -123,11 +158,11 @@ function blobOf(id: string | undefined, mode: string | undefined): string {
   return id === undefined || mode === SUBMODULE_MODE || /^0+$/.test(id) ? ABSENT : id;
 }
 
-/** git's messages are read here, so they must be in English. */
+/** git's messages are read here, so they must be in English. The user's environment must not turn `:(…)` into text. */
 function git(root: string, args: string[]): Promise<RunResult> {
   const options = { cwd: root, timeoutMs: 15_000, maxChars: MAX_CHARS, env: { LC_ALL: "C" } };
 
-  return runGit(["--literal-pathspecs", ...args], options);
+  return runGit(["--no-literal-pathspecs", ...args], options);
 }
 
 function outputOf({ code, ending, stdout, stderr }: RunResult): string {

@@ -1,5 +1,5 @@
 import { ABSENT, Fingerprints, UNKNOWN } from "./fingerprint.js";
-import { readCommitted, readStatus, type Status } from "./git.js";
+import { readCommitted, readStatus, readStatusAround, type Status } from "./git.js";
 import { covers, isReportable, statsOf, walk } from "./paths.js";
 import { isListed, onlyIn, type Untracked, UntrackedFolders } from "./untracked.js";
 
@@ -47,10 +47,12 @@ export class Scanner {
 
   /** Rejects if git fails. */
   async inventory(scope?: string[]): Promise<Inventory> {
-    const status = scope?.length === 0 ? undefined : await readStatus(this.root, scope);
+    const status = scope?.length === 0 ? undefined : await this.statusOf(scope);
     if (!status) return this.inventoryWithoutGit(scope);
 
     const untracked = this.folders.list(status);
+    if (!scope) this.folders.remember(status, untracked);
+
     return { status, untracked, unseen: new Set([...status.ignored, ...untracked.repositories]) };
   }
 
@@ -85,6 +87,13 @@ export class Scanner {
     if (this.recent.size > MAX_RECENT) this.recent.clear();
     for (const { path } of differences) this.recent.add(path);
     return differences.sort((a, b) => (a.path < b.path ? -1 : 1));
+  }
+
+  private async statusOf(scope: string[] | undefined): Promise<Status | undefined> {
+    const unchanged = scope ? [] : this.folders.unchanged();
+    const status = unchanged.length > 0 ? await readStatusAround(this.root, unchanged) : undefined;
+
+    return status ?? readStatus(this.root, scope);
   }
 
   /** Undefined when the fingerprints tell all, as they do for a call that wrote only the files that it named. */

@@ -1,4 +1,4 @@
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
@@ -104,6 +104,35 @@ test("a large untracked folder is followed by its names, and by the files that h
   const { files, largeFolders } = await tracker.uncommittedBefore("2");
   expect([...files.keys()].sort()).toEqual(["data/new", "s/b", "u/a", "u/deep/b"]);
   expect(largeFolders).toEqual(["data"]);
+}, 30_000);
+
+test("git searches a large untracked folder again only when that can tell something new", async () => {
+  const { cwd, sh, tracker } = await project(`${REPO}; mkdir -p 'data [1]/deep'`);
+  for (let n = 0; n <= 5000; n++) writeFileSync(join(cwd, `data [1]/deep/${n}`), "");
+  const trace = join(cwd, ".git/trace");
+  vi.stubEnv("GIT_TRACE", trace);
+  onTestFinished(() => vi.unstubAllEnvs());
+
+  const changesOf = async (command) => {
+    // A folder's time is trusted only once it is a moment old.
+    await sh("sleep 0.05; : >.git/trace");
+    await tracker.begin({ id: "1", owner: "x", paths: [], isExact: false });
+    await sh(command);
+    return (await tracker.end("1")).map(({ path, wasDirty }) => path + (wasDirty ? " dirty" : ""));
+  };
+  const searches = () => readFileSync(trace, "utf8").match(/--ignored=matching(?!.*exclude)/g) ?? [];
+
+  await changesOf("true");
+  expect(await changesOf("echo 2 | tee a new")).toEqual(["a", "new"]);
+  expect(searches()).toHaveLength(0);
+
+  expect(await changesOf("cd data*/deep; echo 1 | tee out new")).toEqual(["data [1]/deep/new"]);
+  expect(searches()).toHaveLength(1);
+
+  await sh("rm data*/deep/out");
+  await changesOf("true");
+  await sh(`git config gc.auto 0; ${COMMIT}`);
+  expect(await changesOf("echo 2 >'data [1]/deep/7'")).toEqual(["data [1]/deep/7"]);
 }, 30_000);
 
 test("when git fails, the cause is given, and not an empty list", async () => {

@@ -2,10 +2,12 @@ import { readdirSync } from "node:fs";
 import { join, posix } from "node:path";
 import { stampFrom } from "../storage/stamp.js";
 import type { Status } from "./git.js";
-import { isReportable, statsOf } from "./paths.js";
+import { covers, innerRepositoryOf, isReportable, statsOf } from "./paths.js";
 
 /** How many untracked files are looked at one by one. Of the rest, only the names are followed. */
 const MAX_WATCHED = 5000;
+/** How many of the largest folders git may be told to leave out. Each goes on its command line. */
+const MAX_REMEMBERED = 20;
 
 interface Listing {
   stamp: string | undefined;
@@ -20,7 +22,7 @@ export interface Untracked {
   byFolder: Map<string, ReadonlySet<string>>;
   /** The files whose content is followed. */
   watched: string[];
-  /** The folders that hold the others. */
+  /** The folders that hold the others, smallest first. */
   unwatched: string[];
   /** Repositories of their own, which are not looked into. */
   repositories: string[];
@@ -29,6 +31,8 @@ export interface Untracked {
 /** Lists untracked folders. A folder's time changes when a name in it does, so most are not read again. */
 export class UntrackedFolders {
   private readonly listings = new Map<string, Listing>();
+  /** The large folders in which git last found nothing ignored, each with the listings that it had then. */
+  private plain = new Map<string, [folder: string, listing: Listing | undefined][]>();
 
   constructor(private readonly root: string) {}
 
@@ -50,6 +54,33 @@ export class UntrackedFolders {
       else untracked.watched.push(...sets.flatMap((files) => [...files].filter((path) => !status.ignored.has(path))));
     }
     return untracked;
+  }
+
+  /** Notes the large folders that hold nothing ignored. Both arguments must cover the whole project. */
+  remember(status: Status, { unwatched, byFolder }: Untracked): void {
+    this.plain = new Map();
+
+    for (const top of unwatched.slice(-MAX_REMEMBERED)) {
+      const isOwnFolder = top !== "." && status.untrackedFolders.includes(top) && !innerRepositoryOf(this.root, top);
+      const tops = new Set([top]);
+      const isInside = (path: string): boolean => covers(tops, path);
+      if (!isOwnFolder || [...status.ignored].some(isInside)) continue;
+
+      const tree = [...byFolder.keys()].filter(isInside);
+      this.plain.set(
+        top,
+        tree.map((folder) => [folder, this.listings.get(folder)]),
+      );
+    }
+  }
+
+  /** The remembered folders in which no name has changed since, so that git need not search them again. */
+  unchanged(): string[] {
+    const unchanged = [...this.plain].filter(([, tree]) =>
+      tree.every(([folder, listing]) => this.listingOf(folder) === listing),
+    );
+
+    return unchanged.map(([top]) => top);
   }
 
   /** Adds a folder and those below it to `untracked`, and gives the files of each. */
