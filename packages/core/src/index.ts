@@ -6,6 +6,7 @@ export { ChangeTracker, type FileChange, type TrackedCall } from "./changes/trac
 export { detectCheck } from "./checks/detect.js";
 export { type CheckPlan, checkPlanSchema, filesOfPlan, planCheck, runCheckPlan } from "./checks/plan.js";
 export { type CheckResult, runCheck } from "./checks/run.js";
+export { type Keep, type KeptCommit, mergeKeeps } from "./copies/keep.js";
 export { type ErrorKind, errnoOf, IdumbError, messageOf } from "./errors.js";
 export { splitFrontMatter } from "./front-matter.js";
 export { runGit } from "./git.js";

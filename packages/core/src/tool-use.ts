@@ -21,8 +21,7 @@ export type ToolUse = {
   tool: string;
   /** The arguments as the model sent them, which tell one call from another. */
   input: JsonObject;
-} & /** With no `shell`, the command is read as Bash. */
-(
+} /** With no `shell`, the command is read as Bash. */ & (
   | { kind: "shell"; command: string; cwd: string; background: boolean; shell?: Shell | undefined }
   | { kind: "write"; changes: FileWrite[] }
   /** `offset` and `limit` count lines, from 1. */

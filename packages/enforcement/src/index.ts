@@ -39,3 +39,4 @@ export {
   scoreOf,
   type WatchedCall,
 } from "./signals/index.js";
+export { type FoundLoss, findLosses } from "./safety/find.js";

@@ -1,5 +1,5 @@
 import { withoutEchoes } from "@idumb/anchors";
-import { Workspace } from "@idumb/core";
+import { type Refusal, Workspace } from "@idumb/core";
 import type { ToolCall, ToolResult } from "./calls/tool-call.js";
 import { filesUndone } from "./checkpoints/undo.js";
 import type { Group } from "./commands/spec.js";
@@ -13,6 +13,7 @@ import { beforeCompaction, type Compacting, finishSummary } from "./entries/comp
 import { type CommandResult, runCommand } from "./entries/run-command.js";
 import { runTool, type ToolCaller } from "./entries/run-tool.js";
 import { exportAll, sessionCreated, turnEnded } from "./entries/session-life.js";
+import { userAgreed, userDeclined } from "./entries/user-answered.js";
 import { type UserMessage, userSpoke } from "./entries/user-spoke.js";
 import { Faults } from "./faults.js";
 import type { Host } from "./host.js";
@@ -86,6 +87,14 @@ export class Engine {
 
     this.deadlines.watch();
     return decision;
+  }
+
+  userAgreed(call: CallRef): Promise<Refusal | undefined> {
+    return userAgreed(this.runtime, call);
+  }
+
+  userDeclined(call: CallRef): Promise<void> {
+    return userDeclined(this.runtime, call);
   }
 
   runTool(tool: Tool, input: unknown, caller: ToolCaller): Promise<{ text: string; isError: boolean }> {

@@ -1,4 +1,4 @@
-import type { FrozenBlock, ToolUse } from "@idumb/core";
+import type { Code, FrozenBlock, ToolUse } from "@idumb/core";
 import { type CallHistory, type HeardInstructions, newCallHistory, type WatchedCall } from "@idumb/enforcement";
 import type { Style } from "@idumb/styles";
 import type { TodoSnapshot } from "./actions/tasks/edited-statuses.js";
@@ -33,6 +33,8 @@ export interface OpenCall {
   /** How the loop, confusion and drift signals see it. The user's own calls are not watched. */
   watched: (WatchedCall & { key: string; mayWrite: boolean }) | undefined;
   check: CheckRun | undefined;
+  /** What the user is being asked about it, until they answer. */
+  question?: { code: Code; reason: string } | undefined;
   /** The files that it changes are being found out. */
   isTracked: boolean;
   /** The tasks as they were, when the call could edit TODO.md. */

@@ -31,6 +31,16 @@ export const settingsSchema = z.object({
     allowCommands: globs("Command globs that restricted roles may run"),
     writingTools: globs("Globs for the names of MCP and plugin tools that write"),
   }),
+  safety: section({
+    enabled: z.boolean().default(true).describe("Save or ask before a call that would lose work"),
+    allowCommands: globs("Command globs that the safety net leaves alone"),
+    keepDays: z.number().positive().max(36_500).default(14).describe("How long saved copies are kept"),
+  }),
+  secrets: section({
+    enabled: z.boolean().default(true).describe("Keep secret values from the model"),
+    files: globs("Globs for more files that hold secrets"),
+    except: globs("Globs for files that hold none"),
+  }),
   anchors: section({
     budgetChars: z.int().min(0).default(6000).describe("Room for anchors and the user's own words, in characters"),
   }),

@@ -18,6 +18,8 @@ export function isCliRead(args: readonly string[]): boolean {
   if (group === undefined || /^(help|--version|-V|check|doctor|status|log|export)$/.test(group)) return true;
   if (group === "style") return rest.length === 0 || (options.includes("--info") && !rest.includes("--reset"));
   if (group === "errors") return rest.every((arg) => arg === "--status");
+  if (group === "allow") return rest[0] === "list";
+  if (group === "restore") return rest.length === 0;
   if (group === "validate") return !rest.includes("--fix");
   return (group === "anchor" || group === "task") && /^(list|show|--ready|)$/.test(rest[0] ?? "");
 }

@@ -36,6 +36,10 @@ export interface Step {
    */
   kind?: "check" | "inline" | "destructive" | "unreadable";
   targets: Target[];
+  /** Its standard input, where the line spells that out: a here-document, a here-string or a piped `echo`. */
+  input?: string | undefined;
+  /** The variables that the line sets for it: before its name, through `env`, or by an earlier `export`. */
+  environment?: Record<string, string> | undefined;
   /** It also writes where no target shows, as with `rm "$x"`, `git commit` or `npm install`. */
   hasHiddenTargets: boolean;
   /** It comes from a shell that iDumb has no parser for, so it is grounds to refuse, and none to allow but a read. */

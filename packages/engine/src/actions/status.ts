@@ -1,6 +1,7 @@
 import { type Delegation, escapeMarkers, IdumbError, plural } from "@idumb/core";
 import { inTreeOrder, treeLines } from "@idumb/delegation";
 import { ErrorRegistry } from "@idumb/workflow";
+import { permitData, permitLine, permitsInView } from "./allow.js";
 import { anchorsInForce, countOf } from "./anchors.js";
 import type { Context, Outcome } from "./context.js";
 import { delegationsOf, withoutInternals } from "./log/sessions.js";
@@ -20,6 +21,9 @@ export async function showStatus(context: Context): Promise<Outcome> {
   const tasks = await tasksInProgress(context);
   const delegations = await delegationsInView(context);
   const lastRefusal = await lastRefusalInView(context);
+  const permits = (await permitsInView(context)).filter(
+    ({ scope }) => scope === "always" || context.lineage.length > 0,
+  );
   const buildErrors = await openBuildErrors(context);
 
   const moreTasks = tasks.length > MAX_TASKS ? [`and ${tasks.length - MAX_TASKS} more`] : [];
@@ -30,6 +34,7 @@ export async function showStatus(context: Context): Promise<Outcome> {
     ...row("In progress", tasks.length > 0 ? [...tasks.slice(0, MAX_TASKS).map(titleOf), ...moreTasks] : ["no task"]),
     ...row("Build errors", buildErrors > 0 ? [`${buildErrors} open`] : []),
     ...row("Last refusal", lastRefusal ? refusalLines(lastRefusal) : []),
+    ...row("Allowed", permits.map(permitLine)),
     ...row("Delegations", [tally(delegations)]),
     ...treeLines(delegations.slice(-MAX_SHOWN), new Date()).map((line) => `  ${line}`),
   ];
@@ -42,6 +47,7 @@ export async function showStatus(context: Context): Promise<Outcome> {
     delegations: inTreeOrder(delegations).map(withoutInternals),
     buildErrors,
     lastRefusal: lastRefusal ?? null,
+    allowed: permits.map(permitData),
   };
 
   return { text: escapeMarkers(lines.join("\n")), data };

@@ -1,4 +1,4 @@
-import type { ToolUse, Workspace } from "@idumb/core";
+import type { Keep, ToolUse, Workspace } from "@idumb/core";
 import { type Call, noteCall, readToolUse } from "@idumb/enforcement";
 import { actorOf, chainOf } from "../actors.js";
 import { gatherFacts, placeOf } from "../guards/facts.js";
@@ -9,11 +9,12 @@ import { callersOf, lineageOf } from "../lineage.js";
 import { anchorsOf, type Runtime, stateOf } from "../runtime.js";
 import type { OpenCall } from "../session-state.js";
 import { TOOLS } from "../tools/index.js";
-import type { Verdict } from "../verdict.js";
+import { keepOf, strictest, type Verdict } from "../verdict.js";
 import type { ToolCall } from "./tool-call.js";
 
 export interface Judgement {
-  verdict: Verdict;
+  /** Each guard's. */
+  verdicts: Verdict[];
   /** What the call would run and write. */
   call?: Call | undefined;
   watched?: OpenCall["watched"];
@@ -21,8 +22,18 @@ export interface Judgement {
   isRepeat?: boolean;
 }
 
+/** What a call would need saved, were it to run now. It does not count as a repetition. */
+export async function keepOfCall(runtime: Runtime, toolCall: ToolCall): Promise<Keep | undefined> {
+  const { verdicts } = await judgeToolCall(runtime, toolCall, { isWatched: false });
+  return keepOf(strictest(verdicts));
+}
+
 /** Gathers the situation of a call, and asks the guards. Never rejects: see `failClosed`. */
-export async function judgeToolCall(runtime: Runtime, toolCall: ToolCall): Promise<Judgement> {
+export async function judgeToolCall(
+  runtime: Runtime,
+  toolCall: ToolCall,
+  { isWatched = !toolCall.job }: { isWatched?: boolean } = {},
+): Promise<Judgement> {
   const { workspace, faults } = runtime;
   const { session, agent, use, job, isFork } = toolCall;
   const { settings } = workspace;
@@ -57,16 +68,16 @@ export async function judgeToolCall(runtime: Runtime, toolCall: ToolCall): Promi
       const facts = await gatherFacts(runtime, known, (error) => void faults.report("the gate", error));
       situation.facts = { ...facts, hasTool };
     }
-    if (job) return { verdict: await judge(use, situation, onFault), call };
+    if (!isWatched) return { verdicts: await judge(use, situation, onFault), call };
 
     const history = stateOf(runtime, session).callHistory;
     const watched = watchedCallOf(use, call);
     const { key, isRepeat } = noteCall(history, watched);
-    const verdict = await judge(use, { ...situation, repetition: { history, watched } }, onFault);
+    const verdicts = await judge(use, { ...situation, repetition: { history, watched } }, onFault);
 
-    return { verdict, call, watched: { ...watched, key }, isRepeat };
+    return { verdicts, call, watched: { ...watched, key }, isRepeat };
   } catch (error) {
-    return { verdict: onFault(error) };
+    return { verdicts: [onFault(error)] };
   }
 }
 

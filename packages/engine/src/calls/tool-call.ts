@@ -1,4 +1,4 @@
-import type { ToolUse } from "@idumb/core";
+import type { Code, ToolUse } from "@idumb/core";
 import type { JobRequest } from "../actions/context.js";
 import type { CallRef } from "../session-state.js";
 
@@ -10,6 +10,8 @@ export interface ToolCall extends CallRef {
   job?: JobRequest | undefined;
   /** A command hands work to the current agent again, only to give it a clean context. */
   isFork?: boolean | undefined;
+  /** Whether the host can put a question about this call to the user, or those of which codes. It can, unless told. */
+  canAsk?: boolean | readonly Code[] | undefined;
   /** The part of the conversation that will hold a delegation's result, if the host knows it yet. */
   part?: string | undefined;
 }

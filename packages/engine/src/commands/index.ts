@@ -1,3 +1,4 @@
+import { allowGroup } from "./allow.js";
 import { anchorGroup } from "./anchor.js";
 import { errorsGroup } from "./errors.js";
 import { exportGroup } from "./export.js";
@@ -18,6 +19,7 @@ export function commandGroups(check: Group): readonly Group[] {
     taskGroup,
     ...stepGroups,
     errorsGroup,
+    allowGroup,
     rewindGroup,
     check,
     validateGroup,

@@ -3,13 +3,13 @@ import { snapshotTodo } from "../actions/tasks/edited-statuses.js";
 import { checkIn } from "../calls/checks.js";
 import { startTracking } from "../calls/effects.js";
 import { type Judgement, judgeToolCall } from "../calls/judgement.js";
+import { settle } from "../calls/settlement.js";
 import type { ToolCall } from "../calls/tool-call.js";
 import { beginRun, routeDelegation } from "../delegation/begin.js";
-import { isWaived } from "../level.js";
 import { announce, type Runtime, stateOf } from "../runtime.js";
 import type { OpenCall } from "../session-state.js";
 import { escalateLoop, notesOnResult } from "../signals/calls.js";
-import { ALLOW, type Verdict } from "../verdict.js";
+import type { Verdict } from "../verdict.js";
 
 export type Decision = Verdict & {
   /** Another agent for a delegation. */
@@ -18,18 +18,19 @@ export type Decision = Verdict & {
   notes?: string[] | undefined;
 };
 
-/** A tool is about to run. Unless the call is denied, the adapter reports its end to `afterTool`. */
+/**
+ * A tool is about to run. Unless the call is denied, the adapter reports its end to `afterTool`. After an `ask`, it
+ * first reports the answer to `userAgreed` or `userDeclined`.
+ */
 export async function beforeTool(runtime: Runtime, asked: ToolCall): Promise<Decision> {
-  const { workspace, faults } = runtime;
+  const { faults } = runtime;
   stateOf(runtime, asked.session).usedTools = true;
 
   const routedTo = await faults.attempt("language routing", () => routeOf(runtime, asked));
   const call = routedTo && asked.use.kind === "delegate" ? { ...asked, use: { ...asked.use, agent: routedTo } } : asked;
 
   const judgement = await judgeToolCall(runtime, call);
-  let { verdict } = judgement;
-  if (verdict.kind !== "allow" && (await isWaived(workspace, verdict.refusal, call.session, call.agent)))
-    verdict = ALLOW;
+  const verdict = await settle(runtime, call, judgement.verdicts);
   if (verdict.kind === "deny") return refuse(runtime, call, judgement, verdict.refusal);
 
   const { use } = call;
@@ -37,7 +38,7 @@ export async function beforeTool(runtime: Runtime, asked: ToolCall): Promise<Dec
     use.kind === "delegate" && (await faults.attempt("delegation", () => beginRun(runtime, call, use)));
   if (cannotBegin) return refuse(runtime, call, judgement, cannotBegin);
 
-  await open(runtime, call, judgement);
+  await open(runtime, call, judgement, verdict);
   return { ...verdict, routedTo };
 }
 
@@ -71,6 +72,7 @@ async function open(
   runtime: Runtime,
   toolCall: ToolCall,
   { call, watched, isRepeat = false }: Judgement,
+  verdict: Verdict,
 ): Promise<void> {
   const { session, id, agent, use } = toolCall;
 
@@ -81,6 +83,7 @@ async function open(
     startedAt: Date.now(),
     watched,
     check: checkIn(call, runtime.workspace.settings),
+    question: verdict.kind === "ask" ? { code: verdict.refusal.code, reason: verdict.refusal.reason } : undefined,
     isTracked: false,
     todoBefore: call && (await runtime.faults.attempt("TODO.md", () => snapshotTodo(runtime, call.acts))),
   };

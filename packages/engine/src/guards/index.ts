@@ -1,6 +1,6 @@
 import type { ToolUse } from "@idumb/core";
 import { judgeActiveTask, judgeAnchorRules, judgeDestruction, judgeOwnFiles, judgeRoles } from "@idumb/enforcement";
-import { strictest, type Verdict } from "../verdict.js";
+import type { Verdict } from "../verdict.js";
 import { delegationChain } from "./delegation-chain.js";
 import { type Guard, gateGuard, type Situation } from "./guard.js";
 import { implementing } from "./implementing.js";
@@ -28,7 +28,7 @@ export async function judge(
   use: ToolUse,
   situation: Situation,
   onFault: (error: unknown) => Verdict,
-): Promise<Verdict> {
+): Promise<Verdict[]> {
   const verdicts: Verdict[] = [];
 
   for (const guard of GUARDS) {
@@ -38,5 +38,5 @@ export async function judge(
       verdicts.push(onFault(error));
     }
   }
-  return strictest(verdicts);
+  return verdicts;
 }

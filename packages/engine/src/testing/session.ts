@@ -208,7 +208,8 @@ export class FakeSession<Project extends OpenProject = OpenProject> {
     message.parts.push(part);
     turn.parts.push(part.id);
 
-    const call: ToolCall = { session: this.id, id: part.id, part: part.id, agent: this.agent, use, job };
+    const canAsk = !turn.options.isUnattended;
+    const call: ToolCall = { session: this.id, id: part.id, part: part.id, agent: this.agent, use, job, canAsk };
     const decision = await project.engine.beforeTool(call);
     if (decision.kind === "deny") {
       part.text = [decision.refusal.message, ...(decision.notes ?? [])].join("\n\n");
@@ -225,8 +226,18 @@ export class FakeSession<Project extends OpenProject = OpenProject> {
     return { ...decision, text: part.text };
   }
 
+  private async askAbout(turn: Turn, call: ToolCall, question: string): Promise<void> {
+    const { engine } = this.project;
+
+    if (!turn.options.approves) await engine.userDeclined(call);
+    this.askUser(question);
+
+    const refusal = await engine.userAgreed(call);
+    if (refusal) throw refusal;
+  }
+
   private async carryOut(turn: Turn, call: ToolCall, decision: Decision): Promise<ToolResult> {
-    if (decision.kind === "ask") this.askUser(decision.refusal.reason);
+    if (decision.kind === "ask") await this.askAbout(turn, call, decision.refusal.reason);
     if (call.use.kind === "delegate") return runSubagent(this, turn, call, decision.routedTo ?? call.use.agent);
 
     return execute(this, call.use, turn.stopping.signal);

@@ -9,6 +9,8 @@ export interface TurnOptions {
   children?: Record<string, Script>;
   /** What the user answers when asked for permission. */
   approves?: boolean;
+  /** Nobody is there to ask. */
+  isUnattended?: boolean;
 }
 
 /** One turn of one session: its script, and what the model was sent in it. */
