@@ -8,7 +8,7 @@ export async function vanishedAnchors(workspace: Workspace): Promise<Anchor[]> {
   const { vanishedAnchors: left } = await workspace.state.read();
   if (left && left.file === (await describeFile(workspace))) return left.anchors;
 
-  return (await workspace.anchors.vanished())?.anchors ?? [];
+  return (await workspace.anchors.vanished?.())?.anchors ?? [];
 }
 
 /** Records which of them are left, where a host in another process sees it. Call it after any change to the file. */
@@ -29,7 +29,7 @@ export async function forgetVanished(workspace: Workspace): Promise<void> {
 }
 
 async function describeFile({ anchors }: Workspace): Promise<string> {
-  const lastContent = await anchors.vanished();
+  const lastContent = await anchors.vanished?.();
   const content = lastContent ?? (await anchors.read());
 
   return `${lastContent ? "gone" : "present"} ${digest(JSON.stringify(content))}`;

@@ -18,7 +18,11 @@ describe("the CLI", () => {
   afterAll(() => project.remove());
 
   test.each(Object.entries(released.help))("%s keeps its arguments and flags", (command, facts) => {
-    expect(lost(facts, helpFacts(project, command))).toEqual([]);
+    const now = helpFacts(project, command);
+    // An argument may become optional.
+    const asRequired = now.map((fact) => fact.replace(/^\[(.*)\]$/, "<$1>"));
+
+    expect(lost(facts, [...now, ...asRequired])).toEqual([]);
   });
 
   test("keeps the exit code and the JSON keys of each command", () => {

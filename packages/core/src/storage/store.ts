@@ -17,7 +17,7 @@ export interface Store<T> {
   /** Calls `change` once, under the file's lock. Returning `current` itself writes nothing. */
   update(change: (current: T) => T | Promise<T>): Promise<T>;
   /** If the file is gone, what it held when it was last read or written. */
-  vanished(): Promise<T | undefined>;
+  vanished?(): Promise<T | undefined>;
 }
 
 interface Snapshot<T> {

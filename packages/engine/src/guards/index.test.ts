@@ -23,7 +23,7 @@ test("the strictest verdict wins, in any order", () => {
     ALLOW,
   ];
   const property = fc.property(fc.shuffledSubarray(ranked), (some) => {
-    expect(strictest(some)).toBe(ranked.find((one) => some.includes(one)) ?? ALLOW);
+    expect(strictest(some)).toEqual(ranked.find((one) => some.includes(one)) ?? ALLOW);
   });
 
   fc.assert(property, { seed: 7 });

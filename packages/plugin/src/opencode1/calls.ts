@@ -3,6 +3,7 @@ import type { ToolResult as EngineResult, ToolCall } from "@idumb/engine";
 import { refusalText } from "../shared/refusal-text.js";
 import { withShell } from "../shared/shell.js";
 import type { Adapter } from "./adapter.js";
+import { canAskAbout, putQuestion } from "./asking.js";
 import { jobIn } from "./commands.js";
 import { lookUpAgent } from "./host.js";
 import { isSubtask } from "./messages.js";
@@ -14,10 +15,13 @@ import type { Message, Part, ToolInput, ToolResult } from "./types.js";
 
 /** Gives the error with which the call is to be stopped, if any. */
 export async function beforeCall(adapter: Adapter, input: ToolInput, args: JsonObject): Promise<string | undefined> {
-  const decision = await adapter.engine.beforeTool(await toToolCall(adapter, input, args));
+  const call = await toToolCall(adapter, input, args);
+  const decision = await adapter.engine.beforeTool(call);
   if (decision.routedTo) args.subagent_type = decision.routedTo;
 
-  // This host asks only by the rules in its config, and `askAboutStyles` has put one there for each `ask`.
+  // For the edit of a style file, `askAboutStyles` has put a rule in the config.
+  if (decision.kind === "ask" && call.use.kind === "shell")
+    putQuestion(adapter.connection, call, args, decision.refusal);
   if (decision.kind !== "deny") return undefined;
   if (!isSubtask(input.callID)) return refusalText(decision);
 
@@ -34,7 +38,7 @@ async function toToolCall({ connection }: Adapter, input: ToolInput, args: JsonO
   if (isSubtask(id)) known.agent = undefined;
   known.agent ??= await lookUpAgent(connection, session);
 
-  const call = { session, id, agent: known.agent, use };
+  const call = { session, id, agent: known.agent, use, canAsk: canAskAbout(use, known.agent, connection) };
   if (!isSubtask(id)) return call;
   return { ...call, part: id, job: jobIn(args.command), isFork: forksOwnAgent(args, connection.config) };
 }

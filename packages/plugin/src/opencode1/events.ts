@@ -1,4 +1,5 @@
 import type { Adapter } from "./adapter.js";
+import { noticeQuestionEvent } from "./asking.js";
 import { noticeFailure } from "./calls.js";
 import { ABORTED, isFinalReply } from "./messages.js";
 import { noticeUndo } from "./revert.js";
@@ -10,6 +11,8 @@ export function noticeEvent(adapter: Adapter, { type, properties }: HostEvent): 
   const { engine, connection } = adapter;
   const session = properties.sessionID ?? "";
   const delegation = engine.delegations.ofChild(session);
+
+  if (type.startsWith("permission.")) noticeQuestionEvent(adapter, { type, properties });
 
   switch (type) {
     case "session.created": {

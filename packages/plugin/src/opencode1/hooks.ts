@@ -1,6 +1,7 @@
 import { heartbeatFor } from "../heartbeat.js";
 import type { Adapter } from "./adapter.js";
 import { setEarlyAnswersHidden } from "./answers.js";
+import { beforeCommandStarts } from "./asking.js";
 import { afterCall, beforeCall } from "./calls.js";
 import { runCommand } from "./commands.js";
 import { withholdStyle } from "./config/agent-options.js";
@@ -12,7 +13,7 @@ import { checkBackgroundResults } from "./subagents.js";
 import { toolDefinitions } from "./tools.js";
 import type { Hooks, Message } from "./types.js";
 
-/** OpenCode 1's hooks. A throw from one fails the turn, so only the two that mean to stop the host can throw. */
+/** OpenCode 1's hooks. A throw from one fails the turn, so only those that mean to stop the host can throw. */
 export function hooksOf(adapter: Adapter, skillsFolder: string | undefined): Hooks {
   const { engine, connection } = adapter;
   const { faults } = engine;
@@ -62,6 +63,11 @@ export function hooksOf(adapter: Adapter, skillsFolder: string | undefined): Hoo
       const refusal = await faults.attempt("a tool call", () => beforeCall(adapter, input, args));
       // The model gets a thrown error's message as the call's result.
       if (refusal !== undefined) throw new Error(refusal);
+    },
+
+    async "shell.env"({ sessionID, callID }) {
+      const refusal = sessionID && callID && (await beforeCommandStarts(adapter, { session: sessionID, id: callID }));
+      if (refusal) throw new Error(refusal);
     },
 
     async "tool.execute.after"(input, result) {

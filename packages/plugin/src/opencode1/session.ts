@@ -1,4 +1,18 @@
+import type { JsonObject, Refusal } from "@idumb/core";
 import type { ModelRef, Part } from "./types.js";
+
+/** A question of iDumb's that stands before a shell command. */
+export interface Question {
+  /** The name by which the host's prompt is known. */
+  program: string;
+  /** The host's own object, and the command to put back in it. */
+  args: JsonObject;
+  command: string;
+  refusal: Refusal;
+  wasShown: boolean;
+  /** The id of the host's prompt. */
+  request?: string;
+}
 
 /** What the adapter must remember of a session, because the host's hooks do not say it. */
 export interface HostSession {
@@ -17,6 +31,9 @@ export interface HostSession {
   system?: { text: string; replacesBasePrompt: string | undefined };
   /** The model's text since the last request. */
   reply: string;
+
+  /** By the call's id. */
+  questions: Map<string, Question>;
 
   /** The engine's work on failed calls, which the next request waits for. */
   failures: Promise<unknown>;
@@ -39,6 +56,7 @@ export function newHostSession(): HostSession {
     compaction: "none",
     isSummaryUnfinished: false,
     reply: "",
+    questions: new Map(),
     failures: Promise.resolve(),
     errorNotes: new Map(),
     earlyAnswers: [],

@@ -139,6 +139,8 @@ export interface Hooks {
   ): Promise<void>;
   "tool.definition"(input: { toolID: string }, output: { jsonSchema?: object }): Promise<void>;
   "tool.execute.before"(input: ToolInput, output: { args: Record<string, unknown> | undefined }): Promise<void>;
+  /** Comes after the permission prompt, and before the command starts. A terminal of the user's has no ids. */
+  "shell.env"(input: { sessionID?: string; callID?: string }): Promise<void>;
   /** The output is undefined when a subtask has failed. */
   "tool.execute.after"(
     input: ToolInput & { args?: Record<string, unknown> },

@@ -1,8 +1,9 @@
-import { digest, isJsonObject } from "@idumb/core";
+import { digest, isJsonObject, messageOf, type Refusal } from "@idumb/core";
 import type { Decision, ToolResult as EngineResult } from "@idumb/engine";
 import { readShellSetting } from "../config/config-files.js";
 import { withShell } from "../shared/shell.js";
 import { type Adapter, type Connection, claimSession } from "./adapter.js";
+import { askUser } from "./asking.js";
 import { joinText } from "./history.js";
 import { partId } from "./metadata.js";
 import { toToolUse } from "./tool-use.js";
@@ -21,6 +22,26 @@ export async function beforeCall({ engine, connection }: Adapter, event: ToolEve
   if (decision.routedTo && isJsonObject(input)) event.input = { ...input, agent: decision.routedTo };
   if (tool === "execute" && decision.kind !== "deny") claimSession(connection, sessionID).executing.push(id);
   return decision;
+}
+
+/** Throws unless the user approves and the call may run. The host calls no hook after such a throw. */
+export async function askAboutCall(adapter: Adapter, event: ToolEvent, question: Refusal): Promise<void> {
+  const { engine, connection } = adapter;
+  const call = { session: event.sessionID, id: callIdOf(connection, event) };
+
+  try {
+    await askUser(connection.context, event, question.reason);
+  } catch (rejection) {
+    await engine.userDeclined(call);
+    await endCall(adapter, call.session, call.id, { text: messageOf(rejection), isFailure: true });
+    throw rejection;
+  }
+
+  const refusal = await engine.faults.attempt("a question", () => engine.userAgreed(call));
+  if (!refusal) return;
+
+  await endCall(adapter, call.session, call.id, { text: refusal.message, isFailure: true });
+  throw new Error(refusal.message);
 }
 
 export async function afterCall(adapter: Adapter, event: ToolEndEvent): Promise<void> {

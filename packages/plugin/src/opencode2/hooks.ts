@@ -1,8 +1,7 @@
 import { heartbeatFor } from "../heartbeat.js";
 import { refusalText } from "../shared/refusal-text.js";
 import type { Adapter } from "./adapter.js";
-import { askUser } from "./asking.js";
-import { afterCall, beforeCall } from "./calls.js";
+import { afterCall, askAboutCall, beforeCall } from "./calls.js";
 import { newPromptIn } from "./conversation.js";
 import { introduceSession } from "./events.js";
 import { agentOf, isBusy } from "./host.js";
@@ -23,7 +22,7 @@ export async function registerHooks(adapter: Adapter): Promise<void> {
 
     // The model gets a thrown error's message as the call's result.
     if (decision?.kind === "deny") throw new Error(refusalText(decision));
-    if (decision?.kind === "ask") await askUser(context, event, decision.refusal.reason);
+    if (decision?.kind === "ask") await askAboutCall(adapter, event, decision.refusal);
   });
 
   await context.tool.hook("execute.after", async (event) => {

@@ -8,6 +8,7 @@ import { registerAgents } from "./agents.js";
 import { alwaysAsk } from "./always-ask.js";
 import { registerLeanServer } from "./lean-server.js";
 import { askAboutStyles } from "./profiles.js";
+import { addQuestionRule } from "./question-rule.js";
 
 /** Adds iDumb to the host's config. A step that fails takes no other with it. */
 export async function configure({ workspace, faults }: Engine, config: Config, skillsFolder?: string): Promise<void> {
@@ -22,6 +23,7 @@ export async function configure({ workspace, faults }: Engine, config: Config, s
     }
   });
   await faults.attempt("the gate", () => isEnforcing(settings) && askAboutStyles(config, settings));
+  await faults.attempt("the gate", () => addQuestionRule(config));
   await faults.attempt("anchors", () => alwaysAsk(config, PIN_PERMISSION));
   await faults.attempt("Lean", () => isLeanProject(root) && registerLeanServer(config));
 

@@ -4,11 +4,11 @@ import type { Settings } from "@idumb/core";
 import { type Grant, matchesWildcard } from "@idumb/enforcement";
 import { type AgentProfile, type Agents, actorOf } from "@idumb/engine";
 import { declaredStyle } from "../../config/agent-style.js";
-import type { Config, Permissions } from "../types.js";
+import type { Action, Config, Permissions } from "../types.js";
 
 const STYLE_FILES = "*.idumb/brain/styles/*";
 const BUILT_IN = ["build", "plan", "general", "explore"];
-const HOSTS_OWN = ["title", "summary", "compaction"];
+export const HOSTS_OWN_AGENTS = ["title", "summary", "compaction"];
 /** `explore` has a prompt of its own, which the config does not show. */
 const EXPLORE_PROMPT = "(built in)";
 
@@ -60,17 +60,27 @@ export function askAboutStyles(config: Config, settings: Settings): void {
     const deciding = rules.findLast(({ pattern }) => matchesWildcard(".idumb/brain/styles/a.md", pattern));
 
     const isBuilder = actorOf(name, profileOf(name, config), settings).role === "builder";
-    if (!isBuilder || deciding?.action === "deny" || HOSTS_OWN.includes(name)) continue;
+    if (!isBuilder || deciding?.action === "deny" || HOSTS_OWN_AGENTS.includes(name)) continue;
 
-    // The last matching rule wins, so `edit` moves to the end with all that applied to it, in order.
-    const { edit: _, ...others } = agent.permission ?? {};
-    const counting = own.filter(({ pattern }, at) => own.findLastIndex((later) => later.pattern === pattern) === at);
-    const edit = Object.fromEntries(counting.map(({ pattern, action }) => [pattern, action]));
-    config.agent[name] = { ...agent, permission: { ...others, edit: { ...edit, [STYLE_FILES]: "ask" } } };
+    config.agent[name] = { ...agent, permission: withLastRule(agent.permission, "edit", STYLE_FILES, "ask") };
   }
 }
 
-function grantsOf(permissions: Permissions | undefined, permission: string): Grant[] {
+/** The last matching rule wins, so the permission moves to the end with all that applied to it, in order. */
+export function withLastRule(
+  permissions: Permissions | undefined,
+  permission: string,
+  pattern: string,
+  action: Action,
+): Permissions {
+  const { [permission]: _, ...others } = permissions ?? {};
+
+  const rules = [...grantsOf(permissions, permission), { pattern, action }];
+  const counting = rules.filter((rule, at) => rules.findLastIndex((later) => later.pattern === rule.pattern) === at);
+  return { ...others, [permission]: Object.fromEntries(counting.map((rule) => [rule.pattern, rule.action])) };
+}
+
+export function grantsOf(permissions: Permissions | undefined, permission: string): Grant[] {
   return Object.entries(permissions ?? {})
     .filter(([name]) => matchesWildcard(permission, name))
     .flatMap(([, rule]) => Object.entries(typeof rule === "string" ? { "*": rule } : (rule ?? {})))
