@@ -40,6 +40,33 @@ test.each(["git -C . push", "/usr/bin/git push", "env X=1 git push", "sudo git p
   (command) => expect(spellings(command)).toContain("git push"),
 );
 
+test.each([
+  ["psql <<E\ndrop a;\nE", "drop a;\n"],
+  ["psql <<< 'drop a'", "drop a"],
+  ["echo drop a | sudo psql", "drop a\n"],
+  ["printf '%s;\\n' a b | tee log | psql", "a;\nb;\n"],
+  ["cat <<E | psql\ndrop a\nE", "drop a\n"],
+  ["{ echo a; echo b; } | sh -c psql", "a\nb\n"],
+  ["echo a | grep b | psql", undefined],
+  ["echo a | cat; psql", undefined],
+])("the input of %s", (command, want) => expect(analyze(command).steps.at(-1)?.input).toBe(want));
+
+test.each([
+  ["A=1 git commit", { A: "1" }],
+  ["env A=1 B=2 sudo git commit", { A: "1", B: "2" }],
+  ["cd a && export A=1 && sh -c 'git commit'", { A: "1" }],
+  ["A=1; export A; A=2; git commit", { A: "2" }],
+  ["A=1; git commit", undefined],
+  ["A=1 ls; git commit", undefined],
+  ["(export A=1); git commit", undefined],
+  ["export A=1; unset A; git commit", undefined],
+])("the environment of %s", (command, want) => expect(analyze(command).steps.at(-1)?.environment).toEqual(want));
+
+test("code piped into a shell is followed, and is still no read", () => {
+  expect(targets("echo 'rm a' | sh")).toBe("? /p/a");
+  expect(analyze("echo ls | sh").effect).toBe("unknown");
+});
+
 test("wrappers are spelled, quoted text is not", () => {
   expect(spellings("sudo npx foo")).toEqual(["sudo npx foo", "npx foo", "foo"]);
   expect(spellings('echo "git push"')).toEqual(["echo git push"]);

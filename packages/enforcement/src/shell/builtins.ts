@@ -1,4 +1,4 @@
-import { assign } from "./environment.js";
+import { assign, exportVariable, unexportVariable } from "./environment.js";
 import { options } from "./rule.js";
 import { enter, type Scope, type Trace } from "./scope.js";
 import { unseen } from "./text.js";
@@ -24,6 +24,7 @@ export function applyBuiltin(name: string, args: string[], scope: Scope, trace: 
     for (const variable of options(args, "-p -d -n -t -u").operands) {
       if (name === "unset") scope.variables.delete(variable);
       else forget(variable);
+      if (name === "unset") unexportVariable(variable, scope);
     }
   } else if (name === "printf") options(args, "-v", true).values("-v").forEach(forget);
   else if (name === "shift" || name === "set") for (let i = 1; i <= 9; i++) scope.variables.delete(String(i));
@@ -33,6 +34,9 @@ export function applyBuiltin(name: string, args: string[], scope: Scope, trace: 
       const [, variable, appends, value = ""] = /^(\w+)(\+?)=(.*)$/s.exec(operand) ?? [];
       if (variable && (appends || has("-n -i -l -u -a -A"))) forget(variable);
       else if (variable) assign(variable, value, scope, trace);
+
+      const known = scope.variables.get(variable ?? operand);
+      if (known !== undefined && (name === "export" || has("-x"))) exportVariable(variable ?? operand, known, scope);
     }
   }
 }

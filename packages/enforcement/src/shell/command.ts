@@ -1,5 +1,5 @@
 import { type Assignment, type Command, forEachChild, type Redirection } from "unbash";
-import { assign, judgeVariable } from "./environment.js";
+import { assign, exportVariable, judgeVariable } from "./environment.js";
 import { expandValue, expandWord, quoted } from "./expand.js";
 import { Unreadable } from "./limits.js";
 import { runProgram, toStep } from "./program.js";
@@ -49,14 +49,29 @@ export function runCommand(node: Command, scope: Scope, trace: Trace): void {
     word.type === "Word" ? expandWord(word, scope, trace) : `${word.name}=${assignedValue(word, scope, trace)}`,
   );
   const settings = node.prefix.filter((part) => part.type === "Assignment");
-  for (const setting of settings) {
+  const values = settings.map((setting) => {
     trace.walk(setting, scope);
-    (words.length > 0 ? judgeVariable : assign)(setting.name, assignedValue(setting, scope, trace), scope, trace);
-  }
-  const [name, ...args] = words;
+    const value = assignedValue(setting, scope, trace);
+    (words.length > 0 ? judgeVariable : assign)(setting.name, value, scope, trace);
+    return [setting.name, value] as const;
+  });
   const input = redirect(node.redirects, scope, trace);
-  if (name === undefined) return;
+  if (words.length === 0) return;
 
+  const { exported } = scope;
+  for (const [name, value] of values) exportVariable(name, value, scope);
+  runWords(words, settings, input, scope, trace);
+  if (values.length > 0) scope.exported = exported;
+}
+
+function runWords(
+  words: string[],
+  settings: Assignment[],
+  input: string | undefined,
+  scope: Scope,
+  trace: Trace,
+): void {
+  const [name = "", ...args] = words;
   const body = trace.functions.get(name);
   if (body) {
     const inner = fork(scope, trace);

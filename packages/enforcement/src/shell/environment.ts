@@ -28,4 +28,14 @@ export function judgeVariable(name: string, value: string, scope: Scope, trace: 
 export function assign(name: string, value: string, scope: Scope, trace: Trace): void {
   judgeVariable(name, value, scope, trace);
   scope.variables.set(name, value);
+  if (scope.exported && Object.hasOwn(scope.exported, name)) exportVariable(name, value, scope);
+}
+
+export function exportVariable(name: string, value: string, scope: Scope): void {
+  scope.exported = { ...scope.exported, [name]: value };
+}
+
+export function unexportVariable(name: string, scope: Scope): void {
+  const kept = Object.entries(scope.exported ?? {}).filter(([other]) => other !== name);
+  scope.exported = kept.length > 0 ? Object.fromEntries(kept) : undefined;
 }

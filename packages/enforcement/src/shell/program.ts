@@ -1,6 +1,6 @@
 import { applyBuiltin } from "./builtins.js";
-import { judgeVariable } from "./environment.js";
-import { INLINE, READS, UNKNOWN, type Verdict } from "./rule.js";
+import { exportVariable, judgeVariable } from "./environment.js";
+import { INLINE, READS, type Run, UNKNOWN, type Verdict } from "./rule.js";
 import { absolute, enter, fork, type Scope, spend, type Trace } from "./scope.js";
 import { programName } from "./system.js";
 import { RULES } from "./table/index.js";
@@ -70,10 +70,31 @@ function programPath(word: string, { system, isZsh }: Scope): string {
   return isZsh ? path.replace(/^=(?=\w)/, "") : path;
 }
 
+/** The standard input and the variables that the line gives to a program. */
+function givenTo({ piped, exported }: Scope, redirected: string | undefined): Pick<Step, "input" | "environment"> {
+  const input = redirected ?? piped;
+  const variables = Object.entries(exported ?? {}).map(([name, value]) => [name, shown(value)]);
+
+  return {
+    ...(input !== undefined && { input: shown(input) }),
+    ...(exported && { environment: Object.fromEntries(variables) }),
+  };
+}
+
+/** Code that is piped into a shell. The shell's own step stays, since the text is only what the line seems to print. */
+function pipedCode(name: string, args: string[], redirected: string | undefined, { piped }: Scope): Run[] {
+  if (piped === undefined || redirected !== undefined || !POSIX_SHELLS.has(name)) return [];
+
+  return RULES.get(name)?.(args, piped).runs ?? [];
+}
+
 /** Adds the steps of one program, and of those that it starts. */
 export function runProgram(written: string[], scope: Scope, trace: Trace, input?: string): void {
   const line = shown(written.join(" "));
-  spend(trace, line.length + 10 * (written.length + trace.wrappers.length) + 200);
+  spend(
+    trace,
+    line.length + 10 * (written.length + trace.wrappers.length + Object.keys(scope.exported ?? {}).length) + 200,
+  );
   const [given = "", ...args] = ownCommand(written);
   const program = programPath(given, scope);
   const name = programName(shown(program), scope.system);
@@ -84,16 +105,21 @@ export function runProgram(written: string[], scope: Scope, trace: Trace, input?
   const cwd = verdict.folder === undefined ? scope.cwd : enter(verdict.folder, scope);
   spend(trace, (cwd?.length ?? 0) * ((verdict.paths?.length ?? 0) + (verdict.trees?.length ?? 0)));
   const firstStep = trace.steps.length;
-  if (!verdict.isWrapper) trace.steps.push(toStep(verdict, { ...scope, cwd }, words, spellings));
+  const addStep = (): void => {
+    const step = toStep(verdict, { ...scope, cwd }, words, spellings);
+    trace.steps.push({ ...step, ...givenTo(scope, input) });
+  };
+  if (!verdict.isWrapper) addStep();
   applyBuiltin(program, args, scope, trace);
 
   trace.depth++;
   trace.wrappers = verdict.isWrapper ? [...new Set(spellings)] : outer;
-  for (const run of verdict.runs ?? []) {
+  for (const run of verdict.runs ?? pipedCode(name, args, input, scope)) {
     const inner = SAME_SHELL.has(name) ? scope : { ...fork(scope, trace), cwd };
     if ("code" in run) {
       if (inner !== scope) inner.variables = childVariables(scope, run.parameters ?? []);
       if (POSIX_SHELLS.has(name)) inner.isZsh = name === "zsh";
+      if (inner !== scope && !verdict.runs) inner.piped = undefined;
 
       if (run.shell) trace.guessCode(run.code, run.shell, inner);
       else trace.walkCode(run.code, inner);
@@ -104,15 +130,16 @@ export function runProgram(written: string[], scope: Scope, trace: Trace, input?
     for (const setting of run.words.slice(0, Math.max(start, 0))) {
       const equals = setting.indexOf("=");
       judgeVariable(setting.slice(0, equals), setting.slice(equals + 1), inner, trace);
+      exportVariable(setting.slice(0, equals), setting.slice(equals + 1), inner);
     }
     if (start >= 0) runProgram(run.words.slice(start), inner, trace, input);
   }
-  if (trace.steps.length === firstStep) trace.steps.push(toStep(verdict, { ...scope, cwd }, words, spellings));
+  if (trace.steps.length === firstStep) addStep();
   trace.wrappers = outer;
   trace.depth--;
 }
 
-/** Exports are not tracked, so a new shell knows only its home and its parameters. */
+/** A new shell is taken to know only its home and its parameters. */
 function childVariables(scope: Scope, parameters: string[]): Map<string, string> {
   const variables = new Map(parameters.slice(0, 10).map((value, i) => [String(i), value]));
   const home = scope.variables.get("HOME");

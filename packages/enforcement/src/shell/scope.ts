@@ -10,6 +10,10 @@ export interface Scope {
   cwd: string | undefined;
   stack: (string | undefined)[];
   variables: Map<string, string>;
+  /** The variables that the line has exported or set for one program. It is replaced, never changed. */
+  exported?: Readonly<Record<string, string>> | undefined;
+  /** What a pipe brings to standard input, where the line spells that out. */
+  piped?: string | undefined;
   system: System;
   isZsh: boolean;
   /** Bash's option that makes `**` cross folders. */
@@ -50,6 +54,8 @@ export function fork(scope: Scope, trace: Trace): Scope {
 export function merge(scope: Scope, branch: Scope): boolean {
   const { cwd } = scope;
   const { size } = scope.variables;
+  // An export that may have run is kept, since it is only ever grounds for caution.
+  scope.exported = branch.exported;
   if (cwd !== branch.cwd) scope.cwd = undefined;
   if (scope.stack.length !== branch.stack.length) scope.stack = [];
   for (const [name, value] of scope.variables) if (branch.variables.get(name) !== value) scope.variables.delete(name);

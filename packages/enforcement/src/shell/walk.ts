@@ -1,8 +1,9 @@
-import { type AndOr, type For, forEachChild, type Select, type SyntaxNode } from "unbash";
+import { type AndOr, type For, forEachChild, type Pipeline, type Select, type SyntaxNode } from "unbash";
 import { redirect, runCommand } from "./command.js";
 import { assign } from "./environment.js";
 import { expandWord } from "./expand.js";
 import { Unreadable } from "./limits.js";
+import { outputOf } from "./output.js";
 import { toStep } from "./program.js";
 import { INLINE } from "./rule.js";
 import { fork, merge, type Scope, spend, type Trace } from "./scope.js";
@@ -51,6 +52,26 @@ function walkAndOr({ commands: [first, ...rest], operators }: AndOr, scope: Scop
   scope.stack = chain.stack;
 }
 
+function walkPipeline({ commands }: Pipeline, scope: Scope, trace: Trace): void {
+  const outer = scope.piped;
+  let piped = outer;
+
+  for (const command of commands) {
+    // zsh runs the last command of a pipeline in the shell itself.
+    const isInThisShell = commands.length === 1 || (scope.isZsh && command === commands.at(-1));
+    const inner = isInThisShell ? scope : fork(scope, trace);
+    const firstStep = trace.steps.length;
+
+    inner.piped = piped;
+    trace.walk(command, inner);
+
+    const printers = trace.steps.slice(command.type === "Command" ? -1 : firstStep);
+    const texts = printers.flatMap((step) => outputOf(step) ?? []);
+    piped = texts.length > 0 ? texts.join("") : undefined;
+  }
+  scope.piped = outer;
+}
+
 function children(node: SyntaxNode): SyntaxNode[] {
   const found: SyntaxNode[] = [];
   forEachChild(node, (child) => found.push(child));
@@ -77,11 +98,7 @@ function visit(node: SyntaxNode, scope: Scope, trace: Trace): void {
       walkChildren(node.background ? fork(scope, trace) : scope);
       break;
     case "Pipeline":
-      for (const command of node.commands) {
-        // zsh runs the last command of a pipeline in the shell itself.
-        const isInThisShell = node.commands.length === 1 || (scope.isZsh && command === node.commands.at(-1));
-        trace.walk(command, isInThisShell ? scope : fork(scope, trace));
-      }
+      walkPipeline(node, scope, trace);
       break;
     case "CommandExpansion":
     case "ProcessSubstitution":
