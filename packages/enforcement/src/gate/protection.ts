@@ -8,6 +8,8 @@ import { cliAlternative, isCliRead } from "./own-cli.js";
 const STYLE_FILE = /^\.idumb\/brain\/styles\/[^/]+\.md$/;
 const FOLDER_IN_CODE = /(^|[^\w.-])\.idumb(?![\w.-])/i;
 const FOLDER_IN_PATH = /(^|[\\/])\.idumb([\\/]|$)/i;
+const HOST_PROGRAM = /^(opencode(-ai|2)?|cli)(@.*)?$/;
+const SLASH_COMMAND = /^(--command=|\/)?idumb:/;
 const PIN_OR_ASK =
   "Leave it as it is, and only read it. Pin with the idumb_anchor tool, and ask the user to change settings.";
 const LEAVE = "Leave it as it is, and say in your answer what the user should change.";
@@ -37,6 +39,10 @@ export function judgeProtection(act: Act, situation: Protection & Means): Refusa
     return new Refusal("PROTECTED_FILE", reason, cliAlternative(args, situation));
   }
   if (act.effect === "reads") return undefined;
+
+  if (HOST_PROGRAM.test(program ?? "") && args.some((arg) => SLASH_COMMAND.test(arg))) {
+    return refuse("This would type one of iDumb's commands into another OpenCode", "Ask the user to run it.");
+  }
 
   const isApprovable = ({ name, real, isSeenByHost }: Written): boolean =>
     promptsForStyles && isSeenByHost && name === real && STYLE_FILE.test(real);

@@ -1,6 +1,9 @@
 import { relative } from "node:path";
 import { digest, excerpt, maskSecrets, type ToolUse } from "@idumb/core";
 
+/** A model words these anew when it repeats a command. */
+const LEADING_COMMENTS = /^(#.*\n)+/;
+
 /** Tells a call from all others. */
 export interface CallIdentity {
   /** A digest, since a command can hold a secret. */
@@ -20,7 +23,7 @@ export function identityOf(use: ToolUse, root: string): CallIdentity {
 function describe(use: ToolUse, nameOf: (path: string) => string): { label: string; details?: unknown } {
   switch (use.kind) {
     case "shell":
-      return { label: use.command.trim(), details: nameOf(use.cwd) };
+      return { label: use.command.replace(LEADING_COMMENTS, "").trim(), details: nameOf(use.cwd) };
     case "write": {
       // Leave to edit a file is no leave to delete it.
       const changes = use.changes.map(({ path, content }) => `${content === "" ? "delete" : "write"} ${nameOf(path)}`);

@@ -69,7 +69,12 @@ export class FakeProject extends ScratchRepository {
   async cli(name: string, line = ""): Promise<Outcome> {
     const { command, input } = parseSlash(this.groupOf(name), line);
 
-    return command.run(input, { ...openProject(new Workspace(this.root)), invokedVia: "cli", lineage: [] });
+    return command.run(input, {
+      ...openProject(new Workspace(this.root)),
+      directory: this.root,
+      invokedVia: "cli",
+      lineage: [],
+    });
   }
 
   /** The stored delegations, as `status` gives them. */

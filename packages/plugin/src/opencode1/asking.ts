@@ -2,14 +2,20 @@
 // `ask`, so a question goes before the command as a program that does not exist, and is taken off again before it runs.
 
 import { randomBytes } from "node:crypto";
+import { setTimeout as sleep } from "node:timers/promises";
 import { type Code, excerpt, type JsonObject, type Refusal, type ToolUse } from "@idumb/core";
 import type { CallRef } from "@idumb/engine";
 import type { Adapter, Connection } from "./adapter.js";
 import { hasQuestionRule, QUESTION_PROGRAM } from "./config/question-rule.js";
 import type { HostEvent } from "./types.js";
 
+const MESSAGES_SEARCHED = 5;
+const STORE_ATTEMPTS = 10;
+const STORE_PAUSE_MS = 30;
+
 /** `opencode run` rejects every prompt unless told to approve all, and a rejection ends its turn. */
-export function isUnattended(argv: readonly string[] = process.argv): boolean {
+function isUnattended(): boolean {
+  const { argv } = process;
   const approvesAll = argv.some((word) => /^--(auto|yolo|dangerously-skip-permissions)(=true)?$/.test(word));
   return argv.slice(2).includes("run") && !approvesAll;
 }
@@ -23,13 +29,37 @@ export function canAskAbout(use: ToolUse, agent: string, { config }: Connection)
 }
 
 /** The program's name is new each time, so an answer of "always" approves no later question. */
-export function putQuestion({ sessions }: Connection, call: CallRef, args: JsonObject, refusal: Refusal): void {
+export async function putQuestion(adapter: Adapter, call: CallRef, args: JsonObject, refusal: Refusal): Promise<void> {
+  const { engine, connection } = adapter;
   const command = String(args.command);
   const program = `${QUESTION_PROGRAM}${randomBytes(4).toString("hex")}`;
-  const reason = excerpt(refusal.reason, 2400).replaceAll("'", "’");
+  const reason = excerpt(refusal.reason, 2400);
 
-  args.command = `${program} '${reason}' 2>/dev/null\n${command}`;
-  sessions.get(call.session).questions.set(call.id, { program, args, command, refusal, wasShown: false });
+  args.command = `${program} '${reason.replaceAll("'", "’")}' 2>/dev/null\n${command}`;
+  connection.sessions.get(call.session).questions.set(call.id, { program, args, command, refusal, wasShown: false });
+
+  const isShown = await engine.faults.attempt("a question", () => showReason(connection, call, command, reason));
+  if (!isShown) void connection.client.toast(reason, "warning");
+}
+
+/**
+ * The terminal's prompt shows the command that is stored with the call, so the reason goes there as a comment. The
+ * host stores the real command again when it starts it.
+ */
+async function showReason({ client }: Connection, call: CallRef, command: string, reason: string): Promise<boolean> {
+  // The host stores a call while its hooks already run.
+  for (let attempt = 0; attempt < STORE_ATTEMPTS; attempt++) {
+    const messages = await client.messages(call.session, MESSAGES_SEARCHED);
+    const part = messages.flatMap(({ parts }) => parts).findLast(({ callID }) => callID === call.id);
+
+    if (part?.state?.status === "running") {
+      const input = { ...part.state.input, command: `# iDumb: ${reason}\n${command}` };
+      await client.updatePart({ ...part, state: { ...part.state, input } });
+      return true;
+    }
+    await sleep(STORE_PAUSE_MS);
+  }
+  return false;
 }
 
 export function noticeQuestionEvent({ engine, connection }: Adapter, { type, properties }: HostEvent): void {

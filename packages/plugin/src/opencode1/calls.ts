@@ -20,8 +20,7 @@ export async function beforeCall(adapter: Adapter, input: ToolInput, args: JsonO
   if (decision.routedTo) args.subagent_type = decision.routedTo;
 
   // For the edit of a style file, `askAboutStyles` has put a rule in the config.
-  if (decision.kind === "ask" && call.use.kind === "shell")
-    putQuestion(adapter.connection, call, args, decision.refusal);
+  if (decision.kind === "ask" && call.use.kind === "shell") await putQuestion(adapter, call, args, decision.refusal);
   if (decision.kind !== "deny") return undefined;
   if (!isSubtask(input.callID)) return refusalText(decision);
 

@@ -1,4 +1,4 @@
-import { excerpt } from "@idumb/core";
+import { excerpt, isJsonObject } from "@idumb/core";
 import type { CallIdentity, PluginContext } from "./types.js";
 
 /** The host's prompt shows nothing of a plugin's request but the name of its action, so the question goes there. */
@@ -11,7 +11,7 @@ export async function registerAsking(context: PluginContext): Promise<void> {
   });
 }
 
-/** Asks about one call, with no "always" on offer. If the user declines, the rejection must reach the host as it is. */
+/** Asks about one call, with no "always" on offer. A plain rejection must reach the host as it is, to end the turn. */
 export function askUser(context: PluginContext, call: CallIdentity, question: string): Promise<void> {
   const { sessionID, agent, messageID, id } = call;
 
@@ -22,4 +22,10 @@ export function askUser(context: PluginContext, call: CallIdentity, question: st
     resources: [question],
     source: { type: "tool", messageID, id },
   });
+}
+
+/** The words with which the user, or `opencode run`, declined and let the turn go on. */
+export function feedbackIn(rejection: unknown): string | undefined {
+  const { error } = Object(rejection);
+  return isJsonObject(error) && typeof error.feedback === "string" ? error.feedback : undefined;
 }

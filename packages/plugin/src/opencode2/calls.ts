@@ -1,9 +1,9 @@
-import { digest, isJsonObject, messageOf, type Refusal } from "@idumb/core";
+import { digest, isJsonObject, type Refusal } from "@idumb/core";
 import type { Decision, ToolResult as EngineResult } from "@idumb/engine";
 import { readShellSetting } from "../config/config-files.js";
 import { withShell } from "../shared/shell.js";
 import { type Adapter, type Connection, claimSession } from "./adapter.js";
-import { askUser } from "./asking.js";
+import { askUser, feedbackIn } from "./asking.js";
 import { joinText } from "./history.js";
 import { partId } from "./metadata.js";
 import { toToolUse } from "./tool-use.js";
@@ -32,9 +32,12 @@ export async function askAboutCall(adapter: Adapter, event: ToolEvent, question:
   try {
     await askUser(connection.context, event, question.reason);
   } catch (rejection) {
+    const feedback = feedbackIn(rejection);
+    const text = `${question.message}\n\n${feedback ?? ""}`;
+
     await engine.userDeclined(call);
-    await endCall(adapter, call.session, call.id, { text: messageOf(rejection), isFailure: true });
-    throw rejection;
+    await endCall(adapter, call.session, call.id, { text, isFailure: true });
+    throw feedback === undefined ? rejection : new Error(text);
   }
 
   const refusal = await engine.faults.attempt("a question", () => engine.userAgreed(call));
