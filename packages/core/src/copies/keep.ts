@@ -6,6 +6,8 @@ export interface KeptCommit {
   kind: "branch" | "tag" | "stash" | "commits";
   /** The branch's or tag's short name, the stash's message, or the branch that held the commits. */
   name: string;
+  /** A commit that stays reachable, such as the target of a reset. Its history need not be saved. */
+  base?: string | undefined;
   /** The folder of its repository, when that is not the project's own. */
   repository?: string | undefined;
 }

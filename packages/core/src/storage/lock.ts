@@ -11,6 +11,9 @@ import { retryRename } from "./rename.js";
 /** How long one holder may keep others waiting. A queue that moves never times out. */
 const PATIENCE_MS = 15_000;
 
+/** Where locks and their temporary files are kept. */
+type LockFolder = Pick<Disk, "folder" | "temp" | "prepare">;
+
 interface Waiter {
   admit(): void;
   timer: NodeJS.Timeout;
@@ -21,7 +24,7 @@ const queues = new Map<string, Set<Waiter>>();
 
 /** Runs `work` alone among all processes that use this project. Not re-entrant. */
 export async function withLock<R>(
-  disk: Disk,
+  disk: LockFolder,
   name: string,
   work: () => Promise<R>,
   patienceMs: number = PATIENCE_MS,
@@ -83,7 +86,12 @@ function leaveQueue(path: string): void {
  * A folder can be renamed only onto an absent or empty one, so the lock is a folder holding its owner's token.
  * A waiter removes a dead owner's token by name, and so can never evict the waiter that got in before it.
  */
-async function acquire(disk: Disk, path: string, patienceMs: number, busy: (holder: string) => Error): Promise<string> {
+async function acquire(
+  disk: LockFolder,
+  path: string,
+  patienceMs: number,
+  busy: (holder: string) => Error,
+): Promise<string> {
   const token = ownedName();
   const candidate = join(disk.temp, token);
   let built = false;

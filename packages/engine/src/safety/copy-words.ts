@@ -1,0 +1,30 @@
+// How a copy is put to the user and to an agent.
+
+import { type Copy, excerpt, type ToolUse } from "@idumb/core";
+
+const MAX_NAMED = 3;
+
+/** What the list of copies shows for a call. */
+export function commandOf(use: ToolUse): string {
+  return use.kind === "shell" ? use.command : use.tool;
+}
+
+/** Such as "a.ts, b.ts, the branch spike and 4 more". */
+export function summaryOf({ files, staged, commits }: Copy): string {
+  const paths = new Set([...files, ...staged].map(({ path }) => path));
+
+  return someOf([...commits.map(commitLabel), ...[...paths].sort()]);
+}
+
+export function someOf(names: readonly string[], max: number = MAX_NAMED): string {
+  const shown = names.slice(0, max).map((name) => excerpt(name, 100));
+  const rest = names.length > max ? ` and ${(names.length - max).toLocaleString("en-US")} more` : "";
+
+  return `${shown.join(", ")}${rest}`;
+}
+
+export function commitLabel({ kind, name }: Copy["commits"][number]): string {
+  if (kind === "stash") return `the stash "${name}"`;
+
+  return kind === "commits" ? `commits of ${name || "HEAD"}` : `the ${kind} ${name}`;
+}
