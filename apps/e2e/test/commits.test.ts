@@ -7,7 +7,7 @@ const otherHost = useHost();
 const TODO = { "TODO.md": "### 1. Retry\n- **Status**: [NOT STARTED]\n" };
 const committed = (project) => project.git("show", "--name-only", "--format=").split("\n");
 
-test("/research works when OpenCode was started in a subfolder", async () => {
+test("/research and /implement work when OpenCode was started in a subfolder", async () => {
   const project = await host.project({ files: TODO, cwd: "packages/app" });
   const session = await project.session();
   const pathIn = ({ conversation }) => /write your report to (\S+)/.exec(block(conversation, "JOB"))[1];
@@ -23,6 +23,13 @@ test("/research works when OpenCode was started in a subfolder", async () => {
 
   expect(project.read("TODO.md")).toContain("[RESEARCHED]");
   expect(committed(project)).toContain(".opencode/specs/1_retry/reports/research-001.md");
+
+  await session.command("implement", "1", {
+    children: { "idumb-builder": [write("a.txt"), bash("echo 1 > b.txt"), returns()] },
+  });
+
+  expect(project.read("TODO.md")).toContain("[COMPLETED]");
+  expect(committed(project)).toEqual(expect.arrayContaining(["packages/app/a.txt", "packages/app/b.txt"]));
 });
 
 test("a second host is refused a running task, and takes over its files once the first is killed", async () => {
