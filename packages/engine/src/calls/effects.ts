@@ -1,4 +1,5 @@
-import type { FileChange } from "@idumb/core";
+import { isAbsolute } from "node:path";
+import { type FileChange, type RecordedChange, SessionChanges } from "@idumb/core";
 import type { Call } from "@idumb/enforcement";
 import { ledgerOf } from "../actions/jobs.js";
 import { type Run, runOfChild } from "../delegation/run.js";
@@ -6,25 +7,38 @@ import { callersOf } from "../lineage.js";
 import { inTurn } from "../memory.js";
 import { type Runtime, stateOf } from "../runtime.js";
 import type { OpenCall } from "../session-state.js";
+import { changesOfNamed, fingerprintsOf, pathsNamedBy, reachesIntoFolders } from "./named-files.js";
 import { reachOf } from "./reach.js";
 import type { ToolResult } from "./tool-call.js";
 
 /**
- * Starts finding out which files a call changes. That costs a `git status`, so it is done only while a delegation
- * runs, and for a command that comes round again and may be a loop. A caller's own work is tracked too, so that it is
- * not put down to a child that runs beside it.
+ * Starts finding out which files a call changes. The tracker costs a `git status`, so a call that writes only the files
+ * that it names goes without, unless a delegation runs or the command comes round again and may be a loop. A caller's
+ * own work is tracked too, so that it is not put down to a child that runs beside it.
  */
 export async function startTracking(
   runtime: Runtime,
   session: string,
   open: OpenCall,
-  { acts }: Call,
+  call: Call,
   isRepeat: boolean,
 ): Promise<void> {
+  if (call.acts.every(({ effect }) => effect === "reads")) return;
+
   const { tracker, runs } = runtime.memory;
-  const isShell = open.use.kind === "shell";
-  const isNeeded = runs.length > 0 || (isShell && isRepeat);
-  if (!isNeeded || acts.every(({ effect }) => effect === "reads")) return;
+  const { root, settings } = runtime.workspace;
+  const reach = reachOf(call.acts, root);
+
+  const isRecorded = settings.safety.enabled;
+  const isBeyondNames = isRecorded && (!reach.isExact || reachesIntoFolders(call, root));
+  const needsTracker = isBeyondNames || runs.length > 0 || (open.use.kind === "shell" && isRepeat);
+
+  if (isRecorded) {
+    // The tracker sees nothing outside the project.
+    const paths = pathsNamedBy(call).filter((path) => !needsTracker || isAbsolute(path));
+    open.namedFiles = await fingerprintsOf(root, paths);
+  }
+  if (!needsTracker) return;
 
   const ownRuns = await runsOver(runtime, session);
   for (const { workers } of ownRuns) {
@@ -33,7 +47,7 @@ export async function startTracking(
 
   const id = trackerId(session, open);
   open.isTracked = true;
-  await tracker.begin({ id, owner: session, ...reachOf(acts, runtime.workspace.root) });
+  await tracker.begin({ id, owner: session, ...reach });
 
   for (const ledger of ownRuns.flatMap(({ job }) => ledgerOf(runtime.workspace, job) ?? [])) {
     const start = await tracker.startOf(id);
@@ -59,8 +73,30 @@ export function finishTracking(
 
       await ledgerOf(runtime.workspace, run.job)?.record(changes, session, trackerId(session, open));
     }
+
+    if (open.namedFiles) await record(runtime, session, changes);
     return changes;
   });
+}
+
+/** Records what became of the named files that the tracker did not follow. */
+export async function finishNamedFiles(
+  runtime: Runtime,
+  session: string,
+  { namedFiles = [], use }: OpenCall,
+  { isFailure, exit }: ToolResult,
+): Promise<void> {
+  // A call that never ran changed nothing, though the user may have while it waited for their answer.
+  if (isFailure && exit === undefined) return;
+
+  await record(runtime, session, await changesOfNamed(runtime.workspace.root, namedFiles, use));
+}
+
+async function record(runtime: Runtime, session: string, changes: readonly RecordedChange[]): Promise<void> {
+  if (changes.length === 0) return;
+
+  const top = (await callersOf(runtime, session)).at(-1)?.session ?? session;
+  await new SessionChanges(runtime.workspace.storage, top).add(session, changes);
 }
 
 /** Closes the calls that a session left open when it was stopped, and waits until all its changes are credited. */
@@ -92,7 +128,7 @@ function creditChanges(run: Run, changes: readonly FileChange[]): void {
   run.uncertain = [...uncertain].filter((path) => !changed.has(path));
 }
 
-function trackerId(session: string, { id }: OpenCall): string {
+export function trackerId(session: string, { id }: OpenCall): string {
   return `${session} ${id}`;
 }
 
