@@ -1,7 +1,9 @@
+export { Authorship, type Version } from "./changes/authorship.js";
 export { fingerprintOf } from "./changes/fingerprint.js";
 export type { CallStart } from "./changes/interrupted.js";
 export { ChangeLedger, changeLedgerSchema } from "./changes/ledger.js";
 export { innerRepositoryOf } from "./changes/paths.js";
+export { type RecordedChange, SessionChanges } from "./changes/session-record.js";
 export { ChangeTracker, type FileChange, type TrackedCall } from "./changes/tracker.js";
 export { detectCheck } from "./checks/detect.js";
 export { type CheckPlan, checkPlanSchema, filesOfPlan, planCheck, runCheckPlan } from "./checks/plan.js";

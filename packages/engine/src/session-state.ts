@@ -2,6 +2,7 @@ import type { Code, FrozenBlock, ToolUse } from "@idumb/core";
 import { type CallHistory, type HeardInstructions, newCallHistory, type WatchedCall } from "@idumb/enforcement";
 import type { Style } from "@idumb/styles";
 import type { TodoSnapshot } from "./actions/tasks/edited-statuses.js";
+import type { NamedFiles } from "./calls/named-files.js";
 
 /** Names one tool call. */
 export interface CallRef {
@@ -37,6 +38,8 @@ export interface OpenCall {
   question?: { code: Code; reason: string } | undefined;
   /** The files that it changes are being found out. */
   isTracked: boolean;
+  /** Set when its changes go into the session's record: the files that it names and that the tracker does not follow. */
+  namedFiles?: NamedFiles | undefined;
   /** The tasks as they were, when the call could edit TODO.md. */
   todoBefore: TodoSnapshot | undefined;
 }

@@ -1,5 +1,5 @@
 import { reviewTodoEdits, type TodoSnapshot } from "../actions/tasks/edited-statuses.js";
-import { finishTracking } from "../calls/effects.js";
+import { finishNamedFiles, finishTracking } from "../calls/effects.js";
 import type { ToolResult } from "../calls/tool-call.js";
 import { markPassedCheck } from "../checkpoints/timeline.js";
 import { inTurn } from "../memory.js";
@@ -24,6 +24,7 @@ export async function afterTool(runtime: Runtime, { session, id }: CallRef, resu
   const changes = call.isTracked
     ? await faults.attempt("change tracking", () => finishTracking(runtime, session, call, result.exit))
     : undefined;
+  if (call.namedFiles) await faults.attempt("change tracking", () => finishNamedFiles(runtime, session, call, result));
 
   const signalNotes =
     watched && (await faults.attempt("signals", () => notesOnResult(runtime, session, watched, result, changes)));

@@ -6,6 +6,7 @@ import { type Guard, gateGuard, type Situation } from "./guard.js";
 import { implementing } from "./implementing.js";
 import { leavingProject } from "./leaving-project.js";
 import { repetition } from "./repetition.js";
+import { safetyNet } from "./safety-net.js";
 import { styleFiles } from "./style-files.js";
 import { taskList } from "./task-list.js";
 
@@ -19,6 +20,7 @@ export const GUARDS: readonly Guard[] = [
   implementing,
   leavingProject,
   repetition,
+  safetyNet,
   styleFiles,
   taskList,
 ];
