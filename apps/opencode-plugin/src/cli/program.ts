@@ -51,8 +51,8 @@ function define(target: Program, command: Command, run: (input: Input) => Promis
   const args = command.args ?? [];
   if (args.some(({ text }) => text))
     target.showHelpAfterError("Put text that holds a dash in quotes. Add --help to see the usage.");
-  for (const { name, help, optional, text } of args) {
-    const label = text ? `${name}...` : name;
+  for (const { name, help, optional, text, repeats } of args) {
+    const label = text || repeats ? `${name}...` : name;
     target.argument(optional ? `[${label}]` : `<${label}>`, help);
   }
   for (const spec of (command.options ?? []).filter(({ only }) => only !== "slash")) {
@@ -67,14 +67,19 @@ function define(target: Program, command: Command, run: (input: Input) => Promis
       run(
         new Input(
           Object.fromEntries([
-            ...args
-              .map(({ name }, index) => [name, [target.processedArgs[index] ?? []].flat()] as const)
-              .map(([name, words]) => [name, words.length > 0 ? words.join(" ") : undefined]),
+            ...args.map((argument, index) => [argument.name, valueFor(argument, target.processedArgs[index])]),
             ...target.options.map((option) => [option.name(), target.getOptionValue(option.attributeName())]),
           ]),
         ),
       ),
     );
+}
+
+function valueFor({ repeats }: { repeats?: boolean }, given: string | string[] = []): string | string[] | undefined {
+  const words = [given].flat();
+  if (words.length === 0) return undefined;
+
+  return repeats ? words : words.join(" ");
 }
 
 async function execute(command: Command, input: Input): Promise<number> {

@@ -1,8 +1,9 @@
 import { randomBytes } from "node:crypto";
-import { existsSync } from "node:fs";
+import { existsSync, type Stats } from "node:fs";
 import { readFile, readlink } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
 import { LRUCache } from "lru-cache";
+import { mainWorktreeOf } from "../main-worktree.js";
 import { maskSecrets } from "../secrets.js";
 import { ifAbsent, ignore } from "../storage/failure.js";
 import { stampFrom } from "../storage/stamp.js";
@@ -10,11 +11,12 @@ import { excerpt } from "../text.js";
 import type { Workspace } from "../workspace.js";
 import { CopyFolder, newestFirst } from "./folder.js";
 import type { Keep, KeptCommit } from "./keep.js";
-import { COPY_LIMITS, type FoundFile, fit, type Limits, MB } from "./limits.js";
+import { COPY_LIMITS, type FoundFile, fileStatsOf, fit, type Limits, MB } from "./limits.js";
+import { lostAmong } from "./losses.js";
 import { packCommits } from "./packs.js";
 import { gitFoldersOf, realPathOf, storedPath, worktreeNameOf } from "./places.js";
 import { isExpired, prune } from "./prune.js";
-import { type Copy, contentsOf, type SavedCommit, type SavedFile } from "./schema.js";
+import { type Copy, contentsOf, narrowed, type SavedCommit, type SavedFile } from "./schema.js";
 import { StagedVersions } from "./staged.js";
 
 const PRUNE_EVERY_MS = 10 * 60_000;
@@ -130,6 +132,38 @@ export class CopyStore {
     return current.sort((a, b) => newestFirst(a.copy, b.copy));
   }
 
+  /** What the user is shown. A pending copy is among them only with the files that have since been lost. */
+  async listed(): Promise<Stored[]> {
+    const listed: Stored[] = [];
+
+    for (const { copy, folder } of await this.all()) {
+      const shown = copy.pending ? narrowed(copy, await this.lostSince(copy, folder)) : copy;
+      if (contentsOf(shown).length > 0) listed.push({ copy: shown, folder });
+    }
+    return listed;
+  }
+
+  /** The files of a pending copy that have been removed or reverted since it was made. */
+  async lostSince(copy: Copy, folder: CopyFolder = this.folders()[0]): Promise<string[]> {
+    const root = this.worktreeOf(copy);
+    if (!root) return copy.files.map(({ path }) => path);
+
+    const suspects = copy.files.filter((file) => {
+      const path = join(root, file.path);
+      return this.knownContentOf(path, fileStatsOf(path)) !== file.content;
+    });
+    return lostAmong(root, copy, suspects, folder);
+  }
+
+  /** Where the worktree that a copy came from is now. Undefined if it is gone. */
+  worktreeOf({ worktree }: Copy): string | undefined {
+    if (worktree.name === worktreeNameOf(this.root)) return this.root;
+
+    const root = realPathOf(worktree.name === "" ? (mainWorktreeOf(this.root) ?? worktree.root) : worktree.root);
+    const [theirs, ours] = [root, this.root].map((top) => gitFoldersOf(top)?.common);
+    return theirs && ours && realPathOf(theirs) === realPathOf(ours) ? root : undefined;
+  }
+
   /** Holds the store to its limits of age and size. It does nothing if little was saved since it last did. */
   async tidy(): Promise<void> {
     if (Date.now() - this.prunedAt < PRUNE_EVERY_MS && this.bytesSincePruning < PRUNE_EVERY_BYTES) return;
@@ -163,16 +197,21 @@ export class CopyStore {
     const isLink = stats.isSymbolicLink();
     const file = { path: storedPath(this.root, path), isLink, mode: stats.mode & 0o7777 };
 
-    const stamp = stampFrom(stats);
-    const known = this.known.get(path);
-    if (known && known.stamp === stamp && folder.sizeOf(known.content) === stats.size) {
-      return { ...file, content: known.content };
-    }
+    const known = this.knownContentOf(path, stats);
+    if (known && folder.sizeOf(known) === stats.size) return { ...file, content: known };
 
+    const stamp = stampFrom(stats);
     const content = await folder.putContent(await (isLink ? readlink(path, "buffer") : readFile(path)));
     this.bytesSincePruning += stats.size;
     if (stamp) this.known.set(path, { stamp, content });
     return { ...file, content };
+  }
+
+  /** The id of a file's content, if this store has read the file and it has not changed since. */
+  private knownContentOf(path: string, stats: Stats | undefined): string | undefined {
+    const known = this.known.get(path);
+
+    return stats && known?.stamp === stampFrom(stats) ? known?.content : undefined;
   }
 
   private async saveCommits(folder: CopyFolder, commits: readonly KeptCommit[]): Promise<SavedCommit[]> {

@@ -99,6 +99,13 @@ function readInput(command: Command, words: Word[], line: string, subcommands: s
     const argument = pending.shift();
     if (!argument || argument.fits?.test(word.value) === false) return undefined;
 
+    if (argument.repeats) {
+      values[argument.name] = [...((values[argument.name] ?? []) as string[]), word.value];
+      pending.unshift({ ...argument, optional: true });
+      index++;
+      continue;
+    }
+
     let end = index + 1;
     while (argument.text && !textEnds.has(end)) end++;
     const taken = words.slice(index, end);

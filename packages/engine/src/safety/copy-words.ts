@@ -1,6 +1,6 @@
 // How a copy is put to the user and to an agent.
 
-import { type Copy, excerpt, type ToolUse } from "@idumb/core";
+import { type Copy, excerpt, pathsOfCopy, type ToolUse } from "@idumb/core";
 
 const MAX_NAMED = 3;
 
@@ -10,10 +10,8 @@ export function commandOf(use: ToolUse): string {
 }
 
 /** Such as "a.ts, b.ts, the branch spike and 4 more". */
-export function summaryOf({ files, staged, commits }: Copy): string {
-  const paths = new Set([...files, ...staged].map(({ path }) => path));
-
-  return someOf([...commits.map(commitLabel), ...[...paths].sort()]);
+export function summaryOf(copy: Copy): string {
+  return someOf([...copy.commits.map(commitLabel), ...pathsOfCopy(copy)]);
 }
 
 export function someOf(names: readonly string[], max: number = MAX_NAMED): string {

@@ -1,0 +1,87 @@
+import { readFile, readlink } from "node:fs/promises";
+import { join } from "node:path";
+import { readCommitted, readStatus } from "../changes/git.js";
+import { covers } from "../changes/paths.js";
+import { ignore } from "../storage/failure.js";
+import { decodeText, digest } from "../text.js";
+import type { CopyFolder } from "./folder.js";
+import { git } from "./git.js";
+import { fileStatsOf } from "./limits.js";
+import type { Copy, SavedFile } from "./schema.js";
+
+/** Files of settings and keys that people keep out of git, and that no build makes again. */
+const LOCAL_SETTINGS = [
+  /^\.env(rc)?($|[._-])|\.env$|^\.(dev\.vars|flaskenv|npmrc|pypirc|netrc)$/i,
+  /(^|[._-])(local|secrets?|credentials?)([._-]|$)/i,
+  /\.(pem|key|p12|pfx|jks|keystore|tfvars|tfstate)$/i,
+];
+
+export function isLocalSettings(path: string): boolean {
+  const name = path.slice(path.lastIndexOf("/") + 1);
+
+  return LOCAL_SETTINGS.some((pattern) => pattern.test(name));
+}
+
+/** Whether the file at this absolute path has the content that was saved. */
+export async function hasSavedContent(path: string, file: SavedFile, folder: CopyFolder): Promise<boolean> {
+  const stats = fileStatsOf(path);
+  if (!stats || stats.isSymbolicLink() !== file.isLink || stats.size !== folder.sizeOf(file.content)) return false;
+
+  const bytes = await (file.isLink ? readlink(path, "buffer") : readFile(path)).catch(ignore);
+  return bytes !== undefined && digest(bytes, 64) === file.content;
+}
+
+/**
+ * Which of a precaution's `suspects` have been lost: removed, emptied, or set back to what git has. A file of local
+ * settings is also lost when one of its lines is. Any other change is an edit.
+ */
+export async function lostAmong(
+  root: string,
+  copy: Copy,
+  suspects: SavedFile[],
+  folder: CopyFolder,
+): Promise<string[]> {
+  const lost: string[] = [];
+  const edited: string[] = [];
+
+  for (const file of suspects) {
+    const path = join(root, file.path);
+    if (await hasSavedContent(path, file, folder)) continue;
+
+    const isLost = !fileStatsOf(path)?.size || (await lacksSavedLines(path, file, folder));
+    (isLost ? lost : edited).push(file.path);
+  }
+  return [...lost, ...(await revertedAmong(root, edited, copy.pending?.head))].sort();
+}
+
+async function lacksSavedLines(path: string, file: SavedFile, folder: CopyFolder): Promise<boolean> {
+  if (file.isLink || !isLocalSettings(file.path)) return false;
+
+  const [before, after] = await Promise.all([folder.readContent(file.content), readFile(path)]).catch(() => []);
+  if (!before || !after) return false;
+
+  const remaining = new Set(linesOf(after));
+  return linesOf(before).some((line) => line !== "" && !remaining.has(line));
+}
+
+function linesOf(bytes: Buffer): string[] {
+  return decodeText(bytes)
+    .split("\n")
+    .map((line) => line.trim());
+}
+
+async function revertedAmong(root: string, edited: string[], earlierHead: string | undefined): Promise<string[]> {
+  const status = edited.length > 0 ? await readStatus(root, edited) : undefined;
+  if (!status) return [];
+
+  const outsideGit = new Set([...status.untrackedFiles, ...status.untrackedFolders, ...status.ignored]);
+  const clean = edited.filter((path) => !status.dirty.has(path) && !covers(outsideGit, path));
+  if (clean.length === 0 || status.head === earlierHead) return clean;
+
+  // A file is clean, too, after it was edited further and then committed, as by a release script.
+  const lastMove = await git(root, ["reflog", "-1", "--format=%gs"]).catch(() => "");
+  if (!lastMove.startsWith("commit")) return clean;
+
+  const committed = await readCommitted(root, earlierHead, status.head);
+  return clean.filter((path) => !committed.has(path));
+}
