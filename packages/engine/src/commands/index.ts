@@ -3,6 +3,7 @@ import { anchorGroup } from "./anchor.js";
 import { errorsGroup } from "./errors.js";
 import { exportGroup } from "./export.js";
 import { logGroup } from "./log.js";
+import { restoreGroup } from "./restore.js";
 import { rewindGroup } from "./rewind.js";
 import type { Group } from "./spec.js";
 import { statusGroup } from "./status.js";
@@ -20,6 +21,7 @@ export function commandGroups(check: Group): readonly Group[] {
     ...stepGroups,
     errorsGroup,
     allowGroup,
+    restoreGroup,
     rewindGroup,
     check,
     validateGroup,
