@@ -43,7 +43,7 @@ export class Authorship {
     let step = this.stepTo(version, this.calls.length);
     while (step) {
       const { change, index } = step;
-      const source = change.before === ABSENT ? this.movedFrom(step) : change;
+      const source = this.sourceOf(step);
       const isStart = !source || source.wasDirty === false || (sinceWhole && change.isWhole);
       if (isStart) return { isTheirs: true, ancestors };
 
@@ -63,13 +63,17 @@ export class Authorship {
     );
   }
 
-  /** Renaming the user's file does not make it the agent's, even if the same call edits it. */
-  private movedFrom({ change, index }: Step): RecordedChange | undefined {
+  /**
+   * The change whose earlier content a step built on, or undefined if it made a new file. Renaming the user's file
+   * does not make it the agent's, even if the same call edits it.
+   */
+  private sourceOf({ change, index }: Step): RecordedChange | undefined {
     const files = this.calls[index]?.files ?? [];
     const removed = files.filter(({ after }) => after === ABSENT);
 
     const same = removed.find(({ before }) => before === change.after);
     if (same) return same;
+    if (change.before !== ABSENT) return change;
 
     const contents = new Set(files.map(({ after }) => after));
     return removed.find(({ before, wasDirty }) => wasDirty !== false && !contents.has(before));

@@ -26,6 +26,10 @@ export interface Uncommitted {
   files: Map<string, string>;
   /** Untracked folders with too many files to look at each. */
   largeFolders: string[];
+  /** The files and folders that git ignores. */
+  ignored: string[];
+  /** The last commit. */
+  head: string | undefined;
 }
 
 interface OpenCall extends TrackedCall {
@@ -102,7 +106,13 @@ export class ChangeTracker {
     if (!snapshot) return undefined;
 
     const files = [...snapshot.fingerprints].filter(([path, fingerprint]) => wasDirty(snapshot, path, fingerprint));
-    return { files: new Map(files), largeFolders: snapshot.untracked.unwatched };
+    const { status, untracked } = snapshot;
+    return {
+      files: new Map(files),
+      largeFolders: untracked.unwatched,
+      ignored: [...(status?.ignored ?? [])],
+      head: status?.head,
+    };
   }
 
   /** What to store of an open call, so that its changes can be found if this process dies. */

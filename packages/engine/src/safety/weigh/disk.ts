@@ -1,4 +1,4 @@
-import { type Dirent, existsSync, lstatSync, readdirSync, type Stats } from "node:fs";
+import { closeSync, type Dirent, existsSync, lstatSync, openSync, readdirSync, readSync, type Stats } from "node:fs";
 import { dirname, join } from "node:path";
 
 /** Undefined if nothing can be seen there. A link is not followed. */
@@ -17,6 +17,23 @@ export function entriesIn(folder: string): Dirent[] {
   } catch {
     return [];
   }
+}
+
+/** How compiled programs start: ELF, Mach-O, and a universal Mach-O. */
+const PROGRAM_STARTS = ["7f454c46", "cffaedfe", "cafebabe"];
+
+export function isCompiledProgram(path: string): boolean {
+  if (!statsAt(path)?.isFile()) return false;
+
+  const start = Buffer.alloc(4);
+  try {
+    const descriptor = openSync(path, "r");
+    readSync(descriptor, start);
+    closeSync(descriptor);
+  } catch {
+    return false;
+  }
+  return PROGRAM_STARTS.includes(start.toString("hex"));
 }
 
 /** The nearest folder at or above `folder` that has a `.git`. */

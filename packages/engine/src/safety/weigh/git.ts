@@ -80,9 +80,8 @@ export async function isAllPushed(folder: string): Promise<boolean> {
     "--not",
     "--remotes",
   ]);
-  const remotes = await git(folder, ["remote"]);
 
-  return unpushed === "" && Boolean(remotes);
+  return unpushed === "";
 }
 
 function pathspecs(names: readonly string[]): string[] {

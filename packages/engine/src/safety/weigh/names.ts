@@ -54,6 +54,18 @@ export const IGNORED_OUTPUT_FILE = anyOf(`
   .pnp.* tags compile_commands.json
 `);
 
+/** The extensions of the sources from which a file of each extension is built beside them. */
+export const BUILT_FROM = new Map([
+  [".js", [".ts", ".tsx", ".jsx", ".coffee", ".res"]],
+  [".css", [".scss", ".sass", ".less"]],
+  [".pdf", [".tex", ".typ"]],
+  [".html", [".md", ".rst", ".qmd"]],
+  [".c", [".pyx", ".y", ".l"]],
+  [".mo", [".po"]],
+]);
+
+export const IRREPLACEABLE_FOLDER = anyOf("uploads backups");
+
 /** No build makes these again, even where they lie among its output. */
 export const IRREPLACEABLE_FILE = anyOf(`
   .env(rc)? .env[._-]* *.env .dev.vars *.(key|p12|pfx|p8|jks|keystore|kdbx|gpg) (?!cacert)*.pem id_(rsa|dsa|ecdsa|ed25519)

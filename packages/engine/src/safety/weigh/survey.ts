@@ -5,7 +5,14 @@ import { join, posix } from "node:path";
 import { entriesIn, statsAt } from "./disk.js";
 import { type Index, ignoredAmong, isAllPushed, readIndex } from "./git.js";
 import { OUTPUT_FOLDER, PACKAGES_FOLDER, SOURCE_FOLDER } from "./names.js";
-import { isIgnoredOutputFolder, isIrreplaceable, isToolFolder, type Worth, worthOf } from "./worth.js";
+import {
+  isIrreplaceable,
+  isOutputIfIgnored,
+  isToolFolder,
+  type Worth,
+  worthOfIgnored,
+  worthOfUntracked,
+} from "./worth.js";
 
 /** Past this many untracked files, the rest go unseen. */
 const MAX_UNTRACKED = 20_000;
@@ -89,12 +96,10 @@ class Survey {
   }
 
   private visitFolder(name: string): void {
-    const last = posix.basename(name);
-
     if (name === "" || this.trackedFolders.has(name)) this.list(name);
     else if (this.isToolFolder(name)) this.add(name, "output");
     else if (existsSync(join(this.base, name, ".git"))) this.repositories.push(name);
-    else if (isIgnoredOutputFolder(last) || PACKAGES_FOLDER.test(last)) this.outputFolders.push(name);
+    else if (isOutputIfIgnored(posix.basename(name))) this.outputFolders.push(name);
     else this.list(name);
   }
 
@@ -119,30 +124,31 @@ class Survey {
     this.untrackedFiles = [];
     this.outputFolders = [];
 
-    const ignored = await ignoredAmong(this.base, [...untrackedFiles, ...outputFolders]);
+    const parents = new Set(untrackedFiles.flatMap(foldersAbove));
+    const ignored = await ignoredAmong(this.base, [...untrackedFiles, ...outputFolders, ...parents]);
 
-    for (const name of untrackedFiles) this.add(name, this.worthOfFile(name, ignored.has(name)));
+    for (const name of untrackedFiles) this.add(name, this.worthOfFile(name, ignored));
     for (const name of outputFolders) {
       if (ignored.has(name)) this.searchOutput(name);
       else this.list(name);
     }
   }
 
-  private worthOfFile(name: string, isIgnored: boolean): Worth {
-    const parts = name.split("/").slice(0, -1);
-    if (isIgnored) return worthOf(posix.basename(name), parts, true);
+  private worthOfFile(name: string, ignored: ReadonlySet<string>): Worth {
+    const path = join(this.base, name);
+    const folders = foldersAbove(name).map((folder) => ({ folder, last: posix.basename(folder) }));
+
+    if (ignored.has(name)) {
+      const isInOutput = folders.some(({ folder, last }) =>
+        ignored.has(folder) ? isOutputIfIgnored(last) : OUTPUT_FOLDER.test(last),
+      );
+      return worthOfIgnored(path, name.split("/").slice(0, -1), isInOutput);
+    }
 
     // A folder called `build` is no output if it holds tracked files or lies among the sources.
-    const firstSource = parts.findIndex((part) => SOURCE_FOLDER.test(part));
-    const candidates = foldersAbove(name).slice(0, firstSource < 0 ? undefined : firstSource);
-    const folders = candidates.filter((folder) => OUTPUT_FOLDER.test(posix.basename(folder)));
-
-    const untracked = folders.filter((folder) => !this.trackedFolders.has(folder));
-    return worthOf(
-      posix.basename(name),
-      untracked.map((folder) => posix.basename(folder)),
-      false,
-    );
+    const first = folders.find(({ last }) => SOURCE_FOLDER.test(last) || OUTPUT_FOLDER.test(last));
+    const isInOutput = first !== undefined && OUTPUT_FOLDER.test(first.last) && !this.trackedFolders.has(first.folder);
+    return worthOfUntracked(path, isInOutput);
   }
 
   private searchOutput(top: string): void {
@@ -170,7 +176,7 @@ class Survey {
   }
 
   private isToolFolder(name: string): boolean {
-    return isToolFolder(join(this.base, name), posix.basename(name));
+    return isToolFolder(join(this.base, name));
   }
 
   private add(name: string, worth: Item["worth"], details: Partial<Item> = {}): void {

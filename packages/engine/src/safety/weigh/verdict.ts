@@ -1,12 +1,11 @@
 // Turns all that a call would lose into one verdict.
 
-import { type Code, type Keep, mergeKeeps, Refusal, type ToolUse } from "@idumb/core";
+import { type Code, type Keep, mergeKeeps, plural, Refusal, type ToolUse, whyTooLarge } from "@idumb/core";
 import type { FoundLoss } from "@idumb/enforcement";
 import { ALLOW, type Verdict } from "../../verdict.js";
 import { type Scales, weighFiles } from "./files.js";
 import { regionsOf } from "./places.js";
-import { tooLargeAmong } from "./size.js";
-import { ASK_THE_USER, listOf, subjectOf, type Warning, warningsAbout } from "./wording.js";
+import { ASK_THE_USER, subjectOf, type Warning, warningsAbout } from "./wording.js";
 
 const MAX_REASONS = 3;
 
@@ -38,10 +37,10 @@ export async function weighLosses(losses: readonly FoundLoss[], use: ToolUse, sc
   }
 
   const keep = mergeKeeps(keeps);
-  const tooLarge = tooLargeAmong(keep?.paths ?? []);
-  if (questions.length === 0 && tooLarge.length === 0) return keep ? { kind: "save", keep } : ALLOW;
+  const tooLarge = keep && whyTooLarge(keep);
+  if (questions.length === 0 && !tooLarge) return keep ? { kind: "save", keep } : ALLOW;
 
-  return { kind: "ask", refusal: refusalOf(questions, tooLarge, scales.place.root), keep };
+  return { kind: "ask", refusal: refusalOf(questions, tooLarge), keep };
 }
 
 async function weigh(
@@ -76,21 +75,19 @@ async function weigh(
   }
 }
 
-function refusalOf(questions: readonly Question[], tooLarge: readonly string[], root: string): Refusal {
+/** `tooLarge` is a clause that says why a copy would be incomplete. */
+function refusalOf(questions: readonly Question[], tooLarge: string | undefined): Refusal {
+  const all = [...new Set(questions.map(({ subject, what }) => `${subject} ${what}.`))];
+  const sentences = all.slice(0, MAX_REASONS);
+  if (all.length > MAX_REASONS) sentences.push(`The call has ${plural(all.length - MAX_REASONS, "more such effect")}.`);
+
   const destructive = questions.filter(({ code }) => code === "DESTRUCTIVE_COMMAND");
-  const sentences = [...new Set(questions.map(({ subject, what }) => `${subject} ${what}.`))];
-  const unsaid = sentences.length - MAX_REASONS;
+  if (tooLarge) sentences.push(`No full copy can be kept of what this call would lose, since ${tooLarge}.`);
+  else if (destructive.length > 0) sentences.push(aboutCopy(destructive));
 
-  const reason = [
-    ...sentences.slice(0, MAX_REASONS),
-    ...(unsaid > 0 ? [`There ${unsaid === 1 ? "is 1 more such step" : `are ${unsaid} more such steps`}.`] : []),
-    ...(tooLarge.length > 0 ? [`This call would lose ${listOf(tooLarge, root)}: too much to keep a copy of.`] : []),
-    ...(tooLarge.length === 0 && destructive.length > 0 ? [aboutCopy(destructive)] : []),
-  ];
-
-  const first = destructive[0] ?? (tooLarge.length > 0 ? undefined : questions[0]);
+  const first = destructive[0] ?? (tooLarge ? undefined : questions[0]);
   const next = first?.next ?? "Move the files aside instead, so that they can be put back.";
-  return new Refusal(first?.code ?? "DESTRUCTIVE_COMMAND", reason.join(" "), next);
+  return new Refusal(first?.code ?? "DESTRUCTIVE_COMMAND", sentences.join(" "), next);
 }
 
 function aboutCopy(questions: readonly Question[]): string {

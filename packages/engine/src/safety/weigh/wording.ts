@@ -51,7 +51,7 @@ export function warningsAbout(concerns: readonly { concern: Concern; path: strin
 }
 
 /** A few names, then a count. */
-export function listOf(paths: readonly string[], root: string): string {
+function listOf(paths: readonly string[], root: string): string {
   const all = [...new Set(paths)].sort();
   const named = all.slice(0, MAX_NAMED).map((path) => excerpt(recordedName(root, path), 100));
   const more = all.length - named.length;
