@@ -1,0 +1,146 @@
+import { options } from "../../../shell/rule.js";
+import type { Invocation } from "../invocation.js";
+import type { Launch, Site, Tool } from "../tool.js";
+
+const MACHINE: Site = { where: "on another machine", isRemote: true };
+const POD: Site = { where: "in a pod", isRemote: true };
+
+const SSH_VALUED = "-B -b -c -D -E -e -F -I -i -J -L -l -m -O -o -P -p -Q -R -S -W -w";
+const CONTAINER_VALUED = `-e --env --env-file -u --user -w --workdir -v --volume --mount --name --network --net -p --publish
+  --entrypoint --platform -l --label -h --hostname -m --memory --cpus --add-host --link --pull --restart --index
+  --volumes-from --cap-add --device --gpus --security-opt --tmpfs`;
+
+function ssh({ args }: Invocation): Launch {
+  // Options may stand on both sides of the host's name.
+  const [, ...afterHost] = options(args, SSH_VALUED, true).operands;
+  return { command: options(afterHost, SSH_VALUED, true).operands.join(" "), site: MACHINE };
+}
+
+/** Where a container sees the folders and volumes that hold something of worth. */
+function mountsOf(values: (flags: string) => string[], { isTemporary }: Invocation): string[] {
+  const volumes = values("-v --volume").map((volume) => volume.split(":"));
+  const mounts = values("--mount").map((mount) => [
+    /\b(?:source|src)=([^,]*)/.exec(mount)?.[1],
+    /\b(?:target|destination|dst)=([^,]*)/.exec(mount)?.[1],
+  ]);
+
+  return [...volumes, ...mounts].flatMap(([source, target, mode]) => {
+    const isTemporarySource = /^[/$.]/.test(source ?? "") && isTemporary(source ?? "");
+    return source && target && mode !== "ro" && !isTemporarySource ? [target] : [];
+  });
+}
+
+function container(invocation: Invocation): Launch | undefined {
+  const { after, program, isRemote } = invocation;
+  const inNew = program.endsWith("compose") ? undefined : (after("run") ?? after("container run"));
+  const rest = inNew ?? after("exec|run") ?? after("container|compose exec|run");
+  if (!rest) return undefined;
+
+  const { operands, values } = options(rest, CONTAINER_VALUED, true);
+  const command = [...values("--entrypoint"), ...operands.slice(1)];
+  const settings = values("-e --env").filter((setting) => setting.includes("="));
+  const site: Site = { where: "in a container", isRemote, folder: values("-w --workdir").at(-1) };
+
+  return {
+    command: command.length > 0 ? ["env", ...settings, ...command] : [],
+    site: inNew ? { ...site, mounts: mountsOf(values, invocation) } : site,
+  };
+}
+
+function pod({ after }: Invocation): Launch | undefined {
+  const rest = after("exec|rsh");
+  if (!rest) return undefined;
+
+  const command = rest.includes("--")
+    ? rest.slice(rest.indexOf("--") + 1)
+    : options(rest, "-n --namespace -c --container", true).operands.slice(1);
+  return { command, site: POD };
+}
+
+function hostedShell({ after, args, values }: Invocation): Launch | undefined {
+  if (!after("... ssh|execute-command")) return undefined;
+
+  const trailing = args.includes("--") ? args.slice(args.indexOf("--") + 1).join(" ") : "";
+  return { command: values("--command -C -c").at(-1) ?? trailing, site: MACHINE };
+}
+
+function dyno({ after }: Invocation): Launch | undefined {
+  const rest = after("run|run:detached");
+  if (!rest) return undefined;
+
+  const { operands } = options(rest, "-a --app -r --remote -e --env -s --size", true);
+  return { command: operands.join(" "), site: { ...MACHINE, mounts: [] } };
+}
+
+export const REMOTE_SHELLS: Tool[] = [
+  {
+    names: "ssh",
+    launches: ssh,
+    stops: [
+      "ssh -i key me@web 'rm -rf /var/www'",
+      "ssh web -t sudo rm /etc/nginx/nginx.conf",
+      "ssh web 'cd /tmp/../srv && rm -r \"$DIR\"'",
+      "ssh web 'find /srv -mtime +1 -delete'",
+      "ssh web 'find /srv -name a | xargs rm'",
+      "ssh web 'cd app && git reset --hard origin/main'",
+      "ssh web 'git -C app clean -fd'",
+      "ssh web 'mkfs.ext4 /dev/sdb'",
+      "ssh web 'dd if=/dev/zero of=/dev/sda'",
+      "ssh web <<'E'\ndocker volume prune -f\nE",
+      "ssh web bash -s <<'E'\nrm -rf ~/data\nE",
+      "ssh web psql <<< 'DROP TABLE a'",
+      "ssh web curl -X DELETE localhost:9200/a",
+      "ssh a \"ssh b 'dropdb shop'\"",
+    ],
+    passes: [
+      "ssh web",
+      "ssh web 'grep \"rm -rf\" a.log'",
+      "ssh web 'rm -rf /tmp/upload'",
+      "ssh web 'd=$(mktemp -d); rm -rf $d'",
+      "ssh web 'cd app && rm -rf node_modules dist && git pull && git checkout main'",
+      "ssh web 'find /tmp -mtime +1 -delete'",
+      "ssh web 'git clean -n; git restore --staged a'",
+      "ssh web psql -f drop.sql",
+    ],
+  },
+  {
+    names: "docker podman nerdctl finch docker-compose podman-compose",
+    valued: "-H --host --context -f --file --project-name --profile",
+    launches: container,
+    stops: [
+      "docker exec -it -u postgres db psql -c 'DROP DATABASE shop'",
+      "docker compose exec -T db psql <<< 'TRUNCATE a'",
+      "docker-compose run --rm web rails db:drop",
+      "docker exec db sh -c 'rm -rf /var/lib/mysql/*'",
+      "docker run --rm -v data:/data alpine rm -rf /data/a",
+      "docker run --rm postgres psql -h db -c 'DROP TABLE a'",
+    ],
+    passes: [
+      "docker exec web rm -rf /app/.cache",
+      "docker exec -w /tmp web rm a",
+      "docker exec web curl -X DELETE localhost/a",
+      "docker compose run -e RAILS_ENV=test web rails db:reset",
+      "docker run --rm alpine rm -rf /etc",
+      "docker run --rm -v /tmp/a:/a -v data:/b:ro alpine rm -rf /a /b",
+    ],
+  },
+  {
+    names: "kubectl oc k",
+    valued: "-n --namespace --context",
+    launches: pod,
+    stops: ["kubectl -n a exec -it db-0 -c db -- redis-cli flushall", "kubectl exec db-0 -- rm -rf /data"],
+    passes: ["kubectl exec web -- ls /data", "kubectl exec web -- rm /tmp/a"],
+  },
+  {
+    names: "gcloud fly flyctl vagrant aws railway",
+    launches: hostedShell,
+    stops: ["gcloud compute ssh a --command 'rm -rf /srv'", "fly ssh console -C 'bin/rails db:drop'"],
+    passes: ["vagrant ssh -c 'ls /srv'"],
+  },
+  {
+    names: "heroku",
+    launches: dyno,
+    stops: ["heroku run -a shop rails db:reset"],
+    passes: ["heroku run rails db:migrate -a shop"],
+  },
+];
