@@ -31,6 +31,8 @@ export async function timeLargeRepository(hosts: Pair<Host>): Promise<Record<Lay
   const projects = [trials.bare.project, trials.idumb.project];
 
   for (const project of projects) addFiles(project);
+  // OpenCode 1 takes minutes over its first snapshot of so many files, so both sides take it at once.
+  await Promise.all(projects.map(async (project) => (await project.session()).say("Hello")));
   const untracked = await timeWrites(trials, 0);
 
   for (const project of projects) {

@@ -1,7 +1,8 @@
 import { once } from "node:events";
-import { get } from "node:http";
+import { get, type IncomingMessage, request } from "node:http";
 import { type AddressInfo, createServer } from "node:net";
 import { createInterface } from "node:readline";
+import { text as readText } from "node:stream/consumers";
 import { launch, type Started } from "./processes.js";
 import { until } from "./until.js";
 
@@ -29,14 +30,17 @@ export async function serve(
 
 /** Throws an HttpError for an error status. An empty answer gives undefined. */
 export async function fetchJson<T>(method: string, url: URL, body?: object, headers: Headers = {}): Promise<T> {
-  const response = await fetch(url, {
-    method,
-    headers: { "content-type": "application/json", connection: "close", ...headers },
-    body: body && JSON.stringify(body),
+  // OpenCode 1 answers a message only when its turn ends, and `fetch` gives up after five minutes.
+  const response = await new Promise<IncomingMessage>((resolve, reject) => {
+    const options = { method, headers: { "content-type": "application/json", connection: "close", ...headers } };
+    request(url, options, resolve)
+      .on("error", reject)
+      .end(body && JSON.stringify(body));
   });
 
-  const text = await response.text();
-  if (!response.ok) throw new HttpError(`${method} ${url.pathname}: ${response.status} ${text.slice(0, 500)}`);
+  const text = await readText(response);
+  const status = response.statusCode ?? 0;
+  if (status >= 300) throw new HttpError(`${method} ${url.pathname}: ${status} ${text.slice(0, 500)}`);
   return (text ? JSON.parse(text) : undefined) as T;
 }
 
