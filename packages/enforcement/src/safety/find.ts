@@ -2,8 +2,9 @@ import type { ToolUse } from "@idumb/core";
 import type { Act, Call, Place } from "../gate/call.js";
 import { matchesCommand } from "../gate/wildcard.js";
 import type { Loss, LossFinder } from "./loss.js";
+import { findToolLosses } from "./tools/find.js";
 
-const FINDERS: readonly LossFinder[] = [];
+const FINDERS: readonly LossFinder[] = [findToolLosses];
 
 /** A loss, and the step that would cause it. */
 export type FoundLoss = Loss & { act: Act };
