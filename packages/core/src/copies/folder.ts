@@ -63,6 +63,10 @@ export class CopyFolder {
     return this.publish(this.fileOf(copy.id), JSON.stringify(copy));
   }
 
+  hasCopy(id: string): boolean {
+    return existsSync(this.fileOf(id));
+  }
+
   removeCopy(id: string): Promise<void> {
     return rm(this.fileOf(id), { force: true });
   }

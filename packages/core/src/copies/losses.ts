@@ -9,18 +9,8 @@ import { git } from "./git.js";
 import { fileStatsOf } from "./limits.js";
 import type { Copy, SavedFile } from "./schema.js";
 
-/** Files of settings and keys that people keep out of git, and that no build makes again. */
-const LOCAL_SETTINGS = [
-  /^\.env(rc)?($|[._-])|\.env$|^\.(dev\.vars|flaskenv|npmrc|pypirc|netrc)$/i,
-  /(^|[._-])(local|secrets?|credentials?)([._-]|$)/i,
-  /\.(pem|key|p12|pfx|jks|keystore|tfvars|tfstate)$/i,
-];
-
-export function isLocalSettings(path: string): boolean {
-  const name = path.slice(path.lastIndexOf("/") + 1);
-
-  return LOCAL_SETTINGS.some((pattern) => pattern.test(name));
-}
+/** Such as `.env` or `api/.env.local`, but not `.env.example`. */
+const ENV_FILE = /(^|\/)(\.env(rc)?([._-](?!example|sample|template)[^/]*)?|[^/]*\.env|\.dev\.vars)$/i;
 
 /** Whether the file at this absolute path has the content that was saved. */
 export async function hasSavedContent(path: string, file: SavedFile, folder: CopyFolder): Promise<boolean> {
@@ -32,8 +22,8 @@ export async function hasSavedContent(path: string, file: SavedFile, folder: Cop
 }
 
 /**
- * Which of a precaution's `suspects` have been lost: removed, emptied, or set back to what git has. A file of local
- * settings is also lost when one of its lines is. Any other change is an edit.
+ * Which of a precaution's `suspects` have been lost: removed, emptied, or set back to what git has. A `.env` file
+ * is also lost when one of its lines is. Any other change is an edit.
  */
 export async function lostAmong(
   root: string,
@@ -55,7 +45,7 @@ export async function lostAmong(
 }
 
 async function lacksSavedLines(path: string, file: SavedFile, folder: CopyFolder): Promise<boolean> {
-  if (file.isLink || !isLocalSettings(file.path)) return false;
+  if (file.isLink || !ENV_FILE.test(file.path)) return false;
 
   const [before, after] = await Promise.all([folder.readContent(file.content), readFile(path)]).catch(() => []);
   if (!before || !after) return false;

@@ -16,9 +16,10 @@ import { lostAmong } from "./losses.js";
 import { packCommits } from "./packs.js";
 import { gitFoldersOf, realPathOf, storedPath, worktreeNameOf } from "./places.js";
 import { isExpired, prune } from "./prune.js";
-import { type Copy, contentsOf, narrowed, type SavedCommit, type SavedFile } from "./schema.js";
+import { type Copy, contentsOf, narrowed, pathsOf, type SavedCommit, type SavedFile } from "./schema.js";
 import { StagedVersions } from "./staged.js";
 
+const ABANDONED_AFTER_MS = 2 * 60 * 60_000;
 const PRUNE_EVERY_MS = 10 * 60_000;
 const PRUNE_EVERY_BYTES = 50 * MB;
 
@@ -98,22 +99,46 @@ export class CopyStore {
     }, precaution?.timeoutMs);
   }
 
-  /** Lists part of a pending copy for good, under an id of its own. The pending one stays until it is removed. */
-  async confirm(part: Copy): Promise<Copy> {
-    const [folder] = this.folders();
-    const copy = { ...part, id: newId(), pending: undefined };
+  /**
+   * Lists the lost files of a pending copy for good, under its id, which the user may have seen. Gives that copy,
+   * and one with a new id that stays pending with the other files.
+   */
+  async confirm(pending: Copy, lost: readonly string[]): Promise<{ listed: Copy; rest: Copy }> {
+    const folder = this.folderOf(pending);
+    const isLost = new Set(lost);
+    const others = pathsOf(pending).filter((path) => !isLost.has(path));
 
-    await folder.locked(() => folder.putCopy(copy));
-    return copy;
+    const listed = { ...narrowed(pending, lost), pending: undefined };
+    const rest = { ...narrowed(pending, others), id: newId() };
+
+    await folder.locked(async () => {
+      await folder.putCopy(rest);
+      await folder.putCopy(listed);
+    });
+    return { listed, rest };
+  }
+
+  /** Stores a pending copy again, after files were taken out of it. */
+  async update(pending: Copy): Promise<void> {
+    const folder = this.folderOf(pending);
+
+    await folder.locked(() => folder.putCopy(pending));
+  }
+
+  /** False once the copy has been removed, as it is with its `.git` folder. */
+  has({ id }: Copy): boolean {
+    return this.folders().some((folder) => folder.hasCopy(id));
   }
 
   async remove({ id }: Copy): Promise<void> {
     for (const folder of this.folders()) await folder.removeCopy(id);
   }
 
-  /** What a file held when a copy of this process was made. */
-  contentOf({ content }: SavedFile): Promise<Buffer> {
-    return this.folders()[0].readContent(content);
+  /** What a file held when the copy was made. Undefined if it is not in the copy. */
+  async contentOf(copy: Copy, path: string): Promise<Buffer | undefined> {
+    const file = copy.files.find((saved) => saved.path === path);
+
+    return file && this.folderOf(copy).readContent(file.content);
   }
 
   /** Every copy that has not expired, of all the repository's worktrees, newest first. Pending ones are among them. */
@@ -137,14 +162,14 @@ export class CopyStore {
     const listed: Stored[] = [];
 
     for (const { copy, folder } of await this.all()) {
-      const shown = copy.pending ? narrowed(copy, await this.lostSince(copy, folder)) : copy;
+      const shown = copy.pending ? narrowed(copy, await this.lostSince(copy)) : copy;
       if (contentsOf(shown).length > 0) listed.push({ copy: shown, folder });
     }
     return listed;
   }
 
   /** The files of a pending copy that have been removed or reverted since it was made. */
-  async lostSince(copy: Copy, folder: CopyFolder = this.folders()[0]): Promise<string[]> {
+  async lostSince(copy: Copy): Promise<string[]> {
     const root = this.worktreeOf(copy);
     if (!root) return copy.files.map(({ path }) => path);
 
@@ -152,7 +177,7 @@ export class CopyStore {
       const path = join(root, file.path);
       return this.knownContentOf(path, fileStatsOf(path)) !== file.content;
     });
-    return lostAmong(root, copy, suspects, folder);
+    return lostAmong(root, copy, suspects, this.folderOf(copy));
   }
 
   /** Where the worktree that a copy came from is now. Undefined if it is gone. */
@@ -170,9 +195,26 @@ export class CopyStore {
     this.prunedAt = Date.now();
     this.bytesSincePruning = 0;
 
+    await this.settleAbandoned();
     for (const folder of this.folders().filter(({ list }) => existsSync(list))) {
       await folder.locked(() => prune(folder, this.workspace.settings.safety.keepDays));
     }
+  }
+
+  /** Settles the precautions of hosts that have exited, or your own later changes would be listed as their losses. */
+  private async settleAbandoned(): Promise<void> {
+    for (const { copy } of await this.all()) {
+      if (!copy.pending || Date.now() - Date.parse(copy.at) < ABANDONED_AFTER_MS) continue;
+
+      const lost = await this.lostSince(copy);
+      await this.remove(lost.length > 0 ? (await this.confirm(copy, lost)).rest : copy);
+    }
+  }
+
+  private folderOf({ id }: Copy): CopyFolder {
+    const folders = this.folders();
+
+    return folders.find((folder) => folder.hasCopy(id)) ?? folders[0];
   }
 
   /** New copies go to the first. A project that became a repository still has its earlier ones in `.idumb/`. */
