@@ -10,7 +10,6 @@ export { type CheckPlan, checkPlanSchema, filesOfPlan, planCheck, runCheckPlan }
 export { type CheckResult, runCheck } from "./checks/run.js";
 export { type Keep, type KeptCommit, mergeKeeps } from "./copies/keep.js";
 export { COPY_LIMITS, whyTooLarge } from "./copies/limits.js";
-export { isLocalSettings } from "./copies/losses.js";
 export { type Restored, restoreCopy } from "./copies/restore.js";
 export { type Copy, narrowed as narrowCopy, pathsOf as pathsOfCopy } from "./copies/schema.js";
 export { CopyStore } from "./copies/store.js";

@@ -1,5 +1,6 @@
 import { ChangeTracker, SessionCache } from "@idumb/core";
 import type { Run } from "./delegation/run.js";
+import { newPrecautions, type Precautions } from "./safety/precaution-state.js";
 import { newSessionState, type SessionState } from "./session-state.js";
 
 /** The part of a running delegation that is no data. */
@@ -25,10 +26,11 @@ export interface Memory {
   /** The last work in each queue: see `inTurn`. */
   queues: Map<string, Promise<unknown>>;
   tracker: ChangeTracker;
+  precautions: Precautions;
 }
 
 /** Raise it when the shape of `Memory` changes, so that a newer engine is never handed an older one's. */
-export const MEMORY_VERSION = 2;
+export const MEMORY_VERSION = 3;
 
 export function newMemory(root: string): Memory {
   return {
@@ -38,6 +40,7 @@ export function newMemory(root: string): Memory {
     controls: new Map(),
     queues: new Map(),
     tracker: new ChangeTracker(root),
+    precautions: newPrecautions(),
   };
 }
 

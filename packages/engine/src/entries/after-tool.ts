@@ -4,6 +4,7 @@ import type { ToolResult } from "../calls/tool-call.js";
 import { markPassedCheck } from "../checkpoints/timeline.js";
 import { inTurn } from "../memory.js";
 import { announce, type Runtime, stateOf } from "../runtime.js";
+import { reviewAfterCall } from "../safety/precaution-review.js";
 import { contextOf } from "../session-context.js";
 import type { CallRef } from "../session-state.js";
 import { notesOnResult } from "../signals/calls.js";
@@ -26,12 +27,16 @@ export async function afterTool(runtime: Runtime, { session, id }: CallRef, resu
     : undefined;
   if (call.namedFiles) await faults.attempt("change tracking", () => finishNamedFiles(runtime, session, call, result));
 
+  const lossNotes = await faults.attempt("saved copies", () =>
+    reviewAfterCall(runtime, session, call, result, changes),
+  );
+
   const signalNotes =
     watched && (await faults.attempt("signals", () => notesOnResult(runtime, session, watched, result, changes)));
 
   if (check && result.exit === 0) await faults.attempt("checkpoints", () => markPassedCheck(runtime, session, check));
 
-  return [...(taskNotes ?? []), ...(signalNotes ?? [])];
+  return [...(lossNotes ?? []), ...(taskNotes ?? []), ...(signalNotes ?? [])];
 }
 
 /** Holds an agent that edited TODO.md itself to the same check as one that used the tool. */

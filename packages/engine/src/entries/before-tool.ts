@@ -7,9 +7,10 @@ import { settle } from "../calls/settlement.js";
 import type { ToolCall } from "../calls/tool-call.js";
 import { beginRun, routeDelegation } from "../delegation/begin.js";
 import { announce, type Runtime, stateOf } from "../runtime.js";
+import { takePrecaution } from "../safety/precaution.js";
 import type { OpenCall } from "../session-state.js";
 import { escalateLoop, notesOnResult } from "../signals/calls.js";
-import type { Verdict } from "../verdict.js";
+import { keepOf, type Verdict } from "../verdict.js";
 
 export type Decision = Verdict & {
   /** Another agent for a delegation. */
@@ -89,6 +90,7 @@ async function open(
   };
   stateOf(runtime, session).openCalls.push(opened);
 
-  if (call)
-    await runtime.faults.attempt("change tracking", () => startTracking(runtime, session, opened, call, isRepeat));
+  if (!call) return;
+  await runtime.faults.attempt("change tracking", () => startTracking(runtime, session, opened, call, isRepeat));
+  await runtime.faults.attempt("saved copies", () => takePrecaution(runtime, session, opened, call, keepOf(verdict)));
 }
