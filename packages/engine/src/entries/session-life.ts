@@ -8,6 +8,8 @@ import { STOPPED_BY_USER, stopRun } from "../delegation/ending.js";
 import { runOfChild, runsMadeBy } from "../delegation/run.js";
 import { inheritIfFork } from "../forks.js";
 import { type Runtime, stateOf } from "../runtime.js";
+import { storeOf } from "../safety/precaution.js";
+import { reviewAfterTurn } from "../safety/precaution-review.js";
 import { recordFlow } from "../styles/flow.js";
 
 /** A session was created. A top-level one has the project validated, and the turn does not wait for that. */
@@ -19,6 +21,7 @@ export function sessionCreated(runtime: Runtime, session: string, parent: string
   // A fork gets its origin's anchors as they are now, and not as they are at its first message.
   runtime.faults.inBackground("a fork's anchors", () => inheritIfFork(runtime, session));
   runtime.faults.inBackground("validation", () => tidyProject(runtime, session));
+  runtime.faults.inBackground("saved copies", () => storeOf(runtime).tidy());
 }
 
 /**
@@ -40,6 +43,7 @@ export function turnEnded(runtime: Runtime, session: string, at: number): void {
   if (state.parent === null) state.caller = undefined;
 
   faults.inBackground("change tracking", () => abandonCalls(runtime, session, at));
+  faults.inBackground("saved copies", () => reviewAfterTurn(runtime, session, at));
   faults.inBackground("undo", () => prepareForUndo(runtime));
   faults.inBackground("answers", () => postWaitingAnswers(runtime, session));
   faults.inBackground("style compliance", () => recordFlow(runtime, session));
