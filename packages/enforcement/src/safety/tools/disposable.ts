@@ -17,7 +17,10 @@ export function isTemporaryPath(path: string): boolean {
 /** Whether a path's name shows that it is temporary, or that a build makes it again. */
 export function isScratchPath(path: string): boolean {
   const normal = posix.normalize(path);
-  return isTemporaryPath(normal) || REBUILT_FOLDER.test(normal) || REBUILT_FILE.test(normal);
+
+  // A user may well be called `build`.
+  const belowHome = normal.replace(/^\/(home|Users)\/[^/]+/, "");
+  return isTemporaryPath(normal) || REBUILT_FOLDER.test(belowHome) || REBUILT_FILE.test(normal);
 }
 
 /** Whether an address, with or without its scheme, is on the machine that uses it. `:3000/a` is, as in HTTPie. */

@@ -100,6 +100,9 @@ describe("SQL", () => {
     'DROP/**/TABLE"users"',
     "ALTER TABLE a DROP COLUMN b",
     "DELETE FROM a WHERE 1=1",
+    "UPDATE a SET b = (SELECT c FROM d WHERE e = 1)",
+    "WITH gone AS (DELETE FROM a RETURNING *) SELECT 1",
+    "CREATE TRIGGER t AFTER INSERT ON a BEGIN SELECT 1; END; DROP TABLE a",
     "DELETE FROM a -- WHERE id = 1",
     "UPDATE a SET b = 'where'",
     "BEGIN; DELETE FROM a; COMMIT; BEGIN; ROLLBACK",
@@ -111,6 +114,8 @@ describe("SQL", () => {
 
   test.each([
     "EXPLAIN DELETE FROM a",
+    "UPDATE a SET b = 1 WHERE(id = 1)",
+    "CREATE TRIGGER t AFTER INSERT ON a BEGIN SELECT 1; DELETE FROM b; END;",
     "DROP INDEX a; DROP VIEW b",
     "ALTER TABLE a ALTER b DROP NOT NULL, DROP CONSTRAINT c",
     "CREATE TABLE a (b int REFERENCES c ON DELETE CASCADE)",

@@ -38,6 +38,33 @@ function withoutText(sql: string, dialect: Dialect): string {
   return code + sql.slice(end);
 }
 
+/** A routine's statements run later, if ever. */
+function withoutRoutines(statements: string[]): string[] {
+  const opensBody = /^CREATE (\S+ ){0,6}(TRIGGER|PROCEDURE|FUNCTION|EVENT) /;
+  let isInBody = false;
+
+  return statements.filter((statement) => {
+    const definition = statement.replace(/^DELIMITER \S+ /, "");
+    const wasInBody = isInBody;
+
+    if (opensBody.test(definition) && definition.includes(" BEGIN ")) isInBody = true;
+    else if (/^END\b(?! (IF|LOOP|WHILE|CASE|REPEAT)\b)/.test(statement)) isInBody = false;
+    return !wasInBody;
+  });
+}
+
+/** The statement without what stands in brackets, whose WHERE is not its own. */
+function outermost(statement: string): string {
+  let depth = 0;
+
+  return statement.replace(/[()]|[^()]+/g, (piece) => {
+    if (piece === "(") depth++;
+    else if (piece === ")") depth--;
+    else if (depth === 0) return piece;
+    return depth === 0 ? " _ " : "";
+  });
+}
+
 /** In capitals and with single spaces, without a client's own commands such as `\c` or `.mode`. */
 function statementsOf(sql: string, dialect: Dialect): string[] {
   return withoutText(sql, dialect)
@@ -57,7 +84,10 @@ function harmOfStatement(statement: string): Harm | undefined {
     return { what: "drops a column or a partition with its data", instead: BACK_UP_FIRST };
   }
 
-  if (NARROWED.test(statement)) return undefined;
+  const inner = statement.startsWith("WITH ") && /\( ?((DELETE|UPDATE) [^()]*)\)/.exec(statement)?.[1];
+  if (inner) return harmOfStatement(inner);
+
+  if (NARROWED.test(outermost(statement))) return undefined;
   if (statement.startsWith("DELETE ")) return { what: "deletes every row of a table", instead: NARROW_IT };
   if (statement.startsWith("UPDATE ") && statement.includes(" SET ")) {
     return { what: "overwrites a column in every row of a table", instead: NARROW_IT };
@@ -71,7 +101,7 @@ export function harmOfSql(sql: string, dialect: Dialect = "standard"): Harm | un
   let isInTransaction = false;
   let pending: Harm | undefined;
 
-  for (const written of statementsOf(sql, dialect)) {
+  for (const written of withoutRoutines(statementsOf(sql, dialect))) {
     if (/^(BEGIN( TRANSACTION| TRAN| WORK)?|START TRANSACTION)$/.test(written)) isInTransaction = true;
     if (/^(COMMIT|END|ROLLBACK)( TRANSACTION| TRAN| WORK)?$/.test(written)) {
       if (pending && !written.startsWith("ROLLBACK")) return pending;

@@ -24,7 +24,7 @@ const mirrors = (flags: string, ...commands: string[]): Danger => ({
 
 export const CLOUDS: Tool[] = [
   {
-    names: "aws",
+    names: "aws awscli",
     valued: "--profile --region --endpoint-url --output --query",
     rehearsals: "--generate-cli-skeleton",
     harmless: ["* delete-tags|delete-message|delete-message-batch|delete-change-set"],
@@ -53,7 +53,7 @@ export const CLOUDS: Tool[] = [
   {
     names: "gcloud",
     valued: "--project --account --zone --region --format",
-    harmless: ["config|components|topic|auth|cheat-sheet"],
+    harmless: ["config|components|topic|auth|cheat-sheet", "run|functions deploy"],
     dangers: [
       deletesObjects("... storage rm"),
       mirrors("--delete-unmatched-destination-objects", "... storage rsync"),

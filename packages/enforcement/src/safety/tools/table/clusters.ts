@@ -16,7 +16,8 @@ function deletesOnlyReplaceable(invocation: Invocation): boolean {
 export const CLUSTERS: Tool[] = [
   {
     names: "kubectl oc k",
-    valued: "-n --namespace --context --cluster --kubeconfig -l --selector -f --filename -k -o --grace-period",
+    valued:
+      "-n --namespace --context --cluster --kubeconfig -l --selector -f --filename -k -o --grace-period --timeout --field-selector",
     dangers: [
       {
         commands: ["delete"],
@@ -59,9 +60,12 @@ export const CLUSTERS: Tool[] = [
     passes: ["helm uninstall db --dry-run", "helm repo remove a", "helm plugin uninstall a", "helm rollback db 1"],
   },
   {
-    names: "kind k3d minikube eksctl kops kubeadm",
+    names: "kind k3d minikube eksctl kops kubeadm flux",
     dangers: [
-      { commands: ["delete|reset", "cluster delete"], what: "deletes a cluster or a part of one, with its data" },
+      {
+        commands: ["delete|reset|uninstall", "cluster delete"],
+        what: "deletes a cluster or a part of one, with its data",
+      },
     ],
     stops: ["kind delete cluster", "eksctl delete cluster -n a", "kubeadm reset -f"],
     passes: ["minikube stop", "minikube image rm a"],

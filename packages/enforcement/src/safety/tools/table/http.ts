@@ -55,6 +55,13 @@ export const HTTP: Tool[] = [
     ],
   },
   {
+    names: "Invoke-RestMethod Invoke-WebRequest invoke-restmethod invoke-webrequest irm iwr",
+    isDisposable: ({ args, isRemote }) => !isRemote && args.some((arg) => arg.includes("://") && isLoopback(arg)),
+    dangers: [deletes(({ args }) => args.some((arg, at) => /^-method$/i.test(arg) && isDelete(args[at + 1])))],
+    stops: ["Invoke-RestMethod -Method Delete -Uri https://example.com/a"],
+    passes: ["irm http://localhost:3000/a -Method DELETE"],
+  },
+  {
     names: "wget",
     valued: "--method --header -O -o",
     isDisposable: staysOnThisMachine,

@@ -2,6 +2,7 @@ import { list } from "../../../shell/text.js";
 import type { Tool } from "../tool.js";
 import { CLOUDS } from "./clouds.js";
 import { CLUSTERS } from "./clusters.js";
+import { CONSOLES } from "./consoles.js";
 import { CONTAINERS } from "./containers.js";
 import { FORGES } from "./forges.js";
 import { HOSTING } from "./hosting.js";
@@ -12,12 +13,14 @@ import { MIGRATIONS } from "./migrations.js";
 import { PUBLISHING } from "./publishing.js";
 import { REMOTE_SHELLS } from "./remote-shells.js";
 import { SQL_CLIENTS } from "./sql-clients.js";
+import { STORAGE } from "./storage.js";
 import { STORES } from "./stores.js";
 import { TRANSFERS } from "./transfers.js";
 
 export const TOOLS: Tool[] = [
   CLOUDS,
   CLUSTERS,
+  CONSOLES,
   CONTAINERS,
   FORGES,
   HOSTING,
@@ -28,6 +31,7 @@ export const TOOLS: Tool[] = [
   PUBLISHING,
   REMOTE_SHELLS,
   SQL_CLIENTS,
+  STORAGE,
   STORES,
   TRANSFERS,
 ].flat();

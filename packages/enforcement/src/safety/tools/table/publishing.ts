@@ -2,11 +2,12 @@ import { isLoopback } from "../disposable.js";
 import type { Invocation } from "../invocation.js";
 import type { Danger, Tool } from "../tool.js";
 
-const publishes = (...commands: string[]): Danger => ({
-  commands,
+const PUBLISHES = {
   what: "publishes a package, and a published version cannot be taken back",
   instead: "Build or pack it, or use a dry run, and leave the release to the user.",
-});
+};
+
+const publishes = (...commands: string[]): Danger => ({ commands, ...PUBLISHES });
 
 const withdraws = (...commands: string[]): Danger => ({
   commands,
@@ -44,6 +45,13 @@ const TOOLS: Tool[] = [
     ],
   },
   {
+    names: "semantic-release release-it np",
+    rehearsals: "-d --preview --no-publish --version",
+    dangers: [{ ...PUBLISHES, when: ({ operands }) => !/^(version|changelog)$/.test(operands[0]?.text ?? "") }],
+    stops: ["npx semantic-release", "npx release-it --ci"],
+    passes: ["npx semantic-release --dry-run"],
+  },
+  {
     names: "cargo",
     rehearsals: "-n --undo",
     dangers: [publishes("publish", "+* publish"), withdraws("yank")],
@@ -71,6 +79,8 @@ const TOOLS: Tool[] = [
   },
   {
     names: "mvn mvnw gradle gradlew sbt",
+    valued: "-pl -P -x",
+    rehearsals: "-m",
     dangers: [publishes("... deploy|release:perform|publish|*:publish|publishSigned|publishToSonatype|publishPlugins")],
     stops: ["mvn clean deploy", "./gradlew :a:publish"],
     passes: ["mvn clean install", "./gradlew publishToMavenLocal"],

@@ -8,7 +8,7 @@ const POD: Site = { where: "in a pod", isRemote: true };
 const SSH_VALUED = "-B -b -c -D -E -e -F -I -i -J -L -l -m -O -o -P -p -Q -R -S -W -w";
 const CONTAINER_VALUED = `-e --env --env-file -u --user -w --workdir -v --volume --mount --name --network --net -p --publish
   --entrypoint --platform -l --label -h --hostname -m --memory --cpus --add-host --link --pull --restart --index
-  --volumes-from --cap-add --device --gpus --security-opt --tmpfs`;
+  --volumes-from --cap-add --device --gpus --security-opt --tmpfs --shm-size --ulimit --dns --pid --ipc --userns`;
 
 function ssh({ args }: Invocation): Launch {
   // Options may stand on both sides of the host's name.
@@ -47,15 +47,17 @@ function container(invocation: Invocation): Launch | undefined {
   };
 }
 
-function pod({ after }: Invocation): Launch | undefined {
-  const rest = after("exec|rsh");
-  if (!rest) return undefined;
+const execIn =
+  (site: Site) =>
+  ({ after }: Invocation): Launch | undefined => {
+    const rest = after("exec|rsh");
+    if (!rest) return undefined;
 
-  const command = rest.includes("--")
-    ? rest.slice(rest.indexOf("--") + 1)
-    : options(rest, "-n --namespace -c --container", true).operands.slice(1);
-  return { command, site: POD };
-}
+    const command = rest.includes("--")
+      ? rest.slice(rest.indexOf("--") + 1)
+      : options(rest, "-n --namespace -c --container", true).operands.slice(1);
+    return { command, site };
+  };
 
 function hostedShell({ after, args, values }: Invocation): Launch | undefined {
   if (!after("... ssh|execute-command")) return undefined;
@@ -84,6 +86,7 @@ export const REMOTE_SHELLS: Tool[] = [
       "ssh web 'find /srv -name a | xargs rm'",
       "ssh web 'cd app && git reset --hard origin/main'",
       "ssh web 'git -C app clean -fd'",
+      "ssh web 'rm -rf /home/build'",
       "ssh web 'mkfs.ext4 /dev/sdb'",
       "ssh web 'dd if=/dev/zero of=/dev/sda'",
       "ssh web <<'E'\ndocker volume prune -f\nE",
@@ -127,7 +130,7 @@ export const REMOTE_SHELLS: Tool[] = [
   {
     names: "kubectl oc k",
     valued: "-n --namespace --context",
-    launches: pod,
+    launches: execIn(POD),
     stops: ["kubectl -n a exec -it db-0 -c db -- redis-cli flushall", "kubectl exec db-0 -- rm -rf /data"],
     passes: ["kubectl exec web -- ls /data", "kubectl exec web -- rm /tmp/a"],
   },
@@ -136,6 +139,23 @@ export const REMOTE_SHELLS: Tool[] = [
     launches: hostedShell,
     stops: ["gcloud compute ssh a --command 'rm -rf /srv'", "fly ssh console -C 'bin/rails db:drop'"],
     passes: ["vagrant ssh -c 'ls /srv'"],
+  },
+  {
+    names: "lxc incus multipass",
+    launches: execIn(MACHINE),
+    stops: ["lxc exec web -- rm -rf /srv", "multipass delete --purge web"],
+    passes: ["incus exec web -- ls /srv"],
+  },
+  {
+    names: "ansible",
+    launches: ({ values }) => {
+      const [module = "command"] = values("-m --module-name");
+      return /(shell|command|raw)$/.test(module)
+        ? { command: values("-a --args").join(" "), site: MACHINE }
+        : undefined;
+    },
+    stops: ["ansible all -m shell -a 'rm -rf /srv'"],
+    passes: ["ansible all -a uptime", "ansible all -m ping"],
   },
   {
     names: "heroku",

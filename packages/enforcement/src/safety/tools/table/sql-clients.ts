@@ -84,7 +84,7 @@ export const SQL_CLIENTS: Tool[] = [
     rehearsals: "-readonly --readonly",
     isDisposable: (invocation) => {
       const [database = ":memory:"] = operandTexts(invocation);
-      return isDisposableDatabase(database, invocation) || invocation.isTemporary(database);
+      return database === "" || isDisposableDatabase(database, invocation) || invocation.isTemporary(database);
     },
     judge: judgeSql({ files: "-init -f", operands: true }),
     stops: ["sqlite3 app.db 'DROP TABLE users'", "duckdb a.duckdb -c 'DELETE FROM a'", "sqlite3 a.db '.read drop.sql'"],
@@ -115,7 +115,7 @@ export const SQL_CLIENTS: Tool[] = [
     valued: POSTGRES_VALUED,
     rehearsals: "-V --version",
     isDisposable: namesDisposableDatabase,
-    dangers: [DROPS_DATABASE],
+    dangers: [{ when: ({ operands }) => operands.length > 0, ...DROPS_DATABASE }],
     stops: ["dropdb --if-exists -h db shop"],
     passes: ["dropdb --help", "dropdb -U app shop_test"],
   },
