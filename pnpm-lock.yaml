@@ -278,12 +278,18 @@ importers:
       cross-spawn:
         specifier: 7.1.2
         version: 7.1.2
+      dotenv:
+        specifier: 18.0.10
+        version: 18.0.10
       jsonc-parser:
         specifier: 'catalog:'
         version: 3.3.1
       lru-cache:
         specifier: 11.6.6
         version: 11.6.6
+      picomatch:
+        specifier: 4.0.7
+        version: 4.0.7
       tinyglobby:
         specifier: 0.2.17
         version: 0.2.17
@@ -297,6 +303,9 @@ importers:
       '@types/cross-spawn':
         specifier: ^6.0.6
         version: 6.0.6
+      '@types/picomatch':
+        specifier: ^4.0.3
+        version: 4.0.3
       esbuild:
         specifier: ^0.27.0
         version: 0.27.7
@@ -1703,6 +1712,11 @@ packages:
   dir-glob@3.0.1:
     resolution: {integrity: sha512-WkrWp9GR4KXfKGYzOLmTuGVi1UWFfws377n9cc55/tb6DuqyF6pcQ5AbiHEshaDpY9v6oaSr2XCDidGmMwdzIA==}
     engines: {node: '>=8'}
+
+  dotenv@18.0.10:
+    resolution: {integrity: sha512-89FAA1xchzK2mxVWdr5F/0rldwiueXs6zJM86rO66EzekR1iBdiXRthyG+m5GvkJaFH3C2LESzamTkgndmLT2A==}
+    engines: {node: '>=12'}
+    hasBin: true
 
   emoji-regex@8.0.0:
     resolution: {integrity: sha512-MSjYzcWNOA0ewAHpz0MxpYFvwg6yjy1NG3xteoqz644VCo/RPgnr1/GGt+ic3iJTzQ8Eu3TdM14SawnVUmGE6A==}
@@ -3526,6 +3540,8 @@ snapshots:
   dir-glob@3.0.1:
     dependencies:
       path-type: 4.0.0
+
+  dotenv@18.0.10: {}
 
   emoji-regex@8.0.0: {}
 

@@ -46,6 +46,8 @@ export type { Addition, Checkpoint, Cut, FrozenBlock, SentAnchor, SessionRecord 
 export { type Signal, signalSchema } from "./schemas/signal.js";
 export { type State, stateSchema } from "./schemas/state.js";
 export { type Todo, todoSchema } from "./schemas/todo.js";
+export { applyMasks, maskFor, masksIn, removeMasks, type SecretSpan } from "./secrets/masks.js";
+export { ProjectSecrets } from "./secrets/project-secrets.js";
 export { maskSecrets } from "./secrets.js";
 export { SessionCache } from "./session-cache.js";
 export { parseSettings } from "./settings/parse.js";
