@@ -11,6 +11,7 @@ import {
   type Rule,
   rewrites,
   UNKNOWN,
+  type Verdict,
   WRITES,
   writes,
 } from "../rule.js";
@@ -109,11 +110,20 @@ const subcommand = bySubcommand({
   "merge rebase pull fetch clone init cherry-pick revert am gc prune update-ref update-index filter-branch": WRITES,
 });
 
+/** `--work-tree` moves the files that git writes, but not the folder that it runs in. */
+function inWorkTree(verdict: Verdict, workTree: string | undefined): Verdict {
+  if (workTree === undefined) return verdict;
+
+  const moved = (paths: string[] = []): string[] =>
+    paths.map((path) => (path.startsWith("/") ? path : `${workTree}/${path}`));
+  return { ...verdict, paths: moved(verdict.paths), trees: moved(verdict.trees) };
+}
+
 const git: Rule = (args) => {
   const { operands, values, has } = options(args, "-C -c --git-dir --work-tree --namespace --config-env", true);
-  const verdict = subcommand(operands);
+  const verdict = inWorkTree(subcommand(operands), values("--work-tree").at(-1));
   const runsCode = has("--exec-path --config-env") || values("-c").some((setting) => !HARMLESS_SETTING.test(setting));
-  const folders = [...values("-C"), ...values("--work-tree")];
+  const folders = values("-C");
   const folder =
     folders.length > 0 ? folders.reduce((from, to) => (to.startsWith("/") ? to : `${from}/${to}`)) : undefined;
   if (runsCode && verdict.effect === "reads")

@@ -1,0 +1,4 @@
+const quote = (word: string): string => `'${word.replaceAll("'", "'\\''")}'`;
+
+/** Shell code with arguments after it, as git joins them for an alias or for `submodule foreach`. */
+export const shellLine = (code: string, args: readonly string[]): string => [code, ...args.map(quote)].join(" ");
