@@ -19,7 +19,7 @@ interface Option {
 }
 
 /** Text that only the shell, `xargs` or `find` can fill in. `stash@{0}` and `HEAD^{}` are git's own. */
-export const isUnknown = (word: string): boolean => /[$`…]|(?<!\^)\{\}/.test(word);
+export const isUnknown = (word: string): boolean => /[$`]|(?<!\^)\{\}/.test(word);
 
 function declare(declaration: string): Option[] {
   return list(`${declaration} h|help`).map((text) => {

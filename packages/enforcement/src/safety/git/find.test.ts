@@ -113,3 +113,12 @@ test("judging leaves the index alone, and runs no program that the line names", 
   expect(readFileSync(join(root, ".git/index"))).toEqual(index);
   expect(await lost("git clean -f")).toBe("untracked");
 });
+
+test("a file with a dollar sign in its name is that file, and restoring it spares the index", async () => {
+  const folder = join(samples, "routes");
+  run("cp -R tidy routes && cd routes && touch '$id.tsx' && git add . && echo mine | tee edited > '$id.tsx'", samples);
+
+  expect(await lossesOf("git restore '$id.tsx'", folder)).toEqual([
+    { kind: "files", how: "discards", paths: [join(folder, "$id.tsx")], sparesIndex: true },
+  ]);
+});

@@ -1,5 +1,6 @@
 import { settingsSchema } from "@idumb/core";
-import { readToolUse } from "../../gate/call.js";
+import { type Act, readToolUse } from "../../gate/call.js";
+import { options } from "../../shell/rule.js";
 import type { Loss, LossFinder, Suspect } from "../loss.js";
 import { expandAlias } from "./aliases.js";
 import { readArguments } from "./arguments.js";
@@ -20,6 +21,15 @@ const DISCARDS_FILES = /^(reset|checkout|switch|restore|clean)$/;
 
 /** How deep inside other commands each call lies that was made up here. */
 const depths = new WeakMap<Suspect["call"], number>();
+
+/** Spells the placeholder of `xargs -I` as `{}`, which is known not to be a name. */
+function withUsualPlaceholder({ act, call }: Suspect): Act {
+  const starter = call.acts[call.acts.indexOf(act) - 1];
+  if (starter?.words[0] !== "xargs") return act;
+
+  const [token] = options(starter.words.slice(1), "-I -J -n -P -L -d -a", true).values("-I -J --replace");
+  return token ? { ...act, words: act.words.map((word) => (word === token ? "{}" : word)) } : act;
+}
 
 function earlierInvocations({ act, call }: Suspect): Invocation[] {
   const before = call.acts.slice(0, call.acts.indexOf(act));
@@ -95,7 +105,9 @@ async function findAnywhere(suspect: Suspect, invocation: Invocation, findAny: L
 
 /** What a git command would lose. `findAny` judges the shell code that git itself starts, as for an alias. */
 export async function findGitLosses(suspect: Suspect, findAny: LossFinder = findGitLosses): Promise<Loss[]> {
-  const invocation = readInvocation(suspect.act);
+  if (!suspect.act.words[0]?.startsWith("git")) return [];
+
+  const invocation = readInvocation(withUsualPlaceholder(suspect));
   if (!invocation) return [];
 
   try {

@@ -13,6 +13,11 @@ export function lostFiles(paths: readonly string[], how: "discards" | "replaces"
   return paths.length > 0 ? [{ kind: "files", how, paths: [...new Set(paths)] }] : [];
 }
 
+/** Marks losses of a command that leaves the index, and so the staged versions, as they are. */
+export function sparingIndex(losses: Loss[]): Loss[] {
+  return losses.map((loss) => (loss.kind === "files" ? { ...loss, sparesIndex: true } : loss));
+}
+
 export function isOnDisk(path: string): boolean {
   try {
     return lstatSync(path, { throwIfNoEntry: false }) !== undefined;

@@ -80,8 +80,12 @@ test("the files said to be lost are those that git really loses", { timeout: 300
 
     run(line, root);
     const left = survivors(root);
-    expect(predicted, line).toEqual(WORK.filter((name) => !left.includes(name)));
+    const lost = WORK.filter((name) => !left.includes(name));
+
+    // A stash of some paths also records the whole index, which nobody means as a way to keep it.
+    if (line.includes("stash push")) expect(predicted, line).toEqual(expect.arrayContaining(lost));
+    else expect(predicted, line).toEqual(lost);
   });
 
-  await fc.assert(agreesWithGit, { seed: 19, numRuns: 40, endOnFailure: true });
+  await fc.assert(agreesWithGit, { seed: 19, numRuns: 250, endOnFailure: true });
 });

@@ -59,6 +59,16 @@ export class Repository {
     return (await this.ask(args, input))?.split("\0").slice(0, -1) ?? [];
   }
 
+  /** Whether a word is one that the line does not spell out. A file may well have a `$` in its name. */
+  cannotSee(word: string): boolean {
+    return isUnknown(word) && !existsSync(resolve(this.cwd, word));
+  }
+
+  /** A pathspec that cannot be seen may name anything, as an empty list does. */
+  knownPathspecs(pathspecs: string[]): string[] {
+    return pathspecs.some((pathspec) => this.cannotSee(pathspec)) ? [] : pathspecs;
+  }
+
   /** The root of the working tree. */
   async top(): Promise<string> {
     return resolve((await this.line(["rev-parse", "--show-toplevel"])) ?? this.cwd);

@@ -1,6 +1,5 @@
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
-import { isUnknown } from "./arguments.js";
 import type { Repository } from "./repository.js";
 
 /** A file that holds something that no commit does. */
@@ -17,10 +16,7 @@ export interface Change {
   isNew: boolean;
 }
 
-export const MERGE_STATES = ["MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD", "rebase-merge"];
-
-/** A pathspec that cannot be seen may name anything, and so does an empty list. */
-export const knownPathspecs = (pathspecs: string[]): string[] => (pathspecs.some(isUnknown) ? [] : pathspecs);
+const MERGE_STATES = ["MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD", "rebase-merge"];
 
 function readChange(entry: string, top: string): Change {
   const [index = "", file = ""] = entry;
@@ -61,7 +57,7 @@ async function withoutMergeResult(repository: Repository, changes: Change[]): Pr
 /** The uncommitted work on disk now. A deleted file is none, and neither is a submodule or an ignored file. */
 export async function readChanges(repository: Repository, pathspecs: string[]): Promise<Change[]> {
   const options = ["--porcelain", "-z", "--no-renames", "--untracked-files=all", "--ignore-submodules=all"];
-  const entries = await repository.fields(["status", ...options, "--", ...knownPathspecs(pathspecs)]);
+  const entries = await repository.fields(["status", ...options, "--", ...repository.knownPathspecs(pathspecs)]);
   if (entries.length === 0) return [];
 
   const top = await repository.top();
@@ -78,7 +74,13 @@ export async function compareWithIndex(
   pathspecs: string[],
 ): Promise<Record<"onlyInTree" | "onlyInIndex", string[]>> {
   const options = ["--cached", "--name-status", "-z", "--no-renames", "--ignore-submodules", "--diff-filter=AD"];
-  const fields = await repository.fields(["diff-index", ...options, tree, "--", ...knownPathspecs(pathspecs)]);
+  const fields = await repository.fields([
+    "diff-index",
+    ...options,
+    tree,
+    "--",
+    ...repository.knownPathspecs(pathspecs),
+  ]);
   const top = await repository.top();
 
   const having = (letter: string): string[] =>

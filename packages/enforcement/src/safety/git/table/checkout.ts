@@ -1,11 +1,19 @@
 import { readFile } from "node:fs/promises";
 import { resolve } from "node:path";
 import type { Loss } from "../../loss.js";
-import { type Arguments, isUnknown } from "../arguments.js";
+import { type Arguments, readArguments } from "../arguments.js";
 import type { GitCommand, GitEntry } from "../entry.js";
 import { leaveDetachedHead, moveRefs } from "../lost-commits.js";
-import { changedFiles, differsFromIndex, filesInTheWay, isTracked, lostFiles, overwriteAll } from "../lost-files.js";
-import { compareWithIndex } from "../status.js";
+import {
+  changedFiles,
+  differsFromIndex,
+  filesInTheWay,
+  isTracked,
+  lostFiles,
+  overwriteAll,
+  sparingIndex,
+} from "../lost-files.js";
+import { type Change, compareWithIndex } from "../status.js";
 
 const PATH_OPTIONS = "p|patch overlay no-overlay conflict= pathspec-from-file= pathspec-file-nul";
 const SWITCH_OPTIONS = "f|force d|detach orphan= recurse-submodules? t|track? no-overwrite-ignore";
@@ -22,6 +30,19 @@ export async function pathspecsOf({ args, repository, invocation }: GitCommand, 
 const namesFiles = (args: Arguments, operands: string[]): boolean =>
   operands.length > 0 || args.has("patch", "pathspec-from-file");
 
+/** Narrows paths that cannot be seen, when they come from git's listing of the deleted or the conflicted files. */
+function listedBefore({ repository, earlier }: GitCommand, pathspecs: string[]): (change: Change) => boolean {
+  const listing = earlier.at(-1)?.invocation;
+  if (!listing || pathspecs.length !== 1 || !repository.cannotSee(pathspecs[0] ?? "")) return () => true;
+
+  const { has, values } = readArguments(listing.args, "d|deleted m|modified c|cached diff-filter=");
+  const [filter] = values("diff-filter");
+  const listsDeleted = listing.subcommand === "ls-files" && has("deleted") && !has("modified", "cached");
+
+  if (listsDeleted || filter === "D") return () => false;
+  return (change) => filter !== "U" || change.isConflicted;
+}
+
 interface Restoring {
   /** The index, unless given. */
   source: string | undefined;
@@ -34,14 +55,19 @@ interface Restoring {
 async function restoreFiles(command: GitCommand, restoring: Restoring): Promise<Loss[]> {
   const { source, overwritesIndex, isOverlay } = restoring;
   const pathspecs = await pathspecsOf(command, restoring.operands);
-  if (source === undefined) return lostFiles(await changedFiles(command, differsFromIndex, pathspecs));
+  const isListed = listedBefore(command, pathspecs);
+  const changedAndListed = (isLost: (change: Change) => boolean): Promise<string[]> =>
+    changedFiles(command, (change) => isLost(change) && isListed(change), pathspecs);
+
+  if (source === undefined) return sparingIndex(lostFiles(await changedAndListed(differsFromIndex)));
 
   const tree = isOverlay ? await command.repository.resolve(source, "tree") : undefined;
   const spared = new Set(tree ? (await compareWithIndex(command.repository, tree, pathspecs)).onlyInIndex : []);
-  const changed = await changedFiles(command, overwritesIndex ? isTracked : differsFromIndex, pathspecs);
+  const changed = await changedAndListed(overwritesIndex ? isTracked : differsFromIndex);
 
   const inTheWay = await filesInTheWay(command, source, pathspecs);
-  return lostFiles([...changed.filter((path) => !spared.has(path)), ...inTheWay]);
+  const losses = lostFiles([...changed.filter((path) => !spared.has(path)), ...inTheWay]);
+  return overwritesIndex ? losses : sparingIndex(losses);
 }
 
 /** Even without force, git overwrites an ignored file with the other branch's. */
@@ -73,7 +99,8 @@ async function startsWithRevision({ args, repository }: GitCommand): Promise<boo
   if (args.has("create", "force-create", "orphan", "detach", "track")) return true;
 
   // A lone word that cannot be seen is mostly a branch, unless it comes from a listing of files.
-  if (isUnknown(first)) return rest.length > 0 || !/…|\{\}|diff|ls-files|status|file|path|^\$\{?f\}?$/i.test(first);
+  if (repository.cannotSee(first))
+    return rest.length > 0 || !/\{\}|diff|ls-files|status|file|path|^\$\{?f\}?$/i.test(first);
   if (await repository.resolve(first, "tree")) return true;
 
   // A branch that is yet to be fetched or made matches no file.
@@ -101,6 +128,7 @@ export const CHECKOUT: GitEntry[] = [
       "git checkout carrier -- untracked": "untracked",
       "yes | git checkout -p": "edited src/deep",
       "git diff --name-only | xargs git checkout": "edited src/deep",
+      "git diff --name-only | xargs -I % git checkout -- %": "edited src/deep",
       "git checkout $(git diff --name-only)": "edited src/deep",
       "git checkout -qf merged": "added edited src/deep staged",
       "git checkout carrier": ".env",
@@ -111,7 +139,9 @@ export const CHECKOUT: GitEntry[] = [
     },
     harmless: [
       "git checkout merged",
-      "git checkout -",
+      "git checkout main",
+      "git ls-files -d | xargs git checkout --",
+      "git checkout -- $(git diff --name-only --diff-filter=D)",
       'git checkout "$branch"',
       "git checkout -b new",
       "git checkout -b fix origin/main",
@@ -176,7 +206,8 @@ export const CHECKOUT: GitEntry[] = [
       if (!args.has("force") || args.has("temp") || args.values("prefix").some(Boolean)) return [];
       if (args.operands.length === 0 && !args.has("all", "stdin")) return [];
 
-      return lostFiles(await changedFiles(command, differsFromIndex, args.has("all") ? ["."] : args.operands));
+      const pathspecs = args.has("all") ? ["."] : args.operands;
+      return sparingIndex(lostFiles(await changedFiles(command, differsFromIndex, pathspecs)));
     },
     loses: { "git checkout-index -af": "edited src/deep", "git checkout-index --force edited": "edited" },
     harmless: ["git checkout-index -a", "git checkout-index -af --prefix=/tmp/export/"],

@@ -4,8 +4,16 @@ import { realPathOf } from "../../../gate/disk.js";
 import type { Loss } from "../../loss.js";
 import { readArguments } from "../arguments.js";
 import type { GitCommand, GitEntry } from "../entry.js";
-import { changedFiles, differsFromIndex, forecastFor, isOnDisk, isTracked, lostFiles } from "../lost-files.js";
-import { knownPathspecs, readChanges } from "../status.js";
+import {
+  changedFiles,
+  differsFromIndex,
+  forecastFor,
+  isOnDisk,
+  isTracked,
+  lostFiles,
+  sparingIndex,
+} from "../lost-files.js";
+import { readChanges } from "../status.js";
 import { pathspecsOf } from "./checkout.js";
 
 const ESCAPES: Record<string, string> = { a: "\x07", b: "\b", f: "\f", n: "\n", r: "\r", t: "\t", v: "\v" };
@@ -31,7 +39,13 @@ async function rehearseClean({ args, repository }: GitCommand): Promise<string[]
     ...args.values("force").map(() => "-f"),
     ...args.values("exclude").map((pattern) => `--exclude=${pattern}`),
   ];
-  const lines = await repository.lines(["clean", "--dry-run", ...options, "--", ...knownPathspecs(args.operands)]);
+  const lines = await repository.lines([
+    "clean",
+    "--dry-run",
+    ...options,
+    "--",
+    ...repository.knownPathspecs(args.operands),
+  ]);
 
   // Names are relative to the folder that git runs in, or to the working tree when that folder lies outside it.
   const folder = join(await repository.top(), (await repository.line(["rev-parse", "--show-prefix"])) ?? "");
@@ -115,7 +129,7 @@ export const FILES: GitEntry[] = [
       "git clean -fdX -e '!.env'": "dist",
       "git clean --forc -d -e untracked": "notes",
       "git clean -f notes": "notes",
-      "cd notes && git clean -f": "notes/todo",
+      "cd notes && git clean -fd": "notes/todo",
       "git clean -n --no-dry-run -f": "untracked",
       "git -c clean.requireForce=false clean": "untracked",
       "git stash && git clean -fd": "notes untracked",
@@ -153,8 +167,12 @@ export const FILES: GitEntry[] = [
   },
   {
     subcommands: "apply",
-    options: "R|reverse cached check stat numstat summary apply p= C= exclude= include= directory= whitespace=",
-    find: reversePatch,
+    options:
+      "R|reverse cached index 3|3way check stat numstat summary apply p= C= exclude= include= directory= whitespace=",
+    async find(command) {
+      const losses = await reversePatch(command);
+      return command.args.has("index", "3way") ? losses : sparingIndex(losses);
+    },
     loses: {
       "git diff | git apply -R": "edited src/deep",
       "git diff -R src | git apply": "src/deep",

@@ -8,7 +8,6 @@ import { leaveDetachedHead, moveRefs } from "../lost-commits.js";
 import { changedIn, isTracked, lostFiles } from "../lost-files.js";
 import { Repository } from "../repository.js";
 import { shellLine } from "../shell-line.js";
-import { knownPathspecs } from "../status.js";
 
 /** git takes a worktree's path, or the last parts of it. */
 async function worktreesNamed(repository: Repository, name: string): Promise<Repository[]> {
@@ -61,7 +60,7 @@ async function submodule(command: GitCommand): Promise<Loss[]> {
   if (action === "foreach") return forEachSubmodule(command);
   if (!args.has("force") || (action !== "deinit" && action !== "update")) return [];
 
-  const named = knownPathspecs(operands);
+  const named = repository.knownPathspecs(operands);
   const isRemoved = action === "deinit";
   const submodules = await repository.submodules(named.length > 0 ? named : [":/"], isRemoved || args.has("recursive"));
   return lostFiles(await changedIn(submodules, isRemoved ? () => true : isTracked));
