@@ -20,7 +20,9 @@ export function sweeps({ words, cwd }: Act, state: Uncommitted, root: string): b
   const operands = args.filter((arg, index) => !arg.startsWith("-") && !/^(-e|--exclude)$/.test(args[index - 1] ?? ""));
   const has = (flag: RegExp): boolean => args.some((arg) => flag.test(arg));
   const { isAbsolute, resolve } = pathsFor(root);
-  const folder = cwd ? realPathOf(cwd) : root;
+  const start = cwd ? realPathOf(cwd) : root;
+  const workTree = words.find((word) => word.startsWith("--work-tree="))?.slice("--work-tree=".length);
+  const folder = workTree ? realPathOf(resolve(start, workTree)) : start;
   const named = (path: string): string => nameOf(resolve(folder, path), { root });
   if (isAbsolute(named("."))) return false;
   const isWhole = (paths: string[]): boolean => paths.some((path) => path === ":/" || /^\.\/?$/.test(named(path)));

@@ -1,6 +1,5 @@
 import { settingsSchema } from "@idumb/core";
 import { type Act, readToolUse } from "../../gate/call.js";
-import { options } from "../../shell/rule.js";
 import type { Loss, LossFinder, Suspect } from "../loss.js";
 import { expandAlias } from "./aliases.js";
 import { readArguments } from "./arguments.js";
@@ -16,6 +15,7 @@ const MAX_DEPTH = 5;
 const MAX_EARLIER = 20;
 /** A branch in the line, after which a step that puts work away may not have run. `|| true` and `|| exit` are none. */
 const BRANCHES = /\|\|(?!\s*(true|:|exit|echo)(\s|;|\)|$))|(^|[;&\n])\s*(if|case)\s/;
+const XARGS_PLACEHOLDER = /^xargs (?:\S+ ){0,8}?(?:-[0rt]*[IJ] ?|--replace=)(\S+)/;
 const PUTS_AWAY = /^(stash|commit|branch|tag|merge)$/;
 const DISCARDS_FILES = /^(reset|checkout|switch|restore|clean)$/;
 
@@ -23,11 +23,8 @@ const DISCARDS_FILES = /^(reset|checkout|switch|restore|clean)$/;
 const depths = new WeakMap<Suspect["call"], number>();
 
 /** Spells the placeholder of `xargs -I` as `{}`, which is known not to be a name. */
-function withUsualPlaceholder({ act, call }: Suspect): Act {
-  const starter = call.acts[call.acts.indexOf(act) - 1];
-  if (starter?.words[0] !== "xargs") return act;
-
-  const [token] = options(starter.words.slice(1), "-I -J -n -P -L -d -a", true).values("-I -J --replace");
+function withUsualPlaceholder(act: Act): Act {
+  const token = act.spellings.map((spelling) => XARGS_PLACEHOLDER.exec(spelling)?.[1]).find(Boolean);
   return token ? { ...act, words: act.words.map((word) => (word === token ? "{}" : word)) } : act;
 }
 
@@ -107,7 +104,7 @@ async function findAnywhere(suspect: Suspect, invocation: Invocation, findAny: L
 export async function findGitLosses(suspect: Suspect, findAny: LossFinder = findGitLosses): Promise<Loss[]> {
   if (!suspect.act.words[0]?.startsWith("git")) return [];
 
-  const invocation = readInvocation(withUsualPlaceholder(suspect));
+  const invocation = readInvocation(withUsualPlaceholder(suspect.act));
   if (!invocation) return [];
 
   try {

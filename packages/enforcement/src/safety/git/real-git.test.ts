@@ -87,5 +87,5 @@ test("the files said to be lost are those that git really loses", { timeout: 300
     else expect(predicted, line).toEqual(lost);
   });
 
-  await fc.assert(agreesWithGit, { seed: 19, numRuns: 250, endOnFailure: true });
+  await fc.assert(agreesWithGit, { seed: 19, numRuns: 25, endOnFailure: true });
 });

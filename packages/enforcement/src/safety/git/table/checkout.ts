@@ -13,7 +13,7 @@ import {
   overwriteAll,
   sparingIndex,
 } from "../lost-files.js";
-import { type Change, compareWithIndex } from "../status.js";
+import { type Change, compareWithIndex, readChanges } from "../status.js";
 
 const PATH_OPTIONS = "p|patch overlay no-overlay conflict= pathspec-from-file= pathspec-file-nul";
 const SWITCH_OPTIONS = "f|force d|detach orphan= recurse-submodules? t|track? no-overwrite-ignore";
@@ -43,6 +43,16 @@ function listedBefore({ repository, earlier }: GitCommand, pathspecs: string[]):
   return (change) => filter !== "U" || change.isConflicted;
 }
 
+/** The files that the source lacks. Untracked ones count too, as an earlier step may add them. */
+async function sparedByOverlay({ repository }: GitCommand, source: string, pathspecs: string[]): Promise<string[]> {
+  const tree = await repository.resolve(source, "tree");
+  if (tree === undefined) return [];
+
+  const { onlyInIndex } = await compareWithIndex(repository, tree, pathspecs);
+  const untracked = (await readChanges(repository, pathspecs)).filter(({ isUntracked }) => isUntracked);
+  return [...onlyInIndex, ...untracked.map(({ path }) => path)];
+}
+
 interface Restoring {
   /** The index, unless given. */
   source: string | undefined;
@@ -61,8 +71,7 @@ async function restoreFiles(command: GitCommand, restoring: Restoring): Promise<
 
   if (source === undefined) return sparingIndex(lostFiles(await changedAndListed(differsFromIndex)));
 
-  const tree = isOverlay ? await command.repository.resolve(source, "tree") : undefined;
-  const spared = new Set(tree ? (await compareWithIndex(command.repository, tree, pathspecs)).onlyInIndex : []);
+  const spared = new Set(isOverlay ? await sparedByOverlay(command, source, pathspecs) : []);
   const changed = await changedAndListed(overwritesIndex ? isTracked : differsFromIndex);
 
   const inTheWay = await filesInTheWay(command, source, pathspecs);
@@ -124,6 +133,7 @@ export const CHECKOUT: GitEntry[] = [
       "git checkout edited": "edited",
       "git checkout -- 'src/*'": "src/deep",
       "git checkout HEAD staged added": "staged",
+      "git add -A && git checkout HEAD -- .": "edited src/deep staged",
       "git checkout HEAD~1 -- .": "edited src/deep staged",
       "git checkout carrier -- untracked": "untracked",
       "yes | git checkout -p": "edited src/deep",
