@@ -1,10 +1,18 @@
 import type { ToolUse } from "@idumb/core";
 import type { Act, Call, Place } from "../gate/call.js";
 import { matchesCommand } from "../gate/wildcard.js";
-import type { Loss, LossFinder } from "./loss.js";
+import { findGitLosses } from "./git/find.js";
+import type { Loss, LossFinder, Suspect } from "./loss.js";
 import { findToolLosses } from "./tools/find.js";
 
-const FINDERS: readonly LossFinder[] = [findToolLosses];
+const FINDERS: readonly LossFinder[] = [findToolLosses, (suspect) => findGitLosses(suspect, findByAll)];
+
+/** git runs shell code of its own, in an alias or for each submodule, and any finder may know that code. */
+async function findByAll(suspect: Suspect): Promise<Loss[]> {
+  const losses: Loss[] = [];
+  for (const finder of FINDERS) losses.push(...(await finder(suspect)));
+  return losses;
+}
 
 /** A loss, and the step that would cause it. */
 export type FoundLoss = Loss & { act: Act };
