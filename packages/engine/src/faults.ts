@@ -11,6 +11,7 @@ export class Faults {
   constructor(
     private readonly log: FileLog,
     private readonly host: Pick<Host, "notify">,
+    private readonly mask: (text: string) => string = maskSecrets,
   ) {}
 
   /** Logs `detail` and shows `message`, unless that was shown before. */
@@ -19,7 +20,7 @@ export class Faults {
     if (this.reported.size >= MAX_REMEMBERED) this.reported.clear();
 
     this.reported.add(message);
-    this.log.write("warn", maskSecrets(detail));
+    this.log.write("warn", this.mask(detail));
     this.host.notify(message, "warning");
   }
 

@@ -49,6 +49,8 @@ export interface MessageOptions {
   model?: string;
   /** More parts for the message, such as attached files. OpenCode 1 only. */
   parts?: object[];
+  /** Attached files. OpenCode 2 only. */
+  files?: { uri: string; name: string }[];
 }
 
 /** The error in which a turn ended, if it did. */

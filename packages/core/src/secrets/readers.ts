@@ -6,7 +6,8 @@ import { type Entry, looksRandom, namesSecret, type Secret, secretsOf } from "./
 
 /** The secrets in a file's text. Each has a name of its own, so that a mask stands for one value in that file. */
 export function readSecrets(kind: FileKind, fileName: string, content: string): Secret[] {
-  const text = content.replace(/\r\n?/g, "\n");
+  // dotenv takes quadratic time over a run of empty lines.
+  const text = content.replace(/[\r\n]+/g, "\n");
   const found = secretsIn(kind, fileName.toLowerCase(), text);
   const distinct = new Map(found.map((secret) => [`${secret.lead}\n${secret.value}`, secret]));
   const counts = new Map<string, number>();

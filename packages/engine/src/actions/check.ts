@@ -39,7 +39,7 @@ export async function checkCall(
   agent: string,
   question: Question,
 ): Promise<Outcome> {
-  const { root, settings } = context.workspace;
+  const { root, settings, secrets } = context.workspace;
   const cwd = context.directory ?? process.cwd();
 
   const warnings: string[] = [];
@@ -56,7 +56,7 @@ export async function checkCall(
   const known = { place, call, chain: [actor], anchors, canAskAboutStyles: false };
   const facts = { ...(await gatherFacts(context, known)), hasTool: profile.hasTool };
 
-  const verdicts = await judge(use, { settings, callers: [], call, facts }, (error) => {
+  const verdicts = await judge(use, { settings, secrets, callers: [], call, facts }, (error) => {
     throw error;
   });
   const judged = strictest(verdicts);

@@ -15,7 +15,7 @@ export async function showLog({ workspace }: Context, named: string | undefined,
   const subagents = subagentsIn(await delegationsOf(workspace, session));
   const all = await journalOf(workspace, [session, ...subagents, PROJECT]);
 
-  const entries = all.slice(-limit).map((entry) => scrub(entry, MAX_ITEMS));
+  const entries = all.slice(-limit).map((entry) => scrub(workspace.secrets, entry, MAX_ITEMS));
   const omitted = all.length - entries.length;
   const score = await scoreIn(workspace, session);
 
@@ -38,7 +38,7 @@ export async function scoreText({ workspace, lineage }: Context): Promise<string
 async function scoreIn(workspace: Workspace, session: string | undefined): Promise<Score> {
   const { signals = [], turn = 0 } = await workspace.session(session).record.read();
 
-  return scrub(scoreOf(signals, turn, workspace.settings.thresholds), MAX_ITEMS);
+  return scrub(workspace.secrets, scoreOf(signals, turn, workspace.settings.thresholds), MAX_ITEMS);
 }
 
 function describe({ action, type, value, scores, evidence }: Score): string {

@@ -1,8 +1,9 @@
 import { pastedSpans } from "@idumb/anchors";
-import { type Cut, excerpt, IdumbError, plural } from "@idumb/core";
+import { applyMasks, type Cut, excerpt, IdumbError, plural } from "@idumb/core";
 import { applyCuts, type ConversationItem, type Finding, overloadOf, planCuts } from "@idumb/enforcement";
 import type { Message } from "../conversation.js";
 import { journal, type Runtime, stateOf } from "../runtime.js";
+import { readSentMasks, spansOfText } from "../secrets/sent-masks.js";
 import { raise } from "../signals/raise.js";
 import type { Request, RequestChanges } from "./request.js";
 
@@ -24,10 +25,10 @@ export async function prune(
 }
 
 /** The whole of what a stub stands for, from the host's history. */
-export async function recall({ host }: Runtime, session: string, id: string): Promise<string> {
+export async function recall({ host, workspace }: Runtime, session: string, id: string): Promise<string> {
   const parts = (await host.history(session)).flatMap((message) => message.parts);
   const part = parts.find((one) => one.id === id.trim());
-  if (part) return part.text;
+  if (part) return applyMasks(part.text, spansOfText(await readSentMasks(workspace, session), part.text) ?? []);
 
   throw new IdumbError("refused", `This session has no output "${excerpt(id, 60)}". Use the id in the stub.`);
 }

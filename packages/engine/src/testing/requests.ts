@@ -13,7 +13,7 @@ export async function buildRequest(session: OpenSession): Promise<ModelRequest> 
 
   await engine.sessionResumed(id);
   const stored = await engine.faults.attempt("delegation", () => engine.delegations.storedResults(id));
-  const messages = withReplacements(session.sinceSummary(), stored ?? new Map());
+  const messages = await withMasks(session, withReplacements(session.sinceSummary(), stored ?? new Map()));
 
   const changes = await engine.beforeRequest({
     session: id,
@@ -28,6 +28,17 @@ export async function buildRequest(session: OpenSession): Promise<ModelRequest> 
 
   const base = changes.replacesBasePrompt ? "" : (project.agents.get(agent)?.prompt ?? BASE_PROMPT);
   return toModelRequest(id, base, withReplacements(messages, changes.replacements), changes);
+}
+
+async function withMasks({ id: session, project }: OpenSession, messages: Message[]): Promise<Message[]> {
+  const lastReply = messages.findLastIndex(({ role }) => role === "assistant");
+  const outgoing = messages.flatMap(({ role, parts }, at) => {
+    const added = parts.filter(({ kind }) => kind === "result" || (kind === "text" && role === "user"));
+    return added.map(({ id, text }) => ({ id, data: text, isAnswered: at < lastReply }));
+  });
+
+  const masked = await project.engine.masking.maskRequest(session, outgoing);
+  return withReplacements(messages, masked as Map<string, string>);
 }
 
 export function typedIn(messages: readonly Message[]): TypedMessage[] {

@@ -8,6 +8,7 @@ import { withoutBasePrompt } from "./config/agent-options.js";
 import { toEngineMessage, withText } from "./conversation.js";
 import { addHiddenText, type Compaction, compactionOf, isBefore, latestUser, typedText } from "./messages.js";
 import { purposeOf } from "./prompts.js";
+import { maskMessages } from "./secrets.js";
 import { rewriteFailedTasks } from "./subagents.js";
 import type { Message, MessageInfo } from "./types.js";
 
@@ -21,13 +22,14 @@ export async function transformMessages(adapter: Adapter, messages: Message[]): 
   if (connection.script?.isAnswered) return connection.client.abort(id);
 
   const session = connection.sessions.get(id);
-  if (session.compaction === "input") return;
+  if (session.compaction === "input") return maskMessages(adapter, id, messages, true);
   session.compaction = "none";
   session.agent = asked.agent;
   session.reply = "";
 
   await engine.faults.attempt("delegation", () => rewriteFailedTasks(adapter, id, messages));
   await engine.faults.attempt("a failed call", () => addNotesToErrors(adapter, id, messages));
+  await maskMessages(adapter, id, messages, false);
   await setEarlyAnswersHidden(connection, id, false);
 
   const changes = await engine.beforeRequest(toRequest(connection, asked, messages));

@@ -122,7 +122,7 @@ export interface ToolInput {
 /** An MCP tool has `content` in place of `output`. */
 export interface ToolResult {
   output?: string;
-  content?: { type: string; text?: string }[];
+  content?: { type: string; text?: string; resource?: { text?: string } }[];
   metadata?: Record<string, unknown>;
 }
 

@@ -14,6 +14,7 @@ import {
   withReplacements,
 } from "./conversation.js";
 import { ANSWER_TEXT, isCommand } from "./metadata.js";
+import { withMasks } from "./secrets.js";
 import { placeBackgroundResults } from "./subagents.js";
 import { describeTools } from "./tools.js";
 import type { RequestEvent, RequestMessage } from "./types.js";
@@ -42,7 +43,7 @@ export async function beforeCompaction(adapter: Adapter, event: RequestEvent): P
   claimSession(connection, session).usedTokens = 0;
 
   const vanishing = { since: messages.find(isCheckpoint)?.id ?? "", typed: typedIn(messages) };
-  await engine.faults.attempt("a request", () => applyChanges(adapter, event));
+  await engine.faults.attempt("a request", () => applyChanges(adapter, event, true));
 
   const brief = await engine.beforeCompaction({ session, otherBriefs: [], vanishing });
   if (brief) event.messages = [...event.messages, { role: "user", content: [{ type: "text", text: brief }] }];
@@ -58,12 +59,13 @@ function isOnlyForAside(messages: readonly RequestMessage[]): boolean {
   return !newest || newest.role === "assistant" || isCheckpoint(newest);
 }
 
-async function applyChanges(adapter: Adapter, event: RequestEvent): Promise<void> {
+async function applyChanges(adapter: Adapter, event: RequestEvent, isForSummary = false): Promise<void> {
   const { engine, connection } = adapter;
   const { sessionID: session, agent } = event;
 
   await engine.faults.attempt("tools", () => describeTools(adapter, event));
-  const messages = await asTheModelKnowsThem(adapter, session, event.messages);
+  const known = await asTheModelKnowsThem(adapter, session, event.messages);
+  const messages = await withMasks(adapter, session, known, isForSummary);
   event.messages = messages;
 
   const changes = await engine.beforeRequest({

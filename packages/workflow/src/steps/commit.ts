@@ -1,7 +1,8 @@
-import { excerpt, innerRepositoryOf, maskSecrets, messageOf, Refusal } from "@idumb/core";
+import { excerpt, innerRepositoryOf, messageOf, Refusal } from "@idumb/core";
 import type { ChangeResult } from "../board/types.js";
 import { failure } from "../commit/git.js";
 import { commitPaths, TaskLedger } from "../commit/index.js";
+import { secretsRefusal } from "../commit/secrets.js";
 import type { WorkflowContext } from "../context.js";
 import { groupIdOf } from "../errors/group-task.js";
 import { ERRORS_PATH } from "../errors/registry/index.js";
@@ -35,12 +36,15 @@ export async function commitStep(
 ): Promise<StepCommit> {
   const { number, title } = job.task;
   const ledger = new TaskLedger(workspace, number);
-  const message = `Task ${number}: ${job.step} ${excerpt(title, 60)}\n\n${maskSecrets(summary)}`;
+  const message = `Task ${number}: ${job.step} ${excerpt(title, 60)}\n\n${workspace.secrets.maskRecord(summary)}`;
 
   // If git failed as a call ended, that call's changes are still to be found.
   const trackingFault = await ledger.recover().catch((error) => failure(messageOf(error), NEXT_AFTER_FAULT));
   const { mixed, ...selection } = selectFiles(workspace.root, job, finished, await ledger.survey());
   if (trackingFault) return { ...selection, refusal: trackingFault };
+
+  const secretFound = await secretsRefusal(workspace, selection.paths);
+  if (secretFound) return { ...selection, refusal: secretFound };
 
   try {
     const commit = await commitPaths(workspace.root, { paths: selection.paths, mixed, message, signal });

@@ -107,7 +107,7 @@ export class OpenCode2Server implements Server {
 
   async say(session: SessionAddress, text: string, options: MessageOptions): Promise<TurnError> {
     await this.select(session, options);
-    return this.runTurn(session, "/prompt", { text });
+    return this.runTurn(session, "/prompt", { text, files: options.files });
   }
 
   async command(session: SessionAddress, name: string, text: string, options: MessageOptions): Promise<TurnError> {

@@ -1,5 +1,5 @@
 import { AnchorBook, inForce, isRecord, withStaleness } from "@idumb/anchors";
-import { exportSchema, messageOf, type SessionExport, type Signal, type Todo } from "@idumb/core";
+import { exportSchema, messageOf, type ProjectSecrets, type SessionExport, type Signal, type Todo } from "@idumb/core";
 import type { Project } from "../../project.js";
 import { delegationsOf, journalOf, subagentsIn, withoutInternals } from "../log/sessions.js";
 import { tasksInProgress } from "../tasks/board.js";
@@ -39,7 +39,7 @@ export async function collect(project: Project, session: string): Promise<Export
     signals.push((record?.signals ?? []).map((signal) => ({ ...signal, session: id })));
   }
 
-  return withinSizeLimit({
+  return withinSizeLimit(workspace.secrets, {
     version: 1,
     session,
     createdAt,
@@ -79,11 +79,11 @@ async function tasksOf(project: Project, touched: ReadonlySet<unknown>): Promise
 }
 
 /** Masks secrets, and halves the length allowed to each list until the export fits. */
-function withinSizeLimit(whole: Export): Export {
+function withinSizeLimit(secrets: ProjectSecrets, whole: Export): Export {
   for (let maxItems = MAX_ITEMS; ; maxItems = Math.floor(maxItems / 2)) {
     const tooLong = LISTS.filter((list) => whole[list].length > maxItems);
     const omitted = Object.fromEntries(tooLong.map((list) => [list, whole[list].length - maxItems]));
-    const data = { ...scrub(whole, maxItems), omitted };
+    const data = { ...scrub(secrets, whole, maxItems), omitted };
 
     const bytes = Buffer.byteLength(JSON.stringify(data, null, 2));
     if (bytes < MAX_BYTES) return exportSchema.parse(data) as Export;

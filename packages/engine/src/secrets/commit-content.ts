@@ -1,0 +1,99 @@
+import { lstat, readFile } from "node:fs/promises";
+import { resolve, sep } from "node:path";
+import { decodeText, runGit } from "@idumb/core";
+import type { CommitPlan, Selection } from "./commit-plan.js";
+
+/** What a commit adds to one file. */
+export interface Added {
+  /** Absolute. */
+  path: string;
+  text: string;
+  isNewFile: boolean;
+}
+
+const MAX_FILE_BYTES = 1024 * 1024;
+const MAX_CHARS = 32 * 1024 * 1024;
+/** Past this many untracked files, the rest are judged by their names. */
+const MAX_FILES_READ = 2000;
+
+/** The user's settings must not change what a diff looks like. */
+const DIFF = "diff -U0 --no-color --no-ext-diff --no-textconv --no-renames --no-prefix --no-relative".split(" ");
+
+/** What a commit would add. It changes nothing, not even the index. */
+export async function contentOf({ cwd, takesIndex, selections, unstaged }: CommitPlan): Promise<Added[]> {
+  const [up, staged] = await Promise.all([
+    git(["rev-parse", "--show-cdup"], cwd),
+    takesIndex ? git([...DIFF, "--cached"], cwd) : "",
+  ]);
+  if (up === undefined) return contentOutsideGit(selections);
+
+  const top = resolve(cwd, up.trim());
+  const inTop = selections.filter((selection) => isWithin(selection.cwd, top));
+  const selected = await Promise.all(inTop.map((selection) => selectedContent(selection, top)));
+
+  // What is added again replaces what was staged.
+  const byPath = new Map([...addedIn(staged ?? "", top), ...selected.flat()].map((added) => [added.path, added]));
+  return [...byPath.values()].filter(({ path }) => !unstaged.some((removed) => isWithin(path, removed)));
+}
+
+/** The same line may run `git init`, and then all that it adds is new. */
+async function contentOutsideGit(selections: readonly Selection[]): Promise<Added[]> {
+  const paths = selections.flatMap(({ cwd, pathspecs }) => {
+    return pathspecs.map((pathspec) => resolve(cwd, pathspec === "." || pathspec === ":/" ? ".env" : pathspec));
+  });
+
+  const added = await newFiles(paths);
+  return added.filter(({ text }) => text !== "");
+}
+
+async function selectedContent({ cwd, pathspecs, untracked }: Selection, top: string): Promise<Added[]> {
+  const others = ["ls-files", "-z", "--full-name", "--others", ...(untracked === "all" ? [] : ["--exclude-standard"])];
+  const [sinceHead, listed = ""] = await Promise.all([
+    git([...DIFF, "HEAD", "--", ...pathspecs], cwd),
+    untracked === "none" ? "" : git([...others, "--", ...pathspecs], cwd),
+  ]);
+
+  // Before the first commit there is no HEAD.
+  const diff = sinceHead ?? (await git([...DIFF, "--", ...pathspecs], cwd)) ?? "";
+  const paths = listed.split("\0").flatMap((name) => (name ? [resolve(top, name)] : []));
+
+  return [...addedIn(diff, top), ...(await newFiles(paths))];
+}
+
+async function newFiles(paths: readonly string[]): Promise<Added[]> {
+  const added: Added[] = [];
+  let room = MAX_CHARS;
+
+  for (const path of paths) {
+    const stats = added.length < MAX_FILES_READ && room > 0 ? await lstat(path).catch(() => undefined) : undefined;
+    const isReadable = stats?.isFile() && stats.size <= MAX_FILE_BYTES;
+    const text = isReadable ? await readFile(path).then(decodeText, () => "") : "";
+
+    room -= text.length;
+    added.push({ path, text, isNewFile: true });
+  }
+  return added;
+}
+
+function addedIn(diff: string, top: string): Added[] {
+  return diff.split(/^diff --git /m).flatMap((section) => {
+    const [header = ""] = section.split(/^@@/m, 1);
+    const name = /^\+\+\+ "?(.*?)"?\t?$/m.exec(header)?.[1];
+    if (name === undefined || name === "/dev/null") return [];
+
+    const lines = section.slice(header.length).split("\n");
+    const text = lines.flatMap((line) => (line.startsWith("+") ? [line.slice(1)] : [])).join("\n");
+    return [{ path: resolve(top, name), text, isNewFile: /^new file mode/m.test(header) }];
+  });
+}
+
+async function git(args: readonly string[], cwd: string): Promise<string | undefined> {
+  const options = { cwd, timeoutMs: 10_000, maxChars: MAX_CHARS };
+  const { code, stdout } = await runGit(["-c", "core.quotePath=false", ...args], options);
+
+  return code === 0 ? stdout : undefined;
+}
+
+function isWithin(path: string, folder: string): boolean {
+  return path === folder || path.startsWith(folder + sep);
+}
