@@ -9,7 +9,7 @@ import { type JournalEntry, journalEntrySchema } from "./schemas/journal.js";
 import { stampsAt } from "./schemas/record.js";
 import { type SessionRecord, sessionSchema } from "./schemas/session.js";
 import { type State, stateSchema } from "./schemas/state.js";
-import { maskSecrets } from "./secrets.js";
+import { ProjectSecrets } from "./secrets/project-secrets.js";
 import { SessionCache } from "./session-cache.js";
 import { SettingsFile } from "./settings/file.js";
 import type { Settings } from "./settings/schema.js";
@@ -36,6 +36,7 @@ export interface WorkspaceOptions {
 export class Workspace {
   readonly storage: Storage;
   readonly log: FileLog;
+  readonly secrets: ProjectSecrets;
   readonly anchors: Store<AnchorsFile>;
   readonly state: Store<State>;
   readonly onProblem: (message: string) => void;
@@ -50,6 +51,7 @@ export class Workspace {
     this.onProblem = onProblem;
     this.storage = new Storage(root, { onRecovery: onProblem });
     this.log = new FileLog(this.storage);
+    this.secrets = new ProjectSecrets(root, () => this.settings.secrets, onProblem);
     this.settingsFile = new SettingsFile(join(root, SETTINGS), (problem) => onProblem(`${SETTINGS}: ${problem}`));
     this.anchors = this.storage.store(".idumb/brain/anchors.json", {
       version: 1,
@@ -94,7 +96,7 @@ export class Workspace {
 
   /** Appends to a session's journal, with secrets masked and the message cut to one line. */
   note(session: string | undefined, entry: { type: string; message: string; [key: string]: unknown }): Promise<void> {
-    const message = excerpt(maskSecrets(entry.message.slice(0, 4000)), 600);
+    const message = excerpt(this.secrets.maskRecord(entry.message.slice(0, 4000)), 600);
     return this.session(session).journal.append({ at: new Date().toISOString(), ...entry, message });
   }
 

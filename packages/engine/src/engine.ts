@@ -22,6 +22,7 @@ import { openProject } from "./project.js";
 import { recall } from "./prompt/pruning.js";
 import type { Request, RequestChanges } from "./prompt/request.js";
 import type { Runtime } from "./runtime.js";
+import { Masking } from "./secrets/masking.js";
 import type { CallRef } from "./session-state.js";
 import { checkReply } from "./styles/compliance.js";
 import type { Tool } from "./tools/tool.js";
@@ -45,14 +46,16 @@ export class Engine {
   /** Adapters report their own faults here too. */
   readonly faults: Faults;
   readonly delegations: Delegations;
+  readonly masking: Masking;
   private readonly runtime: Runtime;
   private readonly deadlines: Deadlines;
 
   constructor({ host, root, directory, memory = newMemory(root) }: EngineOptions) {
     this.workspace = new Workspace(root, { onProblem: (problem) => this.faults.warn(problem) });
-    this.faults = new Faults(this.workspace.log, host);
+    this.faults = new Faults(this.workspace.log, host, (text) => this.workspace.secrets.maskRecord(text));
     this.runtime = { ...openProject(this.workspace), directory, host, memory, faults: this.faults };
     this.delegations = new Delegations(this.runtime);
+    this.masking = new Masking(this.runtime);
 
     this.deadlines = new Deadlines(this.runtime);
     this.deadlines.watch();

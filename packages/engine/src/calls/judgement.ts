@@ -56,7 +56,7 @@ export async function judgeToolCall(
     const place = placeOf(workspace.root, runtime.directory);
     const call = readToolUse(use, place, settings.gate);
     const callers = [...above.toReversed(), { session, agent }];
-    const situation: Situation = { settings, callers, job, isFork, call, facts: undefined };
+    const situation: Situation = { settings, callers, job, isFork, call, facts: undefined, secrets: workspace.secrets };
 
     if (call || use.kind === "move") {
       const anchors = await anchorsOf(runtime, await lineageOf(runtime, session));

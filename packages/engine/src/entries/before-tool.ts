@@ -1,4 +1,4 @@
-import type { Refusal } from "@idumb/core";
+import { Refusal } from "@idumb/core";
 import { snapshotTodo } from "../actions/tasks/edited-statuses.js";
 import { checkIn } from "../calls/checks.js";
 import { startTracking } from "../calls/effects.js";
@@ -8,6 +8,8 @@ import type { ToolCall } from "../calls/tool-call.js";
 import { beginRun, routeDelegation } from "../delegation/begin.js";
 import { announce, type Runtime, stateOf } from "../runtime.js";
 import { takePrecaution } from "../safety/precaution.js";
+import { prepareSecrets } from "../secrets/before-call.js";
+import type { RealValues } from "../secrets/write-back.js";
 import type { OpenCall } from "../session-state.js";
 import { escalateLoop, notesOnResult } from "../signals/calls.js";
 import { keepOf, type Verdict } from "../verdict.js";
@@ -15,6 +17,8 @@ import { keepOf, type Verdict } from "../verdict.js";
 export type Decision = Verdict & {
   /** Another agent for a delegation. */
   routedTo?: string | undefined;
+  /** The adapter puts these in the place of the masks in the call's arguments, and keeps them from the model. */
+  realValues?: RealValues | undefined;
   /** What the model is told after a refusal. */
   notes?: string[] | undefined;
 };
@@ -35,12 +39,15 @@ export async function beforeTool(runtime: Runtime, asked: ToolCall): Promise<Dec
   if (verdict.kind === "deny") return refuse(runtime, call, judgement, verdict.refusal);
 
   const { use } = call;
+  const realValues = await faults.attempt("secrets", () => prepareSecrets(runtime, use, judgement.call));
+  if (realValues instanceof Refusal) return refuse(runtime, call, judgement, realValues);
+
   const cannotBegin =
     use.kind === "delegate" && (await faults.attempt("delegation", () => beginRun(runtime, call, use)));
   if (cannotBegin) return refuse(runtime, call, judgement, cannotBegin);
 
   await open(runtime, call, judgement, verdict);
-  return { ...verdict, routedTo };
+  return { ...verdict, routedTo, ...(realValues && { realValues }) };
 }
 
 async function routeOf(runtime: Runtime, call: ToolCall): Promise<string | undefined> {

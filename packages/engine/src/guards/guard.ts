@@ -1,4 +1,4 @@
-import type { Refusal, Settings, ToolUse } from "@idumb/core";
+import type { ProjectSecrets, Refusal, Settings, ToolUse } from "@idumb/core";
 import type { Call, CallHistory, Situation as GateFacts, WatchedCall } from "@idumb/enforcement";
 import type { JobRequest } from "../actions/context.js";
 import type { Caller } from "../session-state.js";
@@ -7,6 +7,7 @@ import { ALLOW, denyIf, type Verdict } from "../verdict.js";
 /** All that a guard may know besides the call itself. */
 export interface Situation {
   settings: Settings;
+  secrets?: ProjectSecrets | undefined;
   /** From the top-level agent down to the one that makes the call. */
   callers: readonly Caller[];
   /** Set when one of the user's commands makes the call, which then speaks for the user and not for the agent. */

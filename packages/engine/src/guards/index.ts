@@ -7,6 +7,8 @@ import { implementing } from "./implementing.js";
 import { leavingProject } from "./leaving-project.js";
 import { repetition } from "./repetition.js";
 import { safetyNet } from "./safety-net.js";
+import { secretCommits } from "./secret-commits.js";
+import { secretMasks } from "./secret-masks.js";
 import { styleFiles } from "./style-files.js";
 import { taskList } from "./task-list.js";
 
@@ -21,6 +23,8 @@ export const GUARDS: readonly Guard[] = [
   leavingProject,
   repetition,
   safetyNet,
+  secretCommits,
+  secretMasks,
   styleFiles,
   taskList,
 ];

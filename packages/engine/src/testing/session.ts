@@ -1,9 +1,10 @@
 import { once } from "node:events";
-import { type JsonObject, messageOf } from "@idumb/core";
+import { type JsonObject, messageOf, removeMasks } from "@idumb/core";
 import type { JobRequest } from "../actions/context.js";
 import type { ToolCall, ToolResult } from "../calls/tool-call.js";
 import type { Message, Part } from "../conversation.js";
 import type { Decision } from "../entries/before-tool.js";
+import { mapStrings } from "../secrets/strings.js";
 import type { ModelRequest } from "./model-request.js";
 import { buildRequest, typedIn } from "./requests.js";
 import { play, type Reply, type ScriptedCall } from "./script.js";
@@ -216,10 +217,11 @@ export class FakeSession<Project extends OpenProject = OpenProject> {
       return { ...decision, text: part.text };
     }
 
-    const result = await this.carryOut(turn, call, decision).catch(
+    const raw = await this.carryOut(turn, call, decision).catch(
       (error: unknown): ToolResult => ({ text: messageOf(error), isFailure: true }),
     );
-    const notes = await project.engine.afterTool(call, result);
+    const { data: result, note } = await project.engine.masking.maskResult(call, raw);
+    const notes = [...(note ? [note] : []), ...(await project.engine.afterTool(call, result))];
 
     part.text = [result.text, ...notes].join("\n\n");
     part.isFailure = result.isFailure;
@@ -240,6 +242,7 @@ export class FakeSession<Project extends OpenProject = OpenProject> {
     if (decision.kind === "ask") await this.askAbout(turn, call, decision.refusal.reason);
     if (call.use.kind === "delegate") return runSubagent(this, turn, call, decision.routedTo ?? call.use.agent);
 
-    return execute(this, call.use, turn.stopping.signal);
+    const input = mapStrings(call.use.input, (text) => removeMasks(text, decision.realValues ?? {}));
+    return execute(this, { ...call.use, input }, turn.stopping.signal);
   }
 }

@@ -8,6 +8,7 @@ import { jobIn } from "./commands.js";
 import { lookUpAgent } from "./host.js";
 import { isSubtask } from "./messages.js";
 import { appendToResult, textOfResult } from "./results.js";
+import { maskResult, unmaskArguments } from "./secrets.js";
 import { taskReturned } from "./subagents.js";
 import { forksOwnAgent, refuseSubtask, withError } from "./task-tool.js";
 import { toToolUse } from "./tool-use.js";
@@ -18,6 +19,7 @@ export async function beforeCall(adapter: Adapter, input: ToolInput, args: JsonO
   const call = await toToolCall(adapter, input, args);
   const decision = await adapter.engine.beforeTool(call);
   if (decision.routedTo) args.subagent_type = decision.routedTo;
+  if (decision.realValues) unmaskArguments(args, decision.realValues);
 
   // For the edit of a style file, `askAboutStyles` has put a rule in the config.
   if (decision.kind === "ask" && call.use.kind === "shell") await putQuestion(adapter, call, args, decision.refusal);
@@ -43,10 +45,11 @@ async function toToolCall({ connection }: Adapter, input: ToolInput, args: JsonO
 }
 
 export async function afterCall(
-  { engine, connection }: Adapter,
+  adapter: Adapter,
   input: ToolInput & { args?: JsonObject },
   result: ToolResult,
 ): Promise<void> {
+  const { engine, connection } = adapter;
   const call = { session: input.sessionID, id: input.callID };
 
   const delegation = engine.delegations.ofCall(call);
@@ -56,7 +59,8 @@ export async function afterCall(
   const isCutRecall = input.tool === "idumb_state" && input.args?.action === "recall" && result.metadata?.truncated;
   if (isCutRecall) result.output = await engine.recall(call.session, String(input.args?.id));
 
-  const notes = await engine.afterTool(call, toEngineResult(input.tool, result));
+  const notes = await maskResult(adapter, call, result);
+  notes.push(...(await engine.afterTool(call, toEngineResult(input.tool, result))));
   if (notes.length > 0) appendToResult(result, notes.join("\n"));
 }
 

@@ -9,6 +9,7 @@ import { configure } from "./config/index.js";
 import { noticeEvent } from "./events.js";
 import { addHiddenText, typedText } from "./messages.js";
 import { transformMessages, transformSystem } from "./requests.js";
+import { maskAttachments, maskOpeningCommands } from "./secrets.js";
 import { checkBackgroundResults } from "./subagents.js";
 import { toolDefinitions } from "./tools.js";
 import type { Hooks, Message } from "./types.js";
@@ -103,9 +104,13 @@ async function noticeUserMessage(adapter: Adapter, message: Message): Promise<vo
   const session = info.sessionID;
   if (parts.every((part) => part.ignored)) return;
 
+  const isFirstSeen = connection.sessions.get(session).model === undefined;
+  if (isFirstSeen) await engine.faults.attempt("secrets", () => maskOpeningCommands(adapter, session));
+
   connection.sessions.get(session).model = info.model;
   await setEarlyAnswersHidden(connection, session, true);
   await engine.faults.attempt("delegation", () => checkBackgroundResults(adapter, parts));
+  await maskAttachments(adapter, parts);
 
   const isAutomatic = parts.every((part) => part.synthetic || part.ignored);
   const notes = await engine.userSpoke({ session, agent: info.agent, typed: typedText(message), isAutomatic });

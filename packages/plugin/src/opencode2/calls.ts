@@ -6,6 +6,7 @@ import { type Adapter, type Connection, claimSession } from "./adapter.js";
 import { askUser, feedbackIn } from "./asking.js";
 import { joinText } from "./history.js";
 import { partId } from "./metadata.js";
+import { maskResult, unmaskInput } from "./secrets.js";
 import { toToolUse } from "./tool-use.js";
 import type { Content, ToolEndEvent, ToolEvent } from "./types.js";
 
@@ -20,6 +21,7 @@ export async function beforeCall({ engine, connection }: Adapter, event: ToolEve
   const decision = await engine.beforeTool({ session: sessionID, id, agent, use, part: id });
 
   if (decision.routedTo && isJsonObject(input)) event.input = { ...input, agent: decision.routedTo };
+  if (decision.realValues) unmaskInput(event, decision.realValues);
   if (tool === "execute" && decision.kind !== "deny") claimSession(connection, sessionID).executing.push(id);
   return decision;
 }
@@ -49,7 +51,8 @@ export async function askAboutCall(adapter: Adapter, event: ToolEvent, question:
 
 export async function afterCall(adapter: Adapter, event: ToolEndEvent): Promise<void> {
   const id = callIdOf(adapter.connection, event);
-  const notes = await endCall(adapter, event.sessionID, id, toEngineResult(event));
+  const notes = await maskResult(adapter, { session: event.sessionID, id }, event);
+  notes.push(...(await endCall(adapter, event.sessionID, id, toEngineResult(event))));
   if (notes.length === 0) return;
 
   const text = notes.join("\n");
