@@ -5,7 +5,8 @@ import type { GitCommand } from "./entry.js";
 import type { Repository } from "./repository.js";
 import { type Change, compareWithIndex, readChanges } from "./status.js";
 
-export const isTracked = (change: Change): boolean => !change.isUntracked;
+/** The index has the file, or HEAD does. */
+export const isTracked = (change: Change): boolean => !change.isUntracked || !change.isNew;
 export const isStagedOrConflicted = (change: Change): boolean => change.isStaged || change.isConflicted;
 export const differsFromIndex = (change: Change): boolean => change.isUnstaged || change.isConflicted;
 

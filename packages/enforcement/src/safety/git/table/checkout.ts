@@ -101,15 +101,18 @@ async function switchTo(command: GitCommand, target: string | undefined): Promis
 }
 
 /** Without `--`, git takes the first operand for a revision if it is one. */
-async function startsWithRevision({ args, repository }: GitCommand): Promise<boolean> {
+async function startsWithRevision({ args, repository, earlier }: GitCommand): Promise<boolean> {
   const [first, ...rest] = args.operands;
   if (first === undefined) return false;
   if (args.afterDashes) return args.operands.length > args.afterDashes.length;
   if (args.has("create", "force-create", "orphan", "detach", "track")) return true;
 
   // A lone word that cannot be seen is mostly a branch, unless it comes from a listing of files.
-  if (repository.cannotSee(first))
-    return rest.length > 0 || !/\{\}|diff|ls-files|status|file|path|^\$\{?f\}?$/i.test(first);
+  if (repository.cannotSee(first)) {
+    const followsListing = /^(diff|ls-files)$/.test(earlier.at(-1)?.invocation.subcommand ?? "");
+    const mayBeFiles = followsListing || /\{\}|status|file|path|^\$\{?f\}?$/i.test(first);
+    return rest.length > 0 || !mayBeFiles;
+  }
   if (await repository.resolve(first, "tree")) return true;
 
   // A branch that is yet to be fetched or made matches no file.
@@ -140,6 +143,7 @@ export const CHECKOUT: GitEntry[] = [
       "git diff --name-only | xargs git checkout": "edited src/deep",
       "git diff --name-only | xargs -I % git checkout -- %": "edited src/deep",
       "git checkout $(git diff --name-only)": "edited src/deep",
+      "git ls-files -m | while read p; do git checkout $p; done": "edited src/deep",
       "git checkout -qf merged": "added edited src/deep staged",
       "git checkout carrier": ".env",
       "git checkout -B unmerged": "commits:unmerged",

@@ -52,6 +52,7 @@ export const RESET: GitEntry[] = [
       "git -C ../tidy reset --hard HEAD^": "commits:main",
       "git -C ../tidy fetch && git -C ../tidy reset --hard origin/new": "commits:main",
       "git add -A && git reset --hard": "added edited notes/todo src/deep staged untracked",
+      "git rm -r --cached . && git reset --hard": "edited src/deep staged",
       "git commit -m wip && git reset --hard": "edited src/deep",
       "git stash push edited && git reset --hard": "added src/deep staged",
       "git stash && git stash pop && git reset --hard": "added edited src/deep staged",
