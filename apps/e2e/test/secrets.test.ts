@@ -73,6 +73,7 @@ test("what passes no tool hook is masked, and stays so when the file changes and
       : { files: [{ uri: url, name: ".env" }] };
   const first = await session.say("See this", attached);
   expect(first.first.conversation.split(MASK).length - 1).toBe(2);
+  await until(() => project.titles.length > 0);
 
   // The host's error offers files with a like name.
   project.write(`notes-${KEY}`, "");

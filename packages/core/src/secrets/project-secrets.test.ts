@@ -49,6 +49,7 @@ describe("a line of .env", () => {
     [`# OLD_KEY=${A}`, "# OLD_KEY=#", A],
     [`KEY=${A}\nKEY=${B}`, "KEY=#\nKEY=#", A],
     ["DB_PASS=tr0ub4d#or&3x", "DB_PASS=#", "tr0ub4d#or&3x"],
+    ["PASSWORD='$uperSecretWord'", "PASSWORD='#'", "$uperSecretWord"],
     [`KEY="${A}`, 'KEY="#', A],
     ["PASSPHRASE='correct horse battery staple'", "PASSPHRASE='#'", "correct horse battery staple"],
     [`DATABASE_URL=postgres://app:${A}@db:5432/app`, "DATABASE_URL=postgres://app:#@db:5432/app", A],
@@ -63,6 +64,7 @@ describe("a line of .env", () => {
 
   test.each([
     ["DB_PASSWORD=postgres", '{"DB_PASSWORD": "postgres"}', '{"DB_PASSWORD": "#"}', "image: postgres"],
+    ["PASSWORD_DB=admin", "PASSWORD_DB: admin", "PASSWORD_DB: #", "the admin page"],
     ["PIN=4821", "PIN = 4821", "PIN = #", "line 4821"],
     ["SECRET=password123", "SECRET=password123", "SECRET=#", "login('password123')"],
     ["URL=mysql://root:root@db/app", "mysql://root:root@db/app", "mysql://root:#@db/app", "root@db, the root"],

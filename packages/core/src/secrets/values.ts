@@ -15,13 +15,16 @@ export interface Secret extends Entry {
 
 const SECRET_WORD =
   /_(\w*(secret|token|password|passwd|passphrase|credential|apikey)s?|keys?|pass|pwd|pw|pat|pin|auth|salt|pepper|seed|mnemonic|cookie|signature|private)\d*_/;
-/** A last word which says that the value is a setting, even in a name like `TOKEN_URL`. */
+/** A last word which says that the value is only about a secret, as in `TOKEN_URL`. */
+const ABOUT_SECRET =
+  /_(enabled|mode|url|uri|endpoint|host|port|domain|name|dir|path|file|prefix|version|driver|provider|type|format|algorithm|scopes?|header|timeout|ttl|expiry|in|length|size|limit|rounds)_$/;
+/** A last word which says that the value is a setting, unless another says that it is secret, as in `PASSWORD_DB`. */
 const SETTING_WORD =
   /_(env|environment|stage|mode|level|debug|enabled|host|hostname|hosts|port|domain|origins?|url|uri|endpoint|server|region|zone|tz|timezone|lang|language|locale|name|title|user|username|login|email|from|db|database|schema|bucket|dir|path|file|root|prefix|version|model|driver|connection|provider|channel|type|format|algorithm|scopes?|header|timeout|ttl|expiry|in|length|size|limit|rounds|tag|branch|options)_$/;
 
 const NO_VALUE = /^(true|false|yes|no|on|off|null|none|nil|undefined|0|1)$/i;
 const PLACEHOLDER =
-  /^(\$\{[^}]*\}|\$[A-Z_]+|\$\(.*\)|\{\{.*\}\}|<.*>|\[SECRET_HIDDEN:.*\]|([a-z]+[-_])*(x{3,}|\*{3,}|\.{3})|(your|insert|replace)[-_ ][a-z_ -]+|[a-z_ -]+[-_ ]here|todo|tbd)$/i;
+  /^(\$\{[^}]*\}|\$\(.*\)|\{\{.*\}\}|<.*>|\[SECRET_HIDDEN:.*\]|([a-z]+[-_])*(x{3,}|\*{3,}|\.{3})|(your|insert|replace)[-_ ][a-z_ -]+|[a-z_ -]+[-_ ]here|todo|tbd)$/i;
 const PLAIN =
   /^([\d.,:_-]{1,15}[a-z]{0,3}|localhost(:\d+)?|development|production|staging|local|test|dev|prod|debug|info|warn|error|utf-?8|[.~]{0,2}\/[\w./@-]*|([a-z\d-]+\.)+[a-z]{2,}(:\d+)?|[\w.+-]+@[a-z\d.-]+\.[a-z]{2,})$/;
 const WORDS = /^(?:[A-Z]?[a-z]+|[A-Z]+)(?:[-_. ](?:[A-Z]?[a-z]+|[A-Z]+))*$/;
@@ -35,7 +38,7 @@ const PARAMETER = /(?:^|[?&; ])([\w-]{1,40})=([^&;\s]+)/g;
 
 export function namesSecret(name: string): boolean {
   const words = wordsOf(name);
-  return SECRET_WORD.test(words) && !SETTING_WORD.test(words);
+  return SECRET_WORD.test(words) && !ABOUT_SECRET.test(words);
 }
 
 /** `apiKey` and `API-KEY` both give `_api_key_`. */
@@ -53,7 +56,7 @@ export function looksRandom(text: string): boolean {
 }
 
 export function isPlaceholder(value: string): boolean {
-  return value.length < 200 && PLACEHOLDER.test(value);
+  return value.length < 200 && (PLACEHOLDER.test(value) || /^\$[A-Z_]+$/.test(value));
 }
 
 /** The secrets in one entry: none, its value, each line of its value, or the secret parts of a URL. */

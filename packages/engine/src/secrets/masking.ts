@@ -28,6 +28,8 @@ interface Text {
 const NOTE =
   "SECRET_HIDDEN: iDumb masked secret values in this result. The real ones are in place, so programs can use them. An edit of their file may keep a mask as it is.";
 
+const DATA_URL = /^data:[\w/+.-]+;base64,/;
+
 /** How much of a text's start may name the file or the command that it came from. */
 const HEADING_CHARS = 300;
 
@@ -96,7 +98,9 @@ export class Masking {
 
   private async spansIn(text: string): Promise<SecretSpan[]> {
     const { secrets } = this.runtime.workspace;
-    const isEncodedFile = /^data:[\w/+.-]+;base64,/.test(text);
+
+    // An image's bytes could look like a token by chance, and a mask would spoil them.
+    const isEncodedFile = text.length > 10_000 && !/[^A-Za-z\d+/=]/.test(text.replace(DATA_URL, ""));
 
     return secrets.isEnabled && !isEncodedFile ? secrets.find(text) : [];
   }
