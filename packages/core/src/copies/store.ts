@@ -4,7 +4,6 @@ import { readFile, readlink } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
 import { LRUCache } from "lru-cache";
 import { mainWorktreeOf } from "../main-worktree.js";
-import { maskSecrets } from "../secrets.js";
 import { ifAbsent, ignore } from "../storage/failure.js";
 import { stampFrom } from "../storage/stamp.js";
 import { excerpt } from "../text.js";
@@ -230,7 +229,7 @@ export class CopyStore {
       version: 1,
       id: newId(),
       at: new Date().toISOString(),
-      command: excerpt(maskSecrets(command.slice(0, 8000)), 500),
+      command: excerpt(this.workspace.secrets.maskRecord(command.slice(0, 8000)), 500),
       worktree: { name: worktreeNameOf(this.root), root: this.root },
     };
   }
