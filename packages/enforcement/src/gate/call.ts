@@ -1,6 +1,14 @@
 import { posix } from "node:path";
-import type { FileWrite, Settings, Shell, ToolUse } from "@idumb/core";
-import { analyzeShell, isWindowsFolder, pathsFor, type Step, type Target, windowsPath } from "../shell/index.js";
+import type { FileWrite, Settings, ToolUse } from "@idumb/core";
+import {
+  analyzeShell,
+  isWindowsFolder,
+  pathsFor,
+  type ShellPlace,
+  type Step,
+  type Target,
+  windowsPath,
+} from "../shell/index.js";
 import { contentsOf, expandGlob, realPathOf } from "./disk.js";
 import { matchesWildcard } from "./wildcard.js";
 
@@ -45,19 +53,25 @@ export interface Call {
 }
 
 /** Reads a tool call, resolving its paths on disk. Undefined for a tool that the gate does not cover. */
-export function readToolUse(use: ToolUse, place: Place, gate: Settings["gate"]): Call | undefined {
+export function readToolUse(
+  use: ToolUse,
+  place: Place,
+  gate: Pick<Settings["gate"], "writingTools">,
+): Call | undefined {
   const { tool } = use;
 
-  if (use.kind === "shell") {
-    const cwd = pathsFor(place.root).resolve(absolutePath(use.cwd, place));
-    return readShell(tool, use.command, use.shell, { ...place, cwd });
-  }
+  if (use.kind === "shell") return readShell(tool, use.command, shellPlaceOf(use, place));
   if (use.kind === "write") return readWrites(tool, use.changes, place, { hasHiddenTargets: false });
   if (use.kind === "delegate") return { tool, isDelegation: true, acts: [] };
 
   // The user's word counts for any other tool, even one that the host takes for a read.
   const isWritingTool = gate.writingTools.some((glob) => matchesWildcard(tool.toLowerCase(), glob.toLowerCase()));
   return isWritingTool ? readWrites(tool, guessWrites(use), place, { hasHiddenTargets: true }) : undefined;
+}
+
+/** Where a command line starts, and in which shell. */
+export function shellPlaceOf({ cwd, shell }: Extract<ToolUse, { kind: "shell" }>, place: Place): Place & ShellPlace {
+  return { ...place, shell, cwd: pathsFor(place.root).resolve(absolutePath(cwd, place)) };
 }
 
 /** The paths among the arguments of a tool that iDumb does not know. */
@@ -92,7 +106,7 @@ function absolutePath(path: string, { root, cwd }: Place): string {
   return posix.isAbsolute(path) ? path : posix.resolve(cwd, path);
 }
 
-function readShell(tool: string, command: string, shell: Shell | undefined, place: Place): Call {
+function readShell(tool: string, command: string, place: Place & ShellPlace): Call {
   const { basename, dirname, join } = pathsFor(place.root);
   const nocase = ignoresCase(place);
 
@@ -111,7 +125,7 @@ function readShell(tool: string, command: string, shell: Shell | undefined, plac
         contents: removes && isTree ? contents : undefined,
       };
     });
-  const acts = analyzeShell(command, { ...place, shell }).steps.map(({ targets, ...step }) => {
+  const acts = analyzeShell(command, place).steps.map(({ targets, ...step }) => {
     const removes = targets.length > 0 && step.spellings.some((spelling) => REMOVERS.test(spelling));
     return { ...step, writes: targets.flatMap((target) => written(target, removes)) };
   });

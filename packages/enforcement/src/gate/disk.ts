@@ -88,7 +88,8 @@ function entriesOf(folder: string): Dirent[] {
   return attempt(() => readdirSync(folder, { withFileTypes: true })) ?? [];
 }
 
-function attempt<T>(read: () => T): T | undefined {
+/** Undefined when reading fails. */
+export function attempt<T>(read: () => T): T | undefined {
   try {
     return read();
   } catch {

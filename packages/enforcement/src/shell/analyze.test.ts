@@ -62,6 +62,12 @@ test.each([
   ["export A=1; unset A; git commit", undefined],
 ])("the environment of %s", (command, want) => expect(analyze(command).steps.at(-1)?.environment).toEqual(want));
 
+test.each([
+  ["cd a && sudo psql < b.sql", "/p/a/b.sql"],
+  ["cat b.sql | psql", "/p/b.sql"],
+  ["wc < b.sql; cat b.sql | wc; psql", undefined],
+])("the input file of %s", (command, want) => expect(analyze(command).steps.at(-1)?.inputFile).toBe(want));
+
 test("code piped into a shell is followed, and is still no read", () => {
   expect(targets("echo 'rm a' | sh")).toBe("? /p/a");
   expect(analyze("echo ls | sh").effect).toBe("unknown");

@@ -1,6 +1,7 @@
 import { parse } from "unbash";
 import { guessSteps } from "./foreign/guess.js";
 import { cutBodies, isTooLarge, Unreadable } from "./limits.js";
+import type { Rehearsal, World } from "./rehearsal/world.js";
 import { fork, type Scope, spend, type Trace } from "./scope.js";
 import { isWindowsFolder, windowsPath } from "./system.js";
 import { hasMarks } from "./text.js";
@@ -31,14 +32,30 @@ function follow(command: string, place: ShellPlace, trace: Trace): void {
   if (isForeign) trace.guessCode(code, shell, scope);
   else trace.walkCode(code, scope);
 
+  for (const trap of trace.rehearsal?.traps.splice(0) ?? []) trace.walkCode(trap, { ...scope, hasExited: false });
+
   // A function that the line never calls may still be run by a trap or a child shell.
-  for (const body of trace.uncalled) trace.walk(body, fork(scope, trace));
+  for (const body of trace.rehearsal ? [] : trace.uncalled) trace.walk(body, fork(scope, trace));
   if (trace.cutBodies.size !== cuts) throw new Unreadable("the command is too long to judge");
 }
 
 /** Says what a command line would do. Pure, and never throws: what cannot be followed ends in an `unreadable` step. */
 export function analyzeShell(command: string, place: ShellPlace): ShellAnalysis {
+  return analyze(command, place, undefined);
+}
+
+/**
+ * Follows a line with the values that `world` gives to its variables, substitutions and tests, and tells `world` what
+ * would run. Returns whether it was followed to its end. The gate never allows a call on these grounds.
+ */
+export function rehearseShell(command: string, place: ShellPlace, world: World): boolean {
+  const { steps } = analyze(command, place, { world, assigned: new Set(), outputs: new Map(), traps: [] });
+  return !steps.some(({ kind, isGuessed }) => kind === "unreadable" && !isGuessed);
+}
+
+function analyze(command: string, place: ShellPlace, rehearsal: Rehearsal | undefined): ShellAnalysis {
   const trace: Trace = {
+    rehearsal,
     steps: [],
     work: 0,
     depth: 0,

@@ -20,6 +20,7 @@ export function applyBuiltin(name: string, args: string[], scope: Scope, trace: 
   if (/^(cd|pushd|popd)$/.test(name)) changeFolder(name, args, scope);
   else if (name === "chdir") changeFolder("cd", args, scope);
   else if (name === "shopt" && args.includes("globstar")) scope.hasGlobstar = args.includes("-s");
+  else if (name === "shopt" && args.includes("dotglob")) scope.hasDotglob = args.includes("-s");
   else if (/^(read|mapfile|readarray|getopts|unset)$/.test(name)) {
     for (const variable of options(args, "-p -d -n -t -u").operands) {
       if (name === "unset") scope.variables.delete(variable);

@@ -1,15 +1,19 @@
-import { type Assignment, type Command, forEachChild, type Redirection } from "unbash";
+import { type Assignment, type Command, forEachChild, type Redirected, type Redirection } from "unbash";
 import { assign, exportVariable, judgeVariable } from "./environment.js";
 import { expandValue, expandWord, quoted } from "./expand.js";
 import { Unreadable } from "./limits.js";
 import { runProgram, toStep } from "./program.js";
+import { setParameters } from "./rehearsal/programs.js";
+import { withStreams } from "./rehearsal/streams.js";
 import { isHarmlessSink, writes } from "./rule.js";
-import { fork, merge, type Scope, type Trace } from "./scope.js";
+import { absolute, fork, merge, type Scope, type Trace } from "./scope.js";
 import { RULES } from "./table/index.js";
-import { CUT_BODY, shown, unseen } from "./text.js";
+import { CUT_BODY, SPLIT, shown, unseen } from "./text.js";
+
+const PRINTS_NOTHING = /^(|:|true|false|cat \/dev\/null|echo( -n)? ?|printf )$/;
 
 /** Adds a step for each writing redirection. Returns the text given on standard input, if that is written out. */
-export function redirect(redirections: readonly Redirection[], scope: Scope, trace: Trace): string | undefined {
+function redirect(redirections: readonly Redirection[], scope: Scope, trace: Trace): string | undefined {
   let input: string | undefined;
   for (const node of redirections) {
     forEachChild(node, (child) => trace.walk(child, scope));
@@ -38,7 +42,26 @@ export function redirect(redirections: readonly Redirection[], scope: Scope, tra
   return input;
 }
 
+function inputFileOf(redirections: readonly Redirection[], scope: Scope, trace: Trace): string | undefined {
+  const node = redirections.findLast(({ operator, descriptor }) => operator === "<" && !descriptor);
+  return node?.type === "Redirect" && node.target ? absolute(expandValue(node.target, scope, trace), scope) : undefined;
+}
+
+export function runRedirected({ redirects, command }: Redirected, scope: Scope, trace: Trace): void {
+  const input = redirect(redirects, scope, trace);
+  const run = (): void => trace.walk(command, scope);
+
+  if (trace.rehearsal) withStreams({ redirects, input, isSilent: false, run }, scope, trace, trace.rehearsal);
+  else run();
+}
+
 function assignedValue({ value, append, index, name }: Assignment, scope: Scope, trace: Trace): string {
+  if (trace.rehearsal && value.type === "ArrayValue") {
+    const { world } = trace.rehearsal;
+    const earlier = append ? [scope.variables.get(name) ?? unseen(`$${name}`)] : [];
+    const words = value.elements.flatMap((word) => expandWord(word, scope, trace));
+    return [...earlier, ...words.flatMap((word) => world.glob(word, scope))].join(SPLIT);
+  }
   return value.type === "Word" && !append && !index ? expandValue(value, scope, trace) : unseen(`$${name}`);
 }
 
@@ -56,12 +79,27 @@ export function runCommand(node: Command, scope: Scope, trace: Trace): void {
     return [setting.name, value] as const;
   });
   const input = redirect(node.redirects, scope, trace);
-  if (words.length === 0) return;
 
-  const { exported } = scope;
-  for (const [name, value] of values) exportVariable(name, value, scope);
-  runWords(words, settings, input, scope, trace);
-  if (values.length > 0) scope.exported = exported;
+  const run = (): void => {
+    if (words.length === 0) return;
+
+    const { exported, inputFile } = scope;
+    scope.inputFile = inputFileOf(node.redirects, scope, trace) ?? inputFile;
+    for (const [name, value] of values) exportVariable(name, value, scope);
+    runWords(words, settings, input, scope, trace);
+    if (values.length > 0) scope.exported = exported;
+    scope.inputFile = inputFile;
+  };
+
+  const { rehearsal } = trace;
+  if (!rehearsal) {
+    run();
+    return;
+  }
+
+  rehearsal.succeeded = undefined;
+  const isSilent = PRINTS_NOTHING.test(words.join(" "));
+  withStreams({ redirects: node.redirects, input, isSilent, run }, scope, trace, rehearsal);
 }
 
 function runWords(
@@ -76,9 +114,11 @@ function runWords(
   if (body) {
     const inner = fork(scope, trace);
     for (let i = 1; i <= 9; i++) inner.variables.set(String(i), args[i - 1] ?? unseen(`$${i}`));
+    if (trace.rehearsal) setParameters(args, inner.variables);
     trace.uncalled.delete(body);
     trace.walk(body, inner);
     merge(scope, inner);
+    if (trace.rehearsal) trace.rehearsal.succeeded = undefined;
     // The definition may lie in a branch that was not taken, so a known program is judged as well.
     if (!RULES.has(name)) return;
   }

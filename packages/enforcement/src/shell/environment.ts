@@ -28,6 +28,7 @@ export function judgeVariable(name: string, value: string, scope: Scope, trace: 
 export function assign(name: string, value: string, scope: Scope, trace: Trace): void {
   judgeVariable(name, value, scope, trace);
   scope.variables.set(name, value);
+  trace.rehearsal?.assigned.add(name);
   if (scope.exported && Object.hasOwn(scope.exported, name)) exportVariable(name, value, scope);
 }
 

@@ -1,12 +1,15 @@
 import type { Word, WordPart } from "unbash";
 import { LIMITS, Unreadable } from "./limits.js";
+import { rehearsedValue } from "./rehearsal/values.js";
 import { type Scope, spend, type Trace } from "./scope.js";
-import { GLOB, isUnseen, unseen } from "./text.js";
+import { GLOB, isUnseen, SPLIT, unseen } from "./text.js";
 
-const SPLIT = "\0";
 const markGlobs = (text: string): string => text.replace(/[*?]|\[(?=[^\]]{1,64}\])/g, `${GLOB}$&`);
 
-function variable(part: WordPart, scope: Scope): string | undefined {
+function variable(part: WordPart, scope: Scope, trace: Trace): string | undefined {
+  const { rehearsal } = trace;
+  if (rehearsal) return rehearsedValue(part, scope, rehearsal, (word) => expandValue(word, scope, trace));
+
   let name: string | undefined;
   if (part.type === "SimpleExpansion") name = part.text.slice(1);
   if (part.type === "ParameterExpansion" && !part.prefix && !part.index && !part.operation) name = part.parameter;
@@ -18,7 +21,7 @@ function variable(part: WordPart, scope: Scope): string | undefined {
 export function quoted(parts: readonly WordPart[], scope: Scope, trace: Trace): string {
   const texts = parts.map((part) => {
     if (part.type === "DoubleQuoted" || part.type === "LocaleString") return quoted(part.parts, scope, trace);
-    const text = "value" in part ? part.value : (variable(part, scope) ?? unseen(part.text));
+    const text = "value" in part ? part.value : (variable(part, scope, trace) ?? unseen(part.text));
     spend(trace, text.length + 1);
     return text;
   });
@@ -43,22 +46,28 @@ function alternatives(part: WordPart, scope: Scope, trace: Trace): string[] {
   if (part.type === "BraceExpansion") {
     return part.text.length > 1000 || /[$`'"\\~]/.test(part.text) ? [unseen(part.text)] : braces(part.text, trace);
   }
+  if (part.type === "ExtendedGlob" && trace.rehearsal && !/[$`]/.test(part.text)) return [GLOB + part.text];
+
   // zsh neither splits nor globs the value of a variable.
-  const value = variable(part, scope);
-  if (value === undefined || isUnseen(value) || scope.isZsh) return [quoted([part], scope, trace)];
+  const value = variable(part, scope, trace);
+  if (value === undefined || isUnseen(value) || (scope.isZsh && !(trace.rehearsal && part.type === "CommandExpansion")))
+    return [quoted([part], scope, trace)];
   spend(trace, value.length);
+  if (trace.rehearsal && scope.variables.get("IFS") === "\n") return [markGlobs(value).replaceAll("\n", SPLIT)];
   return [scope.variables.has("IFS") ? unseen(part.text) : markGlobs(value).replace(/[ \t\n]+/g, SPLIT)];
 }
 
-function withHome(field: string, word: Word, scope: Scope): string {
+function withHome(field: string, word: Word, scope: Scope, trace: Trace): string {
   if (!word.text.startsWith("~")) return field;
+  if (/^~\+(\/|$)/.test(field) && scope.cwd !== undefined && trace.rehearsal) return scope.cwd + field.slice(2);
+
   const home = scope.variables.get("HOME");
   return home !== undefined && /^~(\/|$)/.test(field) ? home + field.slice(1) : unseen(field);
 }
 
 /** The value of an assignment or a here-string. */
 export function expandValue(word: Word, scope: Scope, trace: Trace): string {
-  return withHome(word.parts ? quoted(word.parts, scope, trace) : word.value, word, scope);
+  return withHome(word.parts ? quoted(word.parts, scope, trace) : word.value, word, scope, trace);
 }
 
 /** The arguments that one word becomes. */
@@ -74,6 +83,6 @@ export function expandWord(word: Word, scope: Scope, trace: Trace): string[] {
   const keepsEmpty = /['"]/.test(word.text);
   for (const field of fields) spend(trace, field.length + 10);
   return fields
-    .flatMap((field) => withHome(field, word, scope).split(SPLIT))
+    .flatMap((field) => withHome(field, word, scope, trace).split(SPLIT))
     .filter((field) => keepsEmpty || field !== "");
 }

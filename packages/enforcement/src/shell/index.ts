@@ -1,3 +1,3 @@
-export { analyzeShell } from "./analyze.js";
+export { analyzeShell, rehearseShell } from "./analyze.js";
 export { isWindowsFolder, pathsFor, windowsPath } from "./system.js";
-export type { ShellAnalysis, Step, Target } from "./types.js";
+export type { ShellAnalysis, ShellPlace, Step, Target } from "./types.js";

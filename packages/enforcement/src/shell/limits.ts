@@ -12,6 +12,9 @@ export const LIMITS = {
   rescans: 1_000_000,
 };
 
+/** A rehearsal goes through a loop once for each file, so it may take more steps. */
+export const REHEARSAL_LIMITS = { ...LIMITS, steps: 20_000, work: 20_000_000 };
+
 /** Ends the analysis; the message becomes the reason of an `unreadable` step. */
 export class Unreadable extends Error {}
 

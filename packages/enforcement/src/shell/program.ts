@@ -1,5 +1,6 @@
 import { applyBuiltin } from "./builtins.js";
 import { exportVariable, judgeVariable } from "./environment.js";
+import { assignKnown, rehearseProgram, setParameters } from "./rehearsal/programs.js";
 import { INLINE, READS, type Run, UNKNOWN, type Verdict } from "./rule.js";
 import { absolute, enter, fork, type Scope, spend, type Trace } from "./scope.js";
 import { programName } from "./system.js";
@@ -71,12 +72,16 @@ function programPath(word: string, { system, isZsh }: Scope): string {
 }
 
 /** The standard input and the variables that the line gives to a program. */
-function givenTo({ piped, exported }: Scope, redirected: string | undefined): Pick<Step, "input" | "environment"> {
+function givenTo(
+  { piped, inputFile, exported }: Scope,
+  redirected: string | undefined,
+): Pick<Step, "input" | "inputFile" | "environment"> {
   const input = redirected ?? piped;
   const variables = Object.entries(exported ?? {}).map(([name, value]) => [name, shown(value)]);
 
   return {
     ...(input !== undefined && { input: shown(input) }),
+    ...(inputFile !== undefined && { inputFile }),
     ...(exported && { environment: Object.fromEntries(variables) }),
   };
 }
@@ -110,14 +115,22 @@ export function runProgram(written: string[], scope: Scope, trace: Trace, input?
     trace.steps.push({ ...step, ...givenTo(scope, input) });
   };
   if (!verdict.isWrapper) addStep();
-  applyBuiltin(program, args, scope, trace);
+
+  const { rehearsal } = trace;
+  const started = { name, args, verdict, input: input ?? scope.piped };
+  const outcome = rehearsal && rehearseProgram(started, scope, rehearsal);
+
+  // After a `cd` that fails, the rest of the line runs where it was.
+  if (outcome?.succeeds !== false || rehearsal?.stopsOnError) applyBuiltin(program, args, scope, trace);
+  if (rehearsal) assignKnown(started, scope);
 
   trace.depth++;
   trace.wrappers = verdict.isWrapper ? [...new Set(spellings)] : outer;
-  for (const run of verdict.runs ?? pipedCode(name, args, input, scope)) {
+  for (const run of outcome?.runs ?? verdict.runs ?? pipedCode(name, args, input, scope)) {
     const inner = SAME_SHELL.has(name) ? scope : { ...fork(scope, trace), cwd };
     if ("code" in run) {
       if (inner !== scope) inner.variables = childVariables(scope, run.parameters ?? []);
+      if (inner !== scope && rehearsal) setParameters(run.parameters?.slice(1) ?? [], inner.variables);
       if (POSIX_SHELLS.has(name)) inner.isZsh = name === "zsh";
       if (inner !== scope && !verdict.runs) inner.piped = undefined;
 
@@ -135,6 +148,7 @@ export function runProgram(written: string[], scope: Scope, trace: Trace, input?
     if (start >= 0) runProgram(run.words.slice(start), inner, trace, input);
   }
   if (trace.steps.length === firstStep) addStep();
+  if (rehearsal) rehearsal.succeeded = outcome?.succeeds;
   trace.wrappers = outer;
   trace.depth--;
 }

@@ -1,6 +1,7 @@
 import { posix } from "node:path";
 import type { SyntaxNode } from "unbash";
-import { LIMITS, Unreadable } from "./limits.js";
+import { LIMITS, REHEARSAL_LIMITS, Unreadable } from "./limits.js";
+import type { Listener, Rehearsal } from "./rehearsal/world.js";
 import { type System, windowsPath } from "./system.js";
 import { hasMarks, isUnseen, shown } from "./text.js";
 import type { ForeignShell, Step } from "./types.js";
@@ -14,15 +15,25 @@ export interface Scope {
   exported?: Readonly<Record<string, string>> | undefined;
   /** What a pipe brings to standard input, where the line spells that out. */
   piped?: string | undefined;
+  /** The file that standard input comes from. */
+  inputFile?: string | undefined;
   system: System;
   isZsh: boolean;
   /** Bash's option that makes `**` cross folders. */
   hasGlobstar?: boolean;
+  /** Bash's option that lets `*` take hidden names. */
+  hasDotglob?: boolean;
+  /** In a rehearsal: who hears standard output. */
+  listener?: Listener | undefined;
+  /** In a rehearsal: the commands that follow are not reached. */
+  hasExited?: boolean;
 }
 
 /** The state of one analysis. */
 export interface Trace {
   steps: Step[];
+  /** Set when the line is followed through the environment and the disk. */
+  rehearsal?: Rehearsal | undefined;
   work: number;
   depth: number;
   functions: Map<string, SyntaxNode>;
@@ -40,7 +51,9 @@ export type Origin = Pick<Scope, "cwd" | "system">;
 
 export function spend(trace: Trace, work: number): void {
   trace.work += work;
-  if (trace.work > LIMITS.work || trace.steps.length > LIMITS.steps || trace.depth > LIMITS.depth) {
+
+  const limits = trace.rehearsal ? REHEARSAL_LIMITS : LIMITS;
+  if (trace.work > limits.work || trace.steps.length > limits.steps || trace.depth > limits.depth) {
     throw new Unreadable("the command has too many steps or levels to judge");
   }
 }

@@ -4,6 +4,9 @@ const CLOSE = "\uFDD1";
 export const GLOB = "\uFDD2";
 export const CUT_BODY = "\uFDD3";
 
+/** Parts one field of a word from the next. */
+export const SPLIT = "\0";
+
 export const hasMarks = (text: string): boolean => /[\uFDD0-\uFDD3]/.test(text);
 export const shown = (word: string): string => word.replace(/[\uFDD0-\uFDD3]/g, "");
 export const unseen = (source: string): string => OPEN + shown(source) + CLOSE;

@@ -38,6 +38,8 @@ export interface Step {
   targets: Target[];
   /** Its standard input, where the line spells that out: a here-document, a here-string or a piped `echo`. */
   input?: string | undefined;
+  /** The file on its standard input, by `<` or a piped `cat`. Absolute. */
+  inputFile?: string | undefined;
   /** The variables that the line sets for it: before its name, through `env`, or by an earlier `export`. */
   environment?: Record<string, string> | undefined;
   /** It also writes where no target shows, as with `rm "$x"`, `git commit` or `npm install`. */

@@ -1,12 +1,13 @@
 import { type AndOr, type For, forEachChild, type Pipeline, type Select, type SyntaxNode } from "unbash";
-import { redirect, runCommand } from "./command.js";
+import { runCommand, runRedirected } from "./command.js";
 import { assign } from "./environment.js";
 import { expandWord } from "./expand.js";
 import { Unreadable } from "./limits.js";
 import { outputOf } from "./output.js";
 import { toStep } from "./program.js";
+import { rehearse } from "./rehearsal/flow.js";
 import { INLINE } from "./rule.js";
-import { fork, merge, type Scope, spend, type Trace } from "./scope.js";
+import { absolute, fork, merge, type Scope, spend, type Trace } from "./scope.js";
 import { unseen } from "./text.js";
 import { runsCodeInZsh } from "./zsh.js";
 
@@ -54,7 +55,9 @@ function walkAndOr({ commands: [first, ...rest], operators }: AndOr, scope: Scop
 
 function walkPipeline({ commands }: Pipeline, scope: Scope, trace: Trace): void {
   const outer = scope.piped;
+  const outerFile = scope.inputFile;
   let piped = outer;
+  let inputFile = outerFile;
 
   for (const command of commands) {
     // zsh runs the last command of a pipeline in the shell itself.
@@ -63,13 +66,18 @@ function walkPipeline({ commands }: Pipeline, scope: Scope, trace: Trace): void 
     const firstStep = trace.steps.length;
 
     inner.piped = piped;
+    inner.inputFile = inputFile;
     trace.walk(command, inner);
 
     const printers = trace.steps.slice(command.type === "Command" ? -1 : firstStep);
     const texts = printers.flatMap((step) => outputOf(step) ?? []);
     piped = texts.length > 0 ? texts.join("") : undefined;
+
+    const [program, file] = printers.at(-1)?.words ?? [];
+    inputFile = program === "cat" && file !== undefined ? absolute(file, inner) : undefined;
   }
   scope.piped = outer;
+  scope.inputFile = outerFile;
 }
 
 function children(node: SyntaxNode): SyntaxNode[] {
@@ -91,8 +99,7 @@ function visit(node: SyntaxNode, scope: Scope, trace: Trace): void {
       runCommand(node, scope, trace);
       break;
     case "Redirected":
-      redirect(node.redirects, scope, trace);
-      trace.walk(node.command, scope);
+      runRedirected(node, scope, trace);
       break;
     case "Statement":
       walkChildren(node.background ? fork(scope, trace) : scope);
@@ -144,6 +151,7 @@ function visit(node: SyntaxNode, scope: Scope, trace: Trace): void {
     case "ArithmeticWord":
       // Arithmetic may assign to any name that it mentions.
       scope.variables.delete(node.value);
+      trace.rehearsal?.assigned.add(node.value);
       walkChildren(scope);
       break;
     case "Function":
@@ -158,6 +166,6 @@ function visit(node: SyntaxNode, scope: Scope, trace: Trace): void {
 export function walk(node: SyntaxNode, scope: Scope, trace: Trace): void {
   trace.depth++;
   spend(trace, 10);
-  visit(node, scope, trace);
+  if (!trace.rehearsal || !rehearse(node, scope, trace, trace.rehearsal)) visit(node, scope, trace);
   trace.depth--;
 }

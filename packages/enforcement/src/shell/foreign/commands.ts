@@ -25,7 +25,7 @@ interface Given {
   paths: string[];
   /** Where that goes, for a command that moves or copies. */
   destination: string;
-  /** `-r` and `-f`, as `rm` spells them. */
+  /** `-r` and `-f` as `rm` spells them, and `-a` as `tee` does. */
   flags: string[];
 }
 
@@ -55,9 +55,16 @@ const EQUIVALENTS: Equivalent[] = [
   },
   {
     // A second operand is the text to write.
-    names: "set-content add-content ac clear-content clc out-file tee-object export-csv new-item ni",
-    words: ({ paths: [path = unseen("the file")] }) => ["tee", "--", path],
+    names: "set-content out-file tee-object export-csv",
+    words: ({ flags, paths: [path = unseen("the file")] }) => [
+      "tee",
+      ...flags.filter((flag) => flag === "-a"),
+      "--",
+      path,
+    ],
   },
+  { names: "add-content ac new-item ni", words: ({ paths: [path = unseen("the file")] }) => ["tee", "-a", "--", path] },
+  { names: "clear-content clc", words: ({ paths: [path = unseen("the file")] }) => ["truncate", "-s0", "--", path] },
   { names: "mkdir md", words: ({ paths }) => ["mkdir", "--", ...paths] },
   { names: "set-location sl chdir cd", words: ({ paths }) => ["cd", "--", ...paths] },
   { names: "push-location pushd", words: ({ paths }) => ["pushd", "--", ...paths] },
@@ -117,6 +124,7 @@ export function readArguments(
     } else if (shell === "cmd" || !/^-./.test(arg)) operands.push(arg);
     else if (/^-(rf|fr)$/.test(option)) flags.push("-r", "-f");
     else if (isOneOf(["-recurse"])) flags.push("-r");
+    else if (option === "-append") flags.push("-a");
     else if (isOneOf(["-force"])) flags.push("-f");
     else if (isOneOf(PATH_PARAMETERS)) named.push(rest.next().value ?? "");
     else if (isOneOf(DESTINATION_PARAMETERS)) destination = rest.next().value;

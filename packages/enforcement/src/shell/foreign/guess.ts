@@ -26,7 +26,7 @@ export function guessSteps(code: string, shell: ForeignShell, scope: Scope, trac
   try {
     let listed: string[] = [];
     for (const statement of statements) {
-      const words = commandOf(statement, shell).map((word) => expand(word, shell, scope));
+      const words = commandOf(statement, shell).map((word) => expand(withInherited(word, trace), shell, scope));
       if (statement.after !== "|") listed = [];
 
       addRedirections(statement, shell, scope, trace);
@@ -54,6 +54,15 @@ function commandOf({ words, after }: Statement, shell: ForeignShell): string[] {
   return isExpression ? [] : [program.replace(/^[@^]/, ""), ...args];
 }
 
+/** In a rehearsal, the environment's variables are known. */
+function withInherited(word: string, { rehearsal }: Trace): string {
+  if (!rehearsal || word.startsWith("'")) return word;
+
+  const inherited = (text: string, ...names: string[]): string =>
+    rehearsal.world.variable(names[0] ?? names[1] ?? "") || text;
+  return word.replace(/\$env:(\w+)|%(\w+)%/gi, inherited);
+}
+
 function expand(word: string, shell: ForeignShell, { cwd, variables }: Scope): string {
   if (/^@['"]/.test(word)) return unseen("a here-string");
   if (shell !== "cmd" && /^'[^']*'$/.test(word)) return word.slice(1, -1);
@@ -66,12 +75,13 @@ function expand(word: string, shell: ForeignShell, { cwd, variables }: Scope): s
   return text.replace(shell === "cmd" ? /%\w+%/g : /\$[\w:]*/g, unseen).replace(/[*?]/g, `${GLOB}$&`);
 }
 
-function addRedirections({ outputs }: Statement, shell: ForeignShell, scope: Scope, trace: Trace): void {
+function addRedirections({ outputs, appended }: Statement, shell: ForeignShell, scope: Scope, trace: Trace): void {
   for (const output of outputs) {
     const path = expand(shell === "other" ? output : output.replaceAll("\\", "/"), shell, scope);
     const verdict = writes(`redirects output to ${shown(path).slice(0, 200)}`, { paths: [path] });
 
     spend(trace, path.length);
+    trace.rehearsal?.world.redirect({ word: path, at: scope, appends: appended.includes(output), isEmpty: false });
     trace.steps.push(toStep(verdict, scope, [], [`> ${shown(path)}`]));
   }
 }

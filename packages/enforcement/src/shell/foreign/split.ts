@@ -5,6 +5,8 @@ export interface Statement {
   words: string[];
   /** The files that its output is redirected to. */
   outputs: string[];
+  /** Those of them that are added to. */
+  appended: string[];
   /** The separator before it, such as `|`. */
   after: string;
 }
@@ -53,20 +55,22 @@ const SYNTAX: Record<ForeignShell, Syntax> = {
 export function splitStatements(code: string, shell: ForeignShell): { statements: Statement[]; isPlain: boolean } {
   const { token, plainWord } = SYNTAX[shell];
 
-  let current: Statement = { words: [], outputs: [], after: "" };
+  let current: Statement = { words: [], outputs: [], appended: [], after: "" };
   const statements = [current];
   let isPlain = true;
   let awaitsFile = false;
+  let appends = false;
 
   for (const { groups = {} } of code.matchAll(token)) {
     const { skipped, redirection, separator, word } = groups;
 
     if (separator) {
-      current = { words: [], outputs: [], after: separator };
+      current = { words: [], outputs: [], appended: [], after: separator };
       statements.push(current);
       isPlain &&= PLAIN_SEPARATOR.test(separator);
     } else if (word && awaitsFile) {
       if (!NO_FILE.test(word)) current.outputs.push(word);
+      if (appends) current.appended.push(word);
       isPlain &&= NO_FILE.test(word) || plainWord.test(word);
     } else if (word) {
       current.words.push(word);
@@ -76,6 +80,7 @@ export function splitStatements(code: string, shell: ForeignShell): { statements
       isPlain &&= skipped === ",";
     }
     awaitsFile = redirection !== undefined && !/&\d$/.test(redirection);
+    appends = redirection?.endsWith(">>") === true;
   }
   return { statements, isPlain };
 }

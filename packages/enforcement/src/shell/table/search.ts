@@ -11,7 +11,7 @@ import {
   wraps,
   writes,
 } from "../rule.js";
-import { isUnseen, unseen } from "../text.js";
+import { isUnseen, shown, unseen } from "../text.js";
 
 const FIND_VALUED = /^-(i?name|i?path|i?regex|i?wholename|i?lname|printf|newer|type|size|perm|user|group)$/;
 
@@ -53,17 +53,31 @@ const fd: Rule = (args) => {
   return { ...READS, runs: [{ words: words.some(isUnseen) ? words : [...words, unseen("{}")] }] };
 };
 
+export const XARGS_VALUED = "-I -J -n -P -L -s -d -E -a --max-args --max-procs --delimiter --arg-file";
+
 const xargs: Rule = (args) => {
-  const { operands, values, has } = options(
-    args,
-    "-I -J -n -P -L -s -d -E -a --max-args --max-procs --delimiter --arg-file",
-    true,
-  );
+  const { operands, values, has } = options(args, XARGS_VALUED, true);
   if (operands.length === 0) return READS;
   const token = values("-I -J --replace")[0] ?? (has("-i --replace") ? "{}" : undefined);
   return wraps(
     token ? operands.map((word) => word.replaceAll(token, () => unseen(token))) : [...operands, unseen("{}")],
   );
+};
+
+export const PARALLEL_VALUED =
+  "-j --jobs -P -n -N -L -I -a --arg-file -d --delimiter --colsep --timeout --delay --joblog --halt --results --retries -S";
+
+/** It hands its command to a shell and can run Perl, so it is never a read. */
+const parallel: Rule = (args) => {
+  const { operands, has } = options(args, PARALLEL_VALUED, true);
+  if (has("--dry-run --dryrun")) return UNKNOWN;
+
+  const end = operands.findIndex((word) => /^:::/.test(word));
+  if (end === 0) return { ...UNKNOWN, runs: operands.slice(1).map((code) => ({ code: shown(code) })) };
+
+  const code = shown((end < 0 ? operands : operands.slice(0, end)).join(" "));
+  const filled = code.replace(/\{\d*[/.]{0,2}\}/g, "$ITEM");
+  return code === "" ? UNKNOWN : { ...UNKNOWN, runs: [{ code: filled === code ? `${code} $ITEM` : filled }] };
 };
 
 export const SEARCH: Entry[] = [
@@ -81,5 +95,6 @@ export const SEARCH: Entry[] = [
     writes: ["find . -delete", "find . -exec rm {} \\;", "find . -fprint a"],
   },
   { names: "fd fdfind", rule: fd, reads: ["fd -e tsx", "fd a -x wc"], writes: ["fd a -x rm"] },
+  { names: "parallel", rule: parallel, unknown: ["ls | parallel wc"], writes: ["parallel -j2 'rm {}' ::: a b"] },
   { names: "xargs", rule: xargs, reads: ["ls | xargs -n 1 wc"], writes: ["ls | xargs -I{} rm {}"] },
 ];

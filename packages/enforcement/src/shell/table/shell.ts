@@ -24,7 +24,7 @@ const shell: Rule = (args, input) => {
 const env: Rule = (args) => {
   const { operands, has, values } = options(args, "-u --unset -C --chdir -S --split-string", true);
   return has("-S --split-string*")
-    ? INLINE
+    ? { ...INLINE, runs: wrapsCode([...values("-S --split-string*"), ...operands].join(" ")).runs ?? [] }
     : wraps(operands.slice(operands[0] === "-" ? 1 : 0), values("-C --chdir*").at(-1));
 };
 
@@ -40,6 +40,17 @@ const sudo: Rule = (args) => {
     ? { ...UNKNOWN, runs: [{ words: operands }] }
     : wraps(operands, values("-D --chdir")[0]);
 };
+
+/** The command in it is followed, but the program does more than start that, so it is no read. */
+const starter =
+  (valued = "", skipped = 0): Rule =>
+  (args) => {
+    const words = options(args, valued, true).operands.slice(skipped);
+    const at = args.findIndex((arg) => /^(-[a-z]?c|--command)$/.test(arg));
+    const code = at >= 0 && at <= args.length - words.length ? args[at + 1] : undefined;
+
+    return { ...UNKNOWN, runs: code === undefined ? [{ words }] : (wrapsCode(code).runs ?? []) };
+  };
 
 export const SHELL: Entry[] = [
   {
@@ -106,6 +117,18 @@ export const SHELL: Entry[] = [
     rule: wrapper("-s -k --signal --kill-after", 1),
     reads: ["timeout 5 ls"],
     writes: ["timeout -k 1 5 rm a"],
+  },
+  {
+    names: "chronic unbuffer caffeinate fakeroot shx toybox pkexec",
+    rule: starter("-t -w --user"),
+    unknown: ["chronic ls"],
+    writes: ["npx shx rm a"],
+  },
+  {
+    names: "flock taskset chrt su script",
+    rule: starter("-w -E -s --timeout --shell", 1),
+    unknown: ["flock a ls"],
+    writes: ["flock -w 5 a rm b", "flock a -c 'rm b'", "su me -c 'rm a'", "script -qc 'rm a' /dev/null"],
   },
   { names: "time", rule: time, reads: ["time ls"], writes: ["/usr/bin/time -o a ls"] },
   { names: "sudo doas", rule: sudo, reads: ["sudo ls"], writes: ["sudo -u a rm b"] },
