@@ -106,7 +106,7 @@ function absolutePath(path: string, { root, cwd }: Place): string {
   return posix.isAbsolute(path) ? path : posix.resolve(cwd, path);
 }
 
-function readShell(tool: string, command: string, place: Place & ShellPlace): Call {
+export function readShell(tool: string, command: string, place: Place & ShellPlace): Call {
   const { basename, dirname, join } = pathsFor(place.root);
   const nocase = ignoresCase(place);
 

@@ -33,11 +33,13 @@ export function judgeRoles(call: Call, situation: Situation): Refusal | undefine
   return firstRefusal(limitersOf(situation.chain), (limiter) => judgeLimits(call, limiter, situation));
 }
 
-/** At the `strict` level, refuses a command that discards work for good. */
-export function judgeDestruction({ acts }: Call, situation: Situation): Refusal | undefined {
+/** At the `strict` level, refuses a command that discards work for good. With `allowsRemovals`, `rm` is let through. */
+export function judgeDestruction({ acts }: Call, situation: Situation, allowsRemovals = false): Refusal | undefined {
   if (situation.settings.governance.level !== "strict") return undefined;
 
-  const act = acts.find(({ kind }) => kind === "destructive");
+  const isExcused = ({ words: [program] }: Act): boolean =>
+    allowsRemovals && (program === "rm" || program === "rimraf");
+  const act = acts.find((candidate) => candidate.kind === "destructive" && !isExcused(candidate));
   if (!act) return undefined;
 
   return new Refusal(

@@ -1,4 +1,4 @@
-import type { Word, WordPart } from "unbash";
+import { parse, type Word, type WordPart } from "unbash";
 import { LIMITS, Unreadable } from "./limits.js";
 import { rehearsedValue } from "./rehearsal/values.js";
 import { type Scope, spend, type Trace } from "./scope.js";
@@ -41,9 +41,22 @@ function braces(text: string, trace: Trace): string[] {
   return [...new Set(items.flatMap((item) => braces(before + item + after, trace)))];
 }
 
+/** The items of a flat list in braces, which may have quotes and variables. */
+function wordsInBraces(text: string): Word[] | undefined {
+  const inner = text.slice(1, -1);
+  if (inner.length > 1000 || /[{}()`\\]|^,|,,|,$/.test(inner)) return undefined;
+
+  const items = inner.match(/(?:"[^"]*"|'[^']*'|[^,"'])+/g) ?? [];
+  const command = parse(`: ${items.join(" ")}`).commands[0]?.command;
+  return command?.type === "Command" ? command.args.filter((arg) => arg.type === "Word") : undefined;
+}
+
 function alternatives(part: WordPart, scope: Scope, trace: Trace): string[] {
   if (part.type === "Glob") return [/[$`]/.test(part.text) ? unseen(part.text) : GLOB + part.text];
   if (part.type === "BraceExpansion") {
+    const items = trace.rehearsal && /[$'"~]/.test(part.text) ? wordsInBraces(part.text) : undefined;
+    if (items) return items.map((item) => expandWord(item, scope, trace).join(SPLIT));
+
     return part.text.length > 1000 || /[$`'"\\~]/.test(part.text) ? [unseen(part.text)] : braces(part.text, trace);
   }
   if (part.type === "ExtendedGlob" && trace.rehearsal && !/[$`]/.test(part.text)) return [GLOB + part.text];

@@ -18,6 +18,8 @@ export const REHEARSAL_LIMITS = { ...LIMITS, steps: 20_000, work: 20_000_000 };
 /** Ends the analysis; the message becomes the reason of an `unreadable` step. */
 export class Unreadable extends Error {}
 
+export class Unparsable extends Unreadable {}
+
 /**
  * Replaces inert here-document bodies with a mark, so that writing a large file stays within the code limit.
  * The search is textual: the caller must confirm that the parser found `cuts` marked bodies.

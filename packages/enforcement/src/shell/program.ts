@@ -1,5 +1,6 @@
 import { applyBuiltin } from "./builtins.js";
 import { exportVariable, judgeVariable } from "./environment.js";
+import { Unparsable } from "./limits.js";
 import { assignKnown, rehearseProgram, setParameters } from "./rehearsal/programs.js";
 import { INLINE, READS, type Run, UNKNOWN, type Verdict } from "./rule.js";
 import { absolute, enter, fork, type Scope, spend, type Trace } from "./scope.js";
@@ -93,6 +94,20 @@ function pipedCode(name: string, args: string[], redirected: string | undefined,
   return RULES.get(name)?.(args, piped).runs ?? [];
 }
 
+/** Code that a program is handed may not parse, and the line around it still goes on. */
+function walkInnerCode(code: string, scope: Scope, trace: Trace): void {
+  const { depth, wrappers } = trace;
+
+  try {
+    trace.walkCode(code, scope);
+  } catch (error) {
+    if (!(error instanceof Unparsable)) throw error;
+
+    Object.assign(trace, { depth, wrappers });
+    trace.steps.push({ ...toStep({ ...UNKNOWN, kind: "unreadable" }, scope, [], []), reason: error.message });
+  }
+}
+
 /** Adds the steps of one program, and of those that it starts. */
 export function runProgram(written: string[], scope: Scope, trace: Trace, input?: string): void {
   const line = shown(written.join(" "));
@@ -135,7 +150,7 @@ export function runProgram(written: string[], scope: Scope, trace: Trace, input?
       if (inner !== scope && !verdict.runs) inner.piped = undefined;
 
       if (run.shell) trace.guessCode(run.code, run.shell, inner);
-      else trace.walkCode(run.code, inner);
+      else walkInnerCode(run.code, inner, trace);
       continue;
     }
     if (run.folder !== undefined) inner.cwd = enter(run.folder, { ...scope, cwd });

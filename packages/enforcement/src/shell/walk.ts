@@ -2,7 +2,7 @@ import { type AndOr, type For, forEachChild, type Pipeline, type Select, type Sy
 import { runCommand, runRedirected } from "./command.js";
 import { assign } from "./environment.js";
 import { expandWord } from "./expand.js";
-import { Unreadable } from "./limits.js";
+import { Unparsable } from "./limits.js";
 import { outputOf } from "./output.js";
 import { toStep } from "./program.js";
 import { rehearse } from "./rehearsal/flow.js";
@@ -92,7 +92,7 @@ function visit(node: SyntaxNode, scope: Scope, trace: Trace): void {
     case "Script": {
       const error = "errors" in node ? node.errors?.[0] : undefined;
       walkChildren(scope);
-      if (error) throw new Unreadable(`the command does not parse (${error.message.slice(0, 100)})`);
+      if (error) throw new Unparsable(`the command does not parse (${error.message.slice(0, 100)})`);
       break;
     }
     case "Command":
@@ -111,7 +111,7 @@ function visit(node: SyntaxNode, scope: Scope, trace: Trace): void {
     case "ProcessSubstitution":
     case "ArithmeticCommandExpansion":
       spend(trace, 3 * node.text.length);
-      if (!node.script) throw new Unreadable("a substitution does not parse");
+      if (!node.script) throw new Unparsable("a substitution does not parse");
       walkChildren(fork(scope, trace));
       break;
     case "ParameterExpansion":

@@ -4,6 +4,8 @@ import { attempt, realPathOf } from "../../gate/disk.js";
 
 /** How many entries of folders one call may look at. */
 const MAX_ENTRIES = 100_000;
+/** To open a folder or a file costs as much as this many entries. */
+const OPENING_COST = 10;
 const MAX_TEXT_BYTES = 1_000_000;
 
 export type Kind = "file" | "folder" | "link";
@@ -76,6 +78,7 @@ export class Disk {
       entries.set(entry.name, kindOf(entry));
     }
     folder?.closeSync();
+    this.entriesSeen += OPENING_COST;
 
     for (const name of changed.keys()) {
       const kind = this.kind(inside(path, name));
@@ -90,8 +93,7 @@ export class Disk {
     const stats = this.stats(path);
     if (origin === undefined || !stats?.isFile() || stats.size > MAX_TEXT_BYTES) return text;
 
-    // Reading a file costs as much as listing many.
-    this.entriesSeen += 10 + stats.size / 1000;
+    this.entriesSeen += OPENING_COST + stats.size / 1000;
     return this.isExhausted ? undefined : attempt(() => readFileSync(origin, "utf8"));
   }
 

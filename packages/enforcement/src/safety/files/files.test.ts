@@ -6,6 +6,7 @@ import type { FileWrite, Shell, ToolUse } from "@idumb/core";
 import fc from "fast-check";
 import { afterAll, describe, expect, test } from "vitest";
 import { readToolUse } from "../../gate/call.js";
+import { actsInCode } from "./code/acts.js";
 import { findFileLosses } from "./index.js";
 
 // The finder only judges: none of the commands below is run.
@@ -99,6 +100,11 @@ cases(
   npx rimraf 'src/**/*.ts' => src/x.ts src/y.ts
   npx del-cli '*.txt' '!a.txt' => b.txt
   flock /tmp/lock rm a.txt => a.txt
+  $(which rm) {a.txt,"my notes"/n.md,~/notes.md} => ../notes.md a.txt my notes/n.md
+  awk 'BEGIN { system("rm a.txt") }' => a.txt
+  echo cm0gYS50eHQ= | base64 -d | sh => a.txt
+  sh -c 'if'; rm a.txt => a.txt
+  d=/tmp/run-$(date +%s); mkdir $d; cd $d; rm -rf * $d =>
   rm --help a.txt =>
   rmdir src; trash a.txt =>
   echo 'rm -rf src' > new =>
@@ -118,7 +124,7 @@ cases(
   dd if=/dev/zero of=a.txt; dd if=x of=b.txt => >b.txt a.txt
   ls | tee a.txt; sort -o b.txt x => >a.txt >b.txt
   curl -sSLo a.txt example.com; curl -O example.com/b.txt => >a.txt >b.txt
-  echo > link/x.ts => >src/x.ts
+  echo x > link/x.ts => >src/x.ts
   cp a.txt b.txt => >b.txt
   cp -n a.txt b.txt; mv --backup a.txt b.txt; cp a.txt src =>
   cp -r src/. copy; cp -r src dist => >copy/x.ts
@@ -287,6 +293,16 @@ test.each<[string, Partial<FileWrite>[], string]>([
 ])("an editing tool: %s", async (_, given, want) => {
   const changes = given.map((change) => ({ ...change, path: join(root, change.path ?? ""), isSeenByHost: true }));
   expect(await summary({ kind: "write", tool: "patch", input: {}, changes })).toBe(want);
+});
+
+test.each([
+  [`python -c "import subprocess; subprocess.run(['git', 'reset', '--hard'])"`, ["git reset --hard"]],
+  [`node -e "require('child_process').execSync('git push -f')"`, ["git push -f"]],
+  [`python -c "print('git reset --hard'); os.remove('a.txt')"`, []],
+])("the commands that %s starts", (command, want) => {
+  const acts = readToolUse(shellUse(command), place, { writingTools: [] })?.acts ?? [];
+
+  expect(acts.flatMap((act) => actsInCode(act, place)).map(({ words }) => words.join(" "))).toEqual(want);
 });
 
 test("each loss names the step that causes it", async () => {

@@ -31,7 +31,7 @@ export async function findFileLosses(
   const [fallback] = suspects;
   if (use.kind !== "shell" || !fallback) return [];
 
-  const { losses } = await rehearse(use, suspects, place, environment);
+  const { losses } = await rehearse(use, call, place, environment);
 
   return losses.map(({ loss, words }) => ({
     ...(loss.kind === "files" ? { ...loss, paths: [...new Set(loss.paths)].map(normalize) } : loss),
@@ -43,7 +43,7 @@ export async function findFileLosses(
 export async function removedPaths(call: Call, use: ToolUse, place: Place): Promise<string[] | undefined> {
   if (use.kind !== "shell") return undefined;
 
-  const { losses, removed, hasUnsetVariables } = await rehearse(use, call.acts.filter(isSuspect), place, process.env);
+  const { losses, removed, hasUnsetVariables } = await rehearse(use, call, place, process.env);
   if (hasUnsetVariables || losses.some(({ loss }) => loss.kind !== "files")) return undefined;
 
   // What was moved before it is removed counts under its first name too.
@@ -60,10 +60,11 @@ function isSuspect({ effect, kind, words: [name], writes, hasHiddenTargets }: Ac
 
 async function rehearse(
   use: ShellUse,
-  suspects: Act[],
+  { acts }: Call,
   place: Place,
   environment: Setting["environment"],
 ): Promise<Pick<Scene, "losses" | "removed"> & { hasUnsetVariables: boolean }> {
+  const suspects = acts.filter(isSuspect);
   const needsListings = suspects.some(({ hasHiddenTargets }) => hasHiddenTargets);
   const setting: Setting = { place, environment, questions: new Questions(), needsListings };
   const unset = new Set<string>();
@@ -72,7 +73,11 @@ async function rehearse(
     const scene = new Scene(setting);
     const isWhole = rehearseShell(use.command, shellPlaceOf(use, place), worldOf(scene, onUnset));
 
-    const removes = suspects.find(({ words: [name], hasHiddenTargets }) => name === "rm" && hasHiddenTargets);
+    // Where the classifier gave up too, the removals that it saw in full have been rehearsed.
+    const hasGivenUp = acts.some(({ kind }) => kind === "unreadable");
+    const removes = suspects.find(
+      (act) => /^(rm|rimraf)$/.test(act.words[0] ?? "") && (act.hasHiddenTargets || !hasGivenUp),
+    );
     if (!isWhole && removes) {
       scene.words = removes.words;
       scene.report({ kind: "unknown-files", why: "the line cannot be followed to its end" });

@@ -36,13 +36,22 @@ const pip = bySubcommand({
   "config cache": query(/^(list|get|dir|info)\b/, WRITES),
   "install uninstall download wheel sync compile": writes("changes packages"),
 });
-const run = wrapper("--with --python -p --project --group --extra --package --env-file --from", 0, "--directory");
+const RUN_VALUED = "--with --python -p --project --group --extra --package --env-file --from";
+const condaRun = wrapper("-n --name -p --prefix", 0, "--cwd");
+const run = wrapper(RUN_VALUED, 0, "--directory");
 const format = rewrites("--config -l --line-length --select --ignore --exclude --profile");
 const formatter = byFlag({ "--check --check-only --diff": CHECK }, format);
 const ruffCheck = byFlag(
   { "--fix --fix-only --add-noqa": format, "-o --output-file": outputFlag("-o --output-file") },
   CHECK,
 );
+
+const MANAGES = {
+  pip,
+  "env python tool": query(/^(list|info|find|dir)\b/),
+  "show tree list info": READS,
+  "add remove sync lock install uninstall update init venv create": WRITES,
+};
 
 export const PYTHON: Entry[] = [
   {
@@ -55,17 +64,17 @@ export const PYTHON: Entry[] = [
   },
   { names: "pip", rule: pip, reads: ["pip3 list"], writes: ["pip list --log a", "pip install a"] },
   {
-    names: "uv poetry pipenv pdm pipx conda",
-    rule: bySubcommand({
-      run,
-      pip,
-      "env python tool": query(/^(list|info|find|dir)\b/),
-      "show tree list info": READS,
-      "add remove sync lock install uninstall update init venv create": WRITES,
-    }),
-    reads: ["conda env list", "uv pip list"],
+    names: "uv poetry pipenv pdm pipx",
+    rule: bySubcommand({ run, ...MANAGES }),
+    reads: ["uv pip list"],
     checks: ["uv run --with a pytest"],
     writes: ["poetry add a"],
+  },
+  {
+    names: "conda",
+    rule: bySubcommand({ run: condaRun, ...MANAGES }),
+    reads: ["conda env list"],
+    checks: ["conda run -n a pytest"],
   },
   { names: "uvx", rule: run, checks: ["uvx ruff check"] },
   {

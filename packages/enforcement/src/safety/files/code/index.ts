@@ -144,7 +144,14 @@ const interpreter =
     return { runs: runsIn(source, argv, invocation, scene) };
   };
 
+/** Only a command that is written out whole. */
+const awk: Program = ({ args }) => {
+  const lines = [...args.join("\n").matchAll(/\bsystem\s*\(\s*"([^"\\]*)"\s*\)/g)];
+  return lines.length > 0 ? { runs: lines.map(([, line = ""]) => ({ code: shown(line) })) } : undefined;
+};
+
 export const INTERPRETERS: Programs = {
+  "awk gawk mawk": awk,
   "python py pypy": interpreter("python", "-c", "-m -W -X"),
   "node nodejs tsx ts-node bun deno": interpreter(
     "javascript",

@@ -31,8 +31,8 @@ const TOKENS: Record<Language, RegExp> = {
     String.raw`(?<!\S)#.*|\bs/(?:\\.|[^\\/\n])*/(?:\\.|[^\\/\n])*/|/\w+/|(?<prefix>\bq[qxw]?)?(?<string>${QUOTED}|${BACKTICKS}|<[\w./]*\*[\w./*]*>|(?<=\bq[qxw]?)(?:\([^)\n]*\)|\{[^}\n]*\}))`,
     "g",
   ),
-  ruby: new RegExp(String.raw`#.*|(?<string>${QUOTED}|${BACKTICKS})`, "g"),
-  php: new RegExp(String.raw`#.*|//.*|(?<string>${QUOTED}|${BACKTICKS})`, "g"),
+  ruby: new RegExp(`#.*|(?<string>${QUOTED}|${BACKTICKS})`, "g"),
+  php: new RegExp(`#.*|//.*|(?<string>${QUOTED}|${BACKTICKS})`, "g"),
 };
 
 export function readSource(text: string, language: Language): Source {

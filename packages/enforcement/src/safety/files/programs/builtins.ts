@@ -102,6 +102,10 @@ export const BUILTINS: Programs = {
   "realpath readlink": describes(([path = ""], at, scene) => scene.opened(path, at)),
   printenv: describes(([name = ""], _, scene) => scene.setting.environment[name]),
   "whoami logname": describes((_, __, { setting }) => setting.environment.USER),
+  which: describes(([name]) => `/usr/bin/${name}`),
+  date: describes(([format = ""], _, scene) => (/%[sSNT]/.test(format) ? scene.freshName() : undefined)),
+  command: (invocation, scene) =>
+    invocation.args[0] === "-v" ? describes(([name]) => name)(invocation, scene) : undefined,
   uuidgen: describes((_, __, scene) => scene.freshName()),
   mkdir,
   mktemp,

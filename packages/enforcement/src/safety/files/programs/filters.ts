@@ -98,6 +98,11 @@ const tr: Program = ({ args, input }) => {
   return from?.length === 1 && to.length === 1 ? { output: input?.replaceAll(from, to) } : undefined;
 };
 
+const base64: Program = ({ args, input }) => {
+  const decodes = /^(-d|-D|--decode)$/.test(args.join(" "));
+  return decodes && input && !hasMarks(input) ? { output: Buffer.from(input, "base64").toString() } : undefined;
+};
+
 const GREP_VALUED = "-e -f -m -A -B -C -g -t --regexp --include --exclude --exclude-dir --glob --type";
 
 /** Filters lines, or with `-l` lists files. Where a pattern cannot be tried, everything is taken to pass. */
@@ -167,6 +172,7 @@ export const FILTERS: Programs = {
   uniq: filter("", (lines, { has }) => (has("-c") ? undefined : lines)),
   tac: filter("", (lines) => lines.reverse()),
   awk,
+  base64,
   cut,
   head,
   sed,

@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import type { Invocation } from "../../../shell/rehearsal/world.js";
 import type { Run } from "../../../shell/rule.js";
-import { isUnseen, unseen } from "../../../shell/text.js";
+import { isUnseen, shown, unseen } from "../../../shell/text.js";
 import { inside } from "../disk.js";
 import { isLeftover } from "../names.js";
 import { EVERYTHING, type Program, type Programs, type Scene } from "../scene.js";
@@ -14,7 +14,10 @@ import { walk } from "./walk.js";
 function search(roots: string[], expression: FindExpression, { at }: Invocation, scene: Scene): string[] | undefined {
   const { choices, minDepth, maxDepth } = expression;
 
-  const takesAll = choices.every(([name, value]) => name === "-type" && value === "f" && maxDepth > 1);
+  const takesAll = choices.every(
+    ([name, value]) =>
+      (name === "-name" && shown(value) === "*") || (name === "-type" && value === "f" && maxDepth > 1),
+  );
   const vital = roots.filter((root) => scene.vitalName(scene.path(root, at)));
   if (takesAll && maxDepth > 0 && vital.length > 0) return vital.map((root) => inside(root, EVERYTHING));
 
