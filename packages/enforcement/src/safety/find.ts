@@ -1,8 +1,14 @@
 import type { ToolUse } from "@idumb/core";
 import type { Act, Call, Place } from "../gate/call.js";
 import { matchesCommand } from "../gate/wildcard.js";
+<<<<<<< Updated upstream
 import { findGitLosses } from "./git/find.js";
 import type { Loss, LossFinder, Suspect } from "./loss.js";
+=======
+import { actsInCode } from "./files/code/acts.js";
+import { findFileLosses } from "./files/index.js";
+import type { Loss, LossFinder } from "./loss.js";
+>>>>>>> Stashed changes
 import { findToolLosses } from "./tools/find.js";
 
 const FINDERS: readonly LossFinder[] = [findToolLosses, (suspect) => findGitLosses(suspect, findByAll)];
@@ -24,17 +30,17 @@ export async function findLosses(
   place: Place,
   allowCommands: readonly string[],
 ): Promise<FoundLoss[]> {
-  const found: FoundLoss[] = [];
+  const found: FoundLoss[] = await findFileLosses(call, use, place);
 
-  for (const act of call.acts) {
+  for (const act of call.acts.flatMap((step) => [step, ...actsInCode(step, place)])) {
     if (act.effect === "reads") continue;
-    const isAllowed = allowCommands.some((glob) => matchesCommand(act.spellings, glob));
 
     for (const finder of FINDERS) {
       const losses = await finder({ act, call, use, place });
-      const counting = losses.filter(({ kind }) => kind === "ruin" || !isAllowed);
-      found.push(...counting.map((loss) => ({ ...loss, act })));
+      found.push(...losses.map((loss) => ({ ...loss, act })));
     }
   }
-  return found;
+
+  const isAllowed = ({ spellings }: Act): boolean => allowCommands.some((glob) => matchesCommand(spellings, glob));
+  return found.filter(({ kind, act }) => kind === "ruin" || !isAllowed(act));
 }
