@@ -88,6 +88,7 @@ test("the reason says where a command runs, and names a safer way", async () => 
 
 test.each([
   ["a byte-order mark and CRLF", "\uFEFFDROP TABLE a;\r\n", 1],
+  ["CR alone", "-- Start again\rDROP TABLE a;\r", 1],
   ["batches, lower case and loose spacing", "use a\r\ngo\r\n  drop\r\n\ttable  a\r\n", 1],
   ["more than the size limit", `DROP TABLE a;${" ".repeat(300_000)}`, 0],
 ])("a script with %s", async (_, text, count) => {

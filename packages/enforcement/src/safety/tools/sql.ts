@@ -4,11 +4,11 @@ export const BACK_UP_FIRST = "Dump the data first, or try it on a scratch databa
 const NARROW_IT = "Add a WHERE clause that names the rows, and check it with a SELECT first.";
 
 /** Each form also ends at the end of the text, so that an unclosed one is scanned once. */
-const COMMENT = String.raw`--[^\n]*|/\*[^]*?(?:\*/|$)`;
+const COMMENT = String.raw`--[^\r\n]*|/\*[^]*?(?:\*/|$)`;
 const DOLLAR_QUOTED = String.raw`(?<runs>\bDO\s{1,20})?(?<tag>\$\w{0,63}\$)(?<body>[^]*?)(?:\k<tag>|$)`;
 const STANDARD_TEXT = new RegExp(String.raw`${COMMENT}|'[^']*'?|"[^"]*"?|\x60[^\x60]*\x60?|${DOLLAR_QUOTED}`, "gi");
 const MYSQL_TEXT = new RegExp(
-  String.raw`${COMMENT}|#[^\n]*|'(?:\\[^]|[^'\\])*'?|"(?:\\[^]|[^"\\])*"?|\x60[^\x60]*\x60?`,
+  String.raw`${COMMENT}|#[^\r\n]*|'(?:\\[^]|[^'\\])*'?|"(?:\\[^]|[^"\\])*"?|\x60[^\x60]*\x60?`,
   "g",
 );
 
@@ -69,7 +69,7 @@ function outermost(statement: string): string {
 function statementsOf(sql: string, dialect: Dialect): string[] {
   return withoutText(sql, dialect)
     .toUpperCase()
-    .replace(/^[ \t]*([\\.][A-Z][^\n;]*|GO[ \t\r]*$)/gm, ";")
+    .replace(/^[ \t]*([\\.][A-Z][^\r\n;]*|GO[ \t\r]*$)/gm, ";")
     .split(";")
     .map((statement) => statement.replace(/\s+/g, " ").trim());
 }
