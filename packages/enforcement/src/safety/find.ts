@@ -1,14 +1,10 @@
 import type { ToolUse } from "@idumb/core";
 import type { Act, Call, Place } from "../gate/call.js";
 import { matchesCommand } from "../gate/wildcard.js";
-<<<<<<< Updated upstream
-import { findGitLosses } from "./git/find.js";
-import type { Loss, LossFinder, Suspect } from "./loss.js";
-=======
 import { actsInCode } from "./files/code/acts.js";
 import { findFileLosses } from "./files/index.js";
-import type { Loss, LossFinder } from "./loss.js";
->>>>>>> Stashed changes
+import { findGitLosses } from "./git/find.js";
+import type { Loss, LossFinder, Suspect } from "./loss.js";
 import { findToolLosses } from "./tools/find.js";
 
 const FINDERS: readonly LossFinder[] = [findToolLosses, (suspect) => findGitLosses(suspect, findByAll)];
