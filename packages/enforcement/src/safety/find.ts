@@ -11,7 +11,11 @@ const FINDERS: readonly LossFinder[] = [findToolLosses, (suspect) => findGitLoss
 
 /** git runs shell code of its own, in an alias or for each submodule, and any finder may know that code. */
 async function findByAll(suspect: Suspect): Promise<Loss[]> {
-  const losses: Loss[] = [];
+  const { act, call, use, place } = suspect;
+
+  // The finder for files takes a line whole, so it is asked only once.
+  const isFirst = act === call.acts.find(({ effect }) => effect !== "reads");
+  const losses: Loss[] = isFirst ? await findFileLosses(call, use, place) : [];
   for (const finder of FINDERS) losses.push(...(await finder(suspect)));
   return losses;
 }

@@ -1,5 +1,5 @@
 import type { ToolUse } from "@idumb/core";
-import { judgeActiveTask, judgeAnchorRules, judgeDestruction, judgeOwnFiles, judgeRoles } from "@idumb/enforcement";
+import { judgeActiveTask, judgeAnchorRules, judgeOwnFiles, judgeRoles } from "@idumb/enforcement";
 import type { Verdict } from "../verdict.js";
 import { delegationChain } from "./delegation-chain.js";
 import { type Guard, gateGuard, type Situation } from "./guard.js";
@@ -9,13 +9,13 @@ import { repetition } from "./repetition.js";
 import { safetyNet } from "./safety-net.js";
 import { secretCommits } from "./secret-commits.js";
 import { secretMasks } from "./secret-masks.js";
+import { strictDestruction } from "./strict-destruction.js";
 import { styleFiles } from "./style-files.js";
 import { taskList } from "./task-list.js";
 
 export const GUARDS: readonly Guard[] = [
   gateGuard(judgeActiveTask),
   gateGuard(judgeAnchorRules),
-  gateGuard(judgeDestruction),
   gateGuard(judgeOwnFiles),
   gateGuard(judgeRoles),
   delegationChain,
@@ -25,6 +25,7 @@ export const GUARDS: readonly Guard[] = [
   safetyNet,
   secretCommits,
   secretMasks,
+  strictDestruction,
   styleFiles,
   taskList,
 ];
