@@ -8,9 +8,7 @@ import type { Start } from "./invocation.js";
 /** A larger script goes unread. */
 const MAX_SCRIPT_BYTES = 256 * 1024;
 
-export type Started = Pick<Step, "words" | "spellings" | "cwd" | "input" | "environment"> & {
-  inputFile?: string | undefined;
-};
+export type Started = Pick<Step, "words" | "spellings" | "cwd" | "input" | "inputFile" | "environment">;
 
 function readScript(path: string): string | undefined {
   try {

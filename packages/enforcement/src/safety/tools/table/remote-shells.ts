@@ -113,6 +113,7 @@ export const REMOTE_SHELLS: Tool[] = [
     stops: [
       "docker exec -it -u postgres db psql -c 'DROP DATABASE shop'",
       "docker compose exec -T db psql <<< 'TRUNCATE a'",
+      "docker exec -i db psql < drop.sql",
       "docker-compose run --rm web rails db:drop",
       "docker exec db sh -c 'rm -rf /var/lib/mysql/*'",
       "docker run --rm -v data:/data alpine rm -rf /data/a",

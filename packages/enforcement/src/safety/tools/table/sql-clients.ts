@@ -54,6 +54,8 @@ export const SQL_CLIENTS: Tool[] = [
       "psql shop <<'SQL'\n\\set ON_ERROR_STOP on\nDELETE FROM users;\nSQL",
       "echo 'DROP SCHEMA public CASCADE' | psql",
       "psql -f drop.sql",
+      "psql < drop.sql",
+      "cat drop.sql | psql",
       "psql -c '\\i drop.sql'",
       'psql -c "$(cat drop.sql)"',
     ],
