@@ -51,6 +51,19 @@ async function say({ project, terminal }, text, replies) {
 }
 
 describe.skipIf(!hasTmux)("in the terminal", () => {
+  test("the prompt shows iDumb's reason, and an approval brings the way to restore", async () => {
+    const { project, terminal } = await openTerminal({ files: { "notes.md": "Committed.\n" } }, 160);
+    project.write("notes.md", "Uncommitted.\n");
+    terminal.script({ replies: [bash("git reset --hard"), "All done."], permission: "wait" });
+
+    await terminal.enter("Start over");
+    await terminal.shows(/Permission required.*iDumb: .*notes\.md.*Allow once/s);
+    terminal.press("Enter");
+
+    await terminal.shows("/idumb:restore");
+    await terminal.shows("All done.");
+  });
+
   test("the sidebar follows a session, a refusal stays readable, and the pickers act", async () => {
     const files = { "TODO.md": "# TODO\n\n### 1. Fix the login redirect\n- **Status**: [IN PROGRESS]\n" };
     const opened = await openTerminal({ files }, 160);
