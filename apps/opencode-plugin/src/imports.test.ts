@@ -15,7 +15,7 @@ const HOST_NAME = new RegExp(
     /["'`](bash|apply_patch|todowrite|webfetch|websearch)["'`]/,
     /\btool(Name)? *[!=]== *["'`](?!idumb_)\w+/,
     /\b(task|subagent|bash|shell|execute)`? tool\b/,
-    /\b(subagent_type|task_id|filePath|patchText|oldString|newString|workdir|(session|message|call|parent)ID)\b/,
+    /(?<!--)\b(subagent_type|task_id|filePath|patchText|oldString|newString|workdir|(session|message|call|parent)ID)\b/,
     /\b(execute\.(before|after)|chat\.(message|params)|tool\.definition|experimental\.(chat|session|text))\b/,
   ]
     .map(({ source }) => source)
@@ -137,6 +137,8 @@ test("a cycle is found, and two paths to one file are none", () => {
 test.each([
   ['use.tool === "task"', true],
   ["input.filePath", true],
+  ["input.workdir", true],
+  ["docker exec --workdir /app", false],
   ['hooks["tool.execute.before"]', true],
   ["Delegate it with the task tool.", true],
   ['use.kind === "shell"', false],

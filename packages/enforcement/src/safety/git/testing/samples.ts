@@ -73,7 +73,7 @@ export function makeSamples(): string {
 /** What a command line would lose through git. Runs none of it. */
 export async function lossesOf(command: string, root: string): Promise<Loss[]> {
   const place = { root, cwd: root, home: "/home/nobody" };
-  const use = { kind: "shell", tool: "bash", input: {}, command, cwd: root, background: false } as const;
+  const use = { kind: "shell", tool: "shell", input: {}, command, cwd: root, background: false } as const;
   const call = readToolUse(use, place, settingsSchema.parse({}).gate);
   if (!call) return [];
 
