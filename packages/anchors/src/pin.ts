@@ -1,4 +1,13 @@
-import { type Anchor, type AnchorType, anchorId, IdumbError, type Priority, Refusal, stampsAt } from "@idumb/core";
+import {
+  type Anchor,
+  type AnchorType,
+  anchorId,
+  IdumbError,
+  type Priority,
+  Refusal,
+  type Rule,
+  stampsAt,
+} from "@idumb/core";
 import {
   type AnchorsByScope,
   deniedByBoth,
@@ -27,6 +36,8 @@ export interface PinRequest {
   topic?: string | undefined;
   denyCommands?: string[] | undefined;
   denyPaths?: string[] | undefined;
+  rules?: Rule[] | undefined;
+  source?: Anchor["source"];
 }
 
 export interface Pin {
@@ -70,6 +81,7 @@ export function planPin(byScope: AnchorsByScope, request: PinRequest, now: Date)
     reason: request.reason?.trim() || earlier?.reason,
     topic,
     ...deniedByBoth(earlier, request),
+    ...(request.source && { source: request.source }),
     ...stampsAt(now),
     ...(earlier && { createdAt: earlier.createdAt }),
     scope,
@@ -88,8 +100,8 @@ export function notYours(anchor: Anchor, verb: string): Refusal {
 }
 
 /** Whether a wider twin already says all that the request does. */
-function covers(twin: Anchor, { denyCommands = [], denyPaths = [], topic, priority }: PinRequest): boolean {
-  const isPlain = denyCommands.length + denyPaths.length === 0 && !topic;
+function covers(twin: Anchor, { denyCommands = [], denyPaths = [], rules = [], topic, priority }: PinRequest): boolean {
+  const isPlain = denyCommands.length + denyPaths.length + rules.length === 0 && !topic;
   return twin.author === "user" && isPlain && (twin.priority === "critical" || twin.priority === priority);
 }
 

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import { type Anchor, type Staleness, stalenessOf } from "@idumb/core";
 
 /** Widest first: shared through git, this person's, one session's. */
@@ -51,10 +52,18 @@ export function inForce(byScope: AnchorsByScope): Scoped[] {
   return [...byText.values()].sort(byAge);
 }
 
-type Denials = Pick<Anchor, "denyCommands" | "denyPaths">;
+type Denials = Pick<Anchor, "denyCommands" | "denyPaths" | "rules">;
 
 export function deniedByBoth(a: Denials | undefined, b: Denials): Denials {
-  return { denyCommands: union(a?.denyCommands, b.denyCommands), denyPaths: union(a?.denyPaths, b.denyPaths) };
+  const before = a?.rules ?? [];
+  const added = (b.rules ?? []).filter((rule) => !before.some((known) => isDeepStrictEqual(known, rule)));
+  const rules = [...before, ...added];
+
+  return {
+    denyCommands: union(a?.denyCommands, b.denyCommands),
+    denyPaths: union(a?.denyPaths, b.denyPaths),
+    ...(rules.length > 0 && { rules }),
+  };
 }
 
 function union(before: string[] = [], added: string[] = []): string[] | undefined {

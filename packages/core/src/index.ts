@@ -22,6 +22,7 @@ export { type RunOptions, type RunResult, runProgram, runShell } from "./process
 export { isRunning, statusOf as processStatusOf } from "./process/status.js";
 export { CODES, type Code, Refusal } from "./refusal.js";
 export { findRoot } from "./root.js";
+export { type AnchoredRule, rulesOf } from "./rules.js";
 export {
   ANCHOR_TYPES,
   type Anchor,
@@ -42,6 +43,7 @@ export {
   stampsAt,
   touchedAt,
 } from "./schemas/record.js";
+export type { Rule } from "./schemas/rule.js";
 export type { Addition, Checkpoint, Cut, FrozenBlock, SentAnchor, SessionRecord } from "./schemas/session.js";
 export { type Signal, signalSchema } from "./schemas/signal.js";
 export { type State, stateSchema } from "./schemas/state.js";

@@ -22,6 +22,7 @@ export {
   type SeenCall,
 } from "./opencode1-compat.js";
 export { applyCuts, type ConversationItem, planCuts } from "./pruning/index.js";
+export { rulesInForce } from "./rules/in-force.js";
 export { removedPaths } from "./safety/files/index.js";
 export { type FoundLoss, findLosses } from "./safety/find.js";
 export { exitProvesSuccess } from "./shell/exit-status.js";

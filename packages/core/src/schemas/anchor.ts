@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { digest } from "../text.js";
 import { oneOf, stamps } from "./record.js";
+import { ruleSchema, sourceSchema, textList } from "./rule.js";
 
 export const ANCHOR_TYPES = [
   "rule",
@@ -21,8 +22,6 @@ export function anchorId(content: string): string {
   return `a_${digest(content.normalize("NFC").trim().replace(/\s+/g, " "), 8)}`;
 }
 
-const globs = z.preprocess((value) => (typeof value === "string" ? [value] : value), z.array(z.string()));
-
 const storedAnchor = z.looseObject({
   id: z.coerce.string().min(1),
   type: oneOf(ANCHOR_TYPES).default("rule"),
@@ -32,8 +31,11 @@ const storedAnchor = z.looseObject({
   /** Why a `focus` anchor is kept in view. */
   reason: z.string().optional(),
   topic: z.string().optional(),
-  denyCommands: globs.optional(),
-  denyPaths: globs.optional(),
+  /** These two hold with no condition. They are all that the first release enforces, so any other rule is in `rules`. */
+  denyCommands: textList.optional(),
+  denyPaths: textList.optional(),
+  rules: z.array(ruleSchema).optional(),
+  source: sourceSchema.optional(),
   ...stamps,
 });
 export type Anchor = z.infer<typeof storedAnchor>;

@@ -11,8 +11,10 @@ const HOST_PLAN = /opencode\/plans?\/[^/]+\.md$/;
 
 /** All that the gate's judges know besides the call. */
 export interface Situation extends Protection, Means {
-  /** The anchors that carry deny patterns. */
+  /** The anchors that are enforced. */
   rules: readonly Anchor[];
+  /** The branch that is checked out. It is looked up only when a rule names one. */
+  branch?: string | undefined;
   settings: Settings;
   /** No task is in progress. It matters only to a coordinator, and at the `strict` level. */
   lacksTask?: boolean;

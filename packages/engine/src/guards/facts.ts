@@ -1,7 +1,7 @@
 import { realpathSync } from "node:fs";
 import { homedir } from "node:os";
 import { type AnchorsByScope, inForce } from "@idumb/anchors";
-import { type Anchor, excerpt, runGit, type Workspace } from "@idumb/core";
+import { type Anchor, excerpt, rulesOf, runGit, type Workspace } from "@idumb/core";
 import { type Actor, type Call, type Situation as GateFacts, type Place, sweeps } from "@idumb/enforcement";
 import { tasksInProgress } from "../actions/tasks/board.js";
 import type { Project } from "../project.js";
@@ -71,7 +71,7 @@ async function gitStateOfAnchors({ root, onProblem }: Workspace, assumed: GitSta
 }
 
 /** The anchors that are enforced. An agent's notes for its session can hide none of them. */
-function rulesIn(anchors: AnchorsByScope): Anchor[] {
+export function rulesIn(anchors: AnchorsByScope): Anchor[] {
   const session = anchors.session.filter(({ author }) => author === "user");
-  return inForce({ ...anchors, session }).filter((anchor) => anchor.denyCommands?.length || anchor.denyPaths?.length);
+  return inForce({ ...anchors, session }).filter((anchor) => rulesOf(anchor).length > 0);
 }
