@@ -32,9 +32,8 @@ export default defineConfig(({ outDir = "dist" }) => ({
   noExternal: [/./],
   // Bundled CommonJS dependencies call `require` for Node's own modules.
   banner: { js: 'import { createRequire as __cr } from "node:module"; const require = __cr(import.meta.url);' },
-  // The host parses the bundle at every start. Names are kept, so that a stack in the log can be read.
-  minifyWhitespace: true,
-  minifySyntax: true,
+  // The host parses the bundle at every start, and it must stay under 2 MB.
+  minify: true,
   esbuildPlugins: [zodInEnglishOnly],
   esbuildOptions(options) {
     options.conditions = ["idumb-source"];
