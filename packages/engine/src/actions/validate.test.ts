@@ -13,6 +13,7 @@ import { dirname, join } from "node:path";
 import { anchorSchema, exportSchema, stampsAt, Workspace } from "@idumb/core";
 import { expect, onTestFinished, test } from "vitest";
 import { openProject } from "../project.js";
+import { addSentMasks } from "../secrets/sent-masks.js";
 import { showExport, writeExport } from "./export.js";
 import { showLog } from "./log.js";
 import { pruneSessions } from "./retention.js";
@@ -119,6 +120,7 @@ test("pruning spares what can be resumed and what the user pinned", async () => 
     const anchors = [anchorSchema.parse({ content: "Rule", author: id === "pinned" ? "user" : "agent" })];
     await workspace.session(id).record.update((record) => ({ ...record, anchors }));
     await workspace.note(id, { type: "task", message: "x" });
+    if (id === "gone") await addSentMasks(workspace, id, [{ key: "k", digest: "d", spans: [] }]);
     const time = new Date(Date.now() - days * 86_400_000);
     for (const file of readdirSync(join(folder, id))) utimesSync(join(folder, id, file), time, time);
   }
