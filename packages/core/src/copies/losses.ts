@@ -4,6 +4,7 @@ import { readCommitted, readStatus } from "../changes/git.js";
 import { covers } from "../changes/paths.js";
 import { ignore } from "../storage/failure.js";
 import { decodeText, digest } from "../text.js";
+import { withoutCommitted } from "./committed.js";
 import type { CopyFolder } from "./folder.js";
 import { git } from "./git.js";
 import { fileStatsOf } from "./limits.js";
@@ -41,7 +42,9 @@ export async function lostAmong(
     const isLost = !fileStatsOf(path)?.size || (await lacksSavedLines(path, file, folder));
     (isLost ? lost : edited).push(file.path);
   }
-  return [...lost, ...(await revertedAmong(root, edited, copy.pending?.head))].sort();
+
+  const reverted = await revertedAmong(root, edited, copy.pending?.head);
+  return withoutCommitted(root, copy, [...lost, ...reverted].sort(), folder);
 }
 
 async function lacksSavedLines(path: string, file: SavedFile, folder: CopyFolder): Promise<boolean> {

@@ -93,6 +93,16 @@ test("a file past the limit is named and left out, and is never overwritten", as
   ]);
 });
 
+test("a precaution whose time is up names what it left out", async () => {
+  const { root, open } = scratch();
+  writeFileSync(join(root, "late"), "late");
+
+  const precaution = { head: undefined, limits: COPY_LIMITS, timeoutMs: 0 };
+  const saved = await open().save({ paths: [join(root, "late")], commits: [] }, "make", precaution);
+
+  expect(saved).toEqual({ copy: undefined, skipped: ["late"] });
+});
+
 test("damage is named, and costs only the copy that it hit", async () => {
   const { root, problems, open, folder, save, commands } = scratch();
   const torn = await save("torn", "one");

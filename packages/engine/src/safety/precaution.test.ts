@@ -1,4 +1,4 @@
-import { readdirSync, truncateSync } from "node:fs";
+import { chmodSync, readdirSync, truncateSync } from "node:fs";
 import { expect, test } from "vitest";
 import { fakeProject, shell, until } from "../testing/index.js";
 
@@ -22,6 +22,8 @@ test.each([
   ["git clean -qfdx; exit 1", [".env", "dist/bundle.js", "notes.txt"]],
   [": > notes.txt; echo PORT=1 > .env", [".env", "notes.txt"]],
   ["git checkout -q -- .; git commit -q --allow-empty -m More", ["app.js"]],
+  ["git commit -qam Work; git reset -q --hard HEAD~", ["app.js"]],
+  [": > app.js; git commit -qam Emptied", ["app.js"]],
 ])("what a script loses with `%s` is reported, and only that comes back", async (script, lost) => {
   const { project, session, listed } = await withScript(script);
   const before = lost.map((path) => project.read(path));
@@ -43,12 +45,40 @@ test.each([
   ["mv notes.txt ideas.txt", "sh run.sh"],
   ["echo more >> app.js; git commit -qam Release", "sh run.sh"],
   ["true", "git stash && sh run.sh"],
+  ["true", "git switch -qc topic && git add -A && git commit -qm Work && git switch -q main && sh run.sh"],
+  ["true", "git add -A && git mv notes.txt ideas.txt && git commit -qm Work"],
 ])("`%s` in `%s` loses nothing, and leaves no copy", async (script, command) => {
   const { project, session } = await withScript(script);
 
   expect((await session.shell(command)).text).not.toContain("restore");
   expect(project.toasts).toEqual([]);
   expect(readdirSync(project.path(".git/idumb/copies/list"))).toEqual([]);
+});
+
+test.each([
+  "npm test",
+  "npm run -s clean",
+  ". ./run.sh",
+  `node -e 'require("./clean.cjs")'`,
+  "git -c alias.tidy='!sh run.sh' tidy",
+  "git commit -q --allow-empty -m More",
+])("a script that `%s` starts is watched too", async (command) => {
+  const { project, session, listed } = await withScript("rm notes.txt");
+  project.write("package.json", { scripts: { test: "sh run.sh", clean: "sh run.sh" } });
+  project.write("clean.cjs", 'require("fs").rmSync("notes.txt");');
+  project.write(".git/hooks/pre-commit", "#!/bin/sh\nsh run.sh\n");
+  chmodSync(project.path(".git/hooks/pre-commit"), 0o755);
+
+  expect(await session.shell(command)).toMatchObject({ kind: "allow", text: expect.stringContaining("notes.txt") });
+  expect(await listed()).toMatchObject([{ paths: ["notes.txt"] }]);
+});
+
+test("a precaution that cannot be written neither asks nor stops the command", async () => {
+  const { project, session } = await withScript("echo ran");
+  project.write(".git/idumb", "A file is in the store's place.");
+
+  expect(await session.shell("sh run.sh")).toMatchObject({ kind: "allow", text: expect.stringContaining("ran") });
+  expect(project.toasts).toEqual([expect.stringContaining("Cannot write")]);
 });
 
 test("what the user agreed to lose is saved once", async () => {

@@ -18,6 +18,9 @@ const TIMEOUT_MS = 2000;
 /** A lone `&`, or a program that detaches another. A wrong guess only keeps the copy a while longer. */
 const DETACHES = /(?<![&|<>])&(?![&>])|\b(nohup|setsid|disown|Start-(Job|Process))\b/;
 
+/** The hooks of these commonly run linters and tests, and set unstaged work aside meanwhile. */
+const RUNS_HOOKS = /^git (commit|push)($| )/;
+
 export function storeOf({ memory, workspace }: Runtime): CopyStore {
   memory.precautions.store ??= new CopyStore(workspace);
 
@@ -63,9 +66,11 @@ export async function takePrecaution(
   );
 }
 
-/** What git's own commands discard is known beforehand, though they name no targets. */
-function isUnreadable({ effect, hasHiddenTargets, words }: Call["acts"][number]): boolean {
-  return effect === "unknown" || (hasHiddenTargets && words[0] !== "git");
+/** What git's own commands discard is known beforehand, though they name no targets. What their hooks do is not. */
+function isUnreadable({ effect, hasHiddenTargets, words, spellings }: Call["acts"][number]): boolean {
+  const runsHooks = effect !== "reads" && spellings.some((spelling) => RUNS_HOOKS.test(spelling));
+
+  return effect === "unknown" || runsHooks || (hasHiddenTargets && words[0] !== "git");
 }
 
 /** A stash takes the work away on purpose, and keeps it. */
