@@ -4,6 +4,8 @@ import { edit, fakeProject, shell, write } from "../testing/index.js";
 const FIRST = "### 1. First\n- **Status**: [NOT STARTED]\n";
 const SECOND = "### 2. Second\n- **Status**: [NOT STARTED]\n";
 const BOTH = `${FIRST}\n${SECOND}`;
+/** The safety net has its own say about uncommitted text, whether or not it holds tasks. */
+const WITHOUT_NET = { safety: { enabled: false } };
 
 /** Plays each step on a TODO.md that holds `text`, and gives its code with what the file held after it. */
 async function play(steps, { committed = FIRST, text = BOTH, settings = {} } = {}) {
@@ -83,7 +85,7 @@ test("other edits pass", async () => {
     ...commands.map(shell),
   ];
 
-  for (const { input, code, outcome } of await play(steps)) {
+  for (const { input, code, outcome } of await play(steps, { settings: WITHOUT_NET })) {
     expect({ input, code }).toEqual({ input, code: "allow" });
     expect(JSON.stringify(outcome)).not.toContain("put back");
   }
@@ -91,7 +93,7 @@ test("other edits pass", async () => {
 
 test.each([
   ["whose tasks are all committed", { committed: BOTH }],
-  ["that is not iDumb's", { committed: "", text: "### 1. Milk\n- [ ] Eggs\n" }],
+  ["that is not iDumb's", { committed: "", text: "### 1. Milk\n- [ ] Eggs\n", settings: WITHOUT_NET }],
   ["at the observe level", { settings: { governance: { level: "observe" } } }],
 ])("a TODO.md %s may go", async (_, options) => {
   const outcomes = await play([write("TODO.md", "Mine"), shell("rm TODO.md")], options);
