@@ -1,3 +1,4 @@
+import { tmpdir } from "node:os";
 import { normalize } from "node:path";
 import type { ToolUse } from "@idumb/core";
 import { type Act, type Call, type Place, shellPlaceOf } from "../../gate/call.js";
@@ -7,10 +8,12 @@ import { lossesOfChanges } from "./edit-tools.js";
 import { mayLoseFiles } from "./programs/index.js";
 import { Questions } from "./questions.js";
 import { Scene, type Setting } from "./scene.js";
-import { worldOf } from "./world.js";
+import { type OnUnset, worldOf } from "./world.js";
 
 /** An answer from git can lead to another question, but seldom to a third. */
 const MAX_ROUNDS = 3;
+/** Variables that name a folder for throwaway files, and that many machines do not set. */
+const THROWAWAY_VARIABLE = /^(TE?MP(_?DIR)?|RUNNER_TEMP|XDG_(CACHE_HOME|RUNTIME_DIR))$/;
 
 type ShellUse = Extract<ToolUse, { kind: "shell" }>;
 
@@ -69,7 +72,7 @@ async function rehearse(
   const setting: Setting = { place, environment, questions: new Questions(), needsListings };
   const unset = new Set<string>();
 
-  const play = (onUnset: (name: string) => null | undefined): Scene => {
+  const play = (onUnset: OnUnset): Scene => {
     const scene = new Scene(setting);
     const isWhole = rehearseShell(use.command, shellPlaceOf(use, place), worldOf(scene, onUnset));
 
@@ -92,6 +95,11 @@ async function rehearse(
   let scene = play(asEmpty);
   for (let round = 1; round < MAX_ROUNDS && (await setting.questions.answer()); round++) scene = play(asEmpty);
 
+  if ([...unset].some((name) => THROWAWAY_VARIABLE.test(name))) {
+    const asMeant = play((name) => (THROWAWAY_VARIABLE.test(name) ? tmpdir() : null));
+    dropStrayPaths(scene, asMeant);
+  }
+
   // The shell's start-up files may set what this process lacks, so ruin that hangs on such a variable is not certain.
   const hasRuin = ({ losses }: Scene): boolean => losses.some(({ loss }) => loss.kind === "ruin");
   if (unset.size > 0 && hasRuin(scene) && !hasRuin(play(() => undefined))) {
@@ -104,6 +112,16 @@ async function rehearse(
     }
   }
   return { losses: scene.losses, removed: scene.removed, hasUnsetVariables: unset.size > 0 };
+}
+
+/** Where `$TMPDIR` is not set, `$TMPDIR/x` is `/x`. That is a loss only if something lies there. */
+function dropStrayPaths(scene: Scene, asMeant: Scene): void {
+  const meant = new Set(asMeant.losses.flatMap(({ loss }) => (loss.kind === "files" ? loss.paths : [])));
+
+  for (const { loss } of scene.losses) {
+    if (loss.kind === "files")
+      loss.paths = loss.paths.filter((path) => meant.has(path) || !asMeant.isMissingOutside(path));
+  }
 }
 
 /** The step as it is written that stands for a command as it would run. */

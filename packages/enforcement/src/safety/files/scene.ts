@@ -128,8 +128,15 @@ export class Scene {
 
   /** Outside the project, a path that cannot be seen from here still counts: it may only be closed to this user. */
   isMissingOutside(path: string): boolean {
-    const root = inside(this.setting.place.root.replaceAll("\\", "/"), "");
-    return !path.startsWith(root) && !path.includes(UNUSED_NAME) && this.disk.isMissing(path);
+    return !this.isInProject(path) && !path.includes(UNUSED_NAME) && this.disk.isMissing(path);
+  }
+
+  isInProject(path: string): boolean {
+    return path.startsWith(inside(this.setting.place.root.replaceAll("\\", "/"), ""));
+  }
+
+  temporaryFolders(): string[] {
+    return [tmpdir(), "/tmp", "/var/tmp"].map((path) => this.disk.follow(path));
   }
 
   discard(path: string): void {
@@ -176,7 +183,7 @@ export class Scene {
     return name !== undefined;
   }
 
-  private lose(path: string, how: "discards" | "replaces"): void {
+  lose(path: string, how: "discards" | "replaces"): void {
     const paths = this.disk.origins(path);
     if (paths.length > 0) this.report({ kind: "files", how, paths });
   }
@@ -186,7 +193,7 @@ export class Scene {
     const [start = ""] = fillUnseen(word, "\0").split("\0", 1);
     const folder = start === "" ? undefined : this.path(start.replace(/[^/]*$/, "") || ".", at);
 
-    const isTemporary = [tmpdir(), "/tmp", "/var/tmp"].some((path) => this.disk.follow(path) === folder);
+    const isTemporary = this.temporaryFolders().some((path) => path === folder);
     if (isTemporary && !word.includes("..")) return;
 
     const isTooWide = start.endsWith("/") && (folder === at.cwd || this.vitalName(folder));

@@ -3,8 +3,11 @@ import { shown } from "../../shell/text.js";
 import { programNamed } from "./programs/index.js";
 import type { Scene } from "./scene.js";
 
-/** Lets a rehearsal act on a scene. `onUnset` says what becomes of a variable that the environment lacks. */
-export function worldOf(scene: Scene, onUnset: (name: string) => null | undefined): World {
+/** Says what becomes of a variable that the environment lacks. */
+export type OnUnset = World["variable"];
+
+/** Lets a rehearsal act on a scene. */
+export function worldOf(scene: Scene, onUnset: OnUnset): World {
   return {
     variable: (name) => scene.setting.environment[name] ?? onUnset(name),
     freshName: () => scene.freshName(),

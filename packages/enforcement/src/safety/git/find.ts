@@ -6,6 +6,7 @@ import { readArguments } from "./arguments.js";
 import type { EarlierStep } from "./earlier.js";
 import { findSkippedHooks } from "./hooks.js";
 import { type Invocation, readInvocation } from "./invocation.js";
+import { asGitStep } from "./piped.js";
 import { NoAnswer, Repository } from "./repository.js";
 import { ENTRY_BY_SUBCOMMAND } from "./table/index.js";
 
@@ -102,9 +103,10 @@ async function findAnywhere(suspect: Suspect, invocation: Invocation, findAny: L
 
 /** What a git command would lose. `findAny` judges the shell code that git itself starts, as for an alias. */
 export async function findGitLosses(suspect: Suspect, findAny: LossFinder = findGitLosses): Promise<Loss[]> {
-  if (!suspect.act.words[0]?.startsWith("git")) return [];
+  const step = asGitStep(suspect.act, suspect.call.acts);
+  if (!step.words[0]?.startsWith("git")) return [];
 
-  const invocation = readInvocation(withUsualPlaceholder(suspect.act));
+  const invocation = readInvocation(withUsualPlaceholder(step));
   if (!invocation) return [];
 
   try {

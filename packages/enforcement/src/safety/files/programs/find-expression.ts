@@ -134,6 +134,13 @@ export class FindExpression {
 
     if (name === "-false") return () => false;
     if (name === "-type") return ({ kind }) => value.split(",").some((letter) => KINDS[letter] === kind);
+    if (name === "-xtype") {
+      return ({ path, kind }) => {
+        // A link counts as what it leads to, so only a broken one is still a link.
+        const target = kind === "link" ? (this.disk.kind(this.disk.follow(path)) ?? kind) : kind;
+        return value.split(",").some((letter) => KINDS[letter] === target);
+      };
+    }
     if (name === "-prune") {
       return (found, isReached) => {
         if (isReached) this.pruned.add(found);
@@ -157,6 +164,8 @@ export class FindExpression {
       const reference = this.statsOf(value);
       return reference && (({ mtimeMs }) => mtimeMs > reference.mtimeMs);
     }
+
+    if (name === "-executable") return ({ mode }) => (mode & 0o111) !== 0;
 
     const [, sign, digits, unit = ""] = /^([+-]?)(\d+)([cwbkMG]?)$/.exec(value) ?? [];
     if (digits === undefined) return undefined;

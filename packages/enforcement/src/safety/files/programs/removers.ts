@@ -1,6 +1,7 @@
 import { options } from "../../../shell/rule.js";
 import { GLOB, isUnseen, shown } from "../../../shell/text.js";
 import type { Program, Programs } from "../scene.js";
+import { noteHooksSwitchedOff } from "./git-hooks.js";
 
 const rm: Program = ({ args, at }, scene) => {
   const { operands, has } = options(args);
@@ -57,8 +58,19 @@ const gio: Program = (invocation, scene) => {
   return subcommand === "remove" || subcommand === "rm" ? rm({ ...invocation, args }, scene) : undefined;
 };
 
+/** `cmake -E` has file commands of its own, for scripts that must run on any system. */
+const cmake: Program = (invocation, scene) => {
+  const [mode, command = "", ...args] = invocation.args;
+  if (mode !== "-E" || !/^(rm|remove|remove_directory)$/.test(command)) return undefined;
+
+  return rm({ ...invocation, args: command === "remove_directory" ? ["-r", ...args] : args }, scene);
+};
+
 /** No copy holds the modes and owners of a whole disk. */
-const permissions: Program = ({ args, at }, scene) => {
+const permissions: Program = (invocation, scene) => {
+  const { args, at } = invocation;
+  if (invocation.name === "chmod") noteHooksSwitchedOff(invocation, scene);
+
   const { operands, has } = options(args);
   const folders = has("-R --recursive*") ? operands.map((word) => shown(word).replace(/\/\*$/, "/")) : [];
   const [name] = folders.slice(1).flatMap((word) => scene.vitalName(scene.path(word, at)) ?? []);
@@ -75,5 +87,6 @@ export const REMOVERS: Programs = {
   "trash-empty empty-trash": emptyTrash,
   "chmod chown chgrp": permissions,
   truncate,
+  cmake,
   gio,
 };

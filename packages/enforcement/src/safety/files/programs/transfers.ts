@@ -4,6 +4,7 @@ import { options } from "../../../shell/rule.js";
 import { isUnseen } from "../../../shell/text.js";
 import { inside } from "../disk.js";
 import type { Program, Programs, Scene } from "../scene.js";
+import { noteHookMovedAway } from "./git-hooks.js";
 
 const VALUED = "-t --target-directory -S --suffix";
 
@@ -85,11 +86,22 @@ const mv: Program = ({ args, at }, scene) => {
     if (from === to || isBlocked || isSameFile(from, to, scene)) continue;
 
     scene.replace(to);
-    if (from !== undefined && disk.kind(from)) disk.move(from, to);
-    else scene.hasUnseenChanges = true;
+    if (from === undefined || !disk.kind(from)) {
+      scene.hasUnseenChanges = true;
+      continue;
+    }
+
+    noteHookMovedAway(from, to, scene);
+    if (scene.isInProject(from) && isSweptAway(to, scene)) scene.lose(from, "replaces");
+    disk.move(from, to);
   }
   return { output: "" };
 };
+
+/** Anything in a temporary folder may be removed unasked later, so work that is moved there needs its copy now. */
+function isSweptAway(path: string, scene: Scene): boolean {
+  return !scene.isInProject(path) && scene.temporaryFolders().some((folder) => path.startsWith(inside(folder, "")));
+}
 
 /** On a disk that ignores case, a rename that only changes case finds itself in the way. */
 function isSameFile(from: string | undefined, to: string, { disk }: Scene): boolean {
