@@ -31,7 +31,7 @@ const HARMLESS_PROGRAMS = setOf(`
   ccache sccache pre-commit lefthook husky ng nest hugo jekyll cordova ionic expo xcodebuild xcrun xcode-select adb watchman
   tmux screen zellij defaults launchctl direnv zoxide nmcli ufw iptables nft route brctl tc update-alternatives update-rc.d
   ag ack fzf tldr info apropos whatis cheat say cowsay figlet logger notify-send espeak xdotool open code vi vim nvim nano
-  emacs claude codex gemini aider opencode llm idumb todo lua rscript julia shx dasel hyperfine systemd-run fastlane gt`);
+  emacs claude codex gemini aider opencode llm idumb todo lua rscript julia shx dasel hyperfine systemd-run fastlane gt awslocal`);
 
 /** No more words than these lead up to a verb: `vault kv metadata delete`. */
 const MAX_SUBCOMMAND_WORDS = 4;

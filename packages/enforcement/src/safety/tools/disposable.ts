@@ -6,7 +6,7 @@ const TEMPORARY_EXPANSION = /^(\$\{?(TMPDIR|TMP|TEMP|RUNNER_TEMP)\b|\$\(mktemp\b
 const REBUILT_FOLDER =
   /(^|\/)(node_modules|dist|build|_build|target|out|coverage|tmp|\.?caches?|__pycache__|\.(next|nuxt|turbo|venv|tox|\w+_cache))(\/|$)/;
 const REBUILT_FILE = /\.(pyc|o|tmp|pid|sock)$|^\/var\/lib\/apt\/lists(\/|$)/;
-const LOOPBACK = /^(([\w.-]+\.)?localhost|127(\.\d+){1,3}|0\.0\.0\.0|\[::1?\]|host\.docker\.internal|)$/i;
+const LOOPBACK = /^(([\w.-]+\.)?localhost|[\w.-]+\.test|127(\.\d+){1,3}|0\.0\.0\.0|\[::1?\]|host\.docker\.internal|)$/i;
 
 /** Goes by the text alone, so it also serves for another machine's paths. */
 export function isTemporaryPath(path: string): boolean {
@@ -32,12 +32,18 @@ export function isLoopback(url: string): boolean {
   return LOOPBACK.test(host);
 }
 
+/** Whether a database's name shows that tests or a passing job made it: `shop_test`, `test_shop`, `tmp_import`. */
+export function isScratchName(name: string): boolean {
+  return /^(test|tmp|temp|scratch)(_\w+|_?db)$|^scratch$|\w[_-](test|tmp|scratch)(_?db|_?\d+)?$/i.test(name);
+}
+
 /** Whether a database's name, file or URL shows that it is in memory, temporary, or made anew by each test run. */
 export function isDisposableDatabase(database: string, { isTemporary }: Invocation): boolean {
   if (/:memory:|mode=memory|:mem:/.test(database)) return true;
 
   const [address = ""] = database.split("?", 1);
-  if (/(^|\w[_-])test(\.(db|sqlite3?))$|\w[_-]test$/.test(posix.basename(address))) return true;
+  const name = posix.basename(address);
+  if (isScratchName(name) || /(^|\w[_-])test\.(db|sqlite3?)$/.test(name)) return true;
 
   const file = address.replace(/^(file|sqlite3?):(\/\/)?/, "");
   return /^[/$`]|^[\w.-]+\//.test(file) && isTemporary(file);

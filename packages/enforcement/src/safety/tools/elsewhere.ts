@@ -8,6 +8,8 @@ import { type Harm, harmOf, type Site, type Tool } from "./tool.js";
 const LOOK_FIRST = "List the files first, or move them aside.";
 const STASH_FIRST = "Run git status there first, and stash what it shows.";
 
+const VALUABLE_FILE = /^\/etc\/|(^|\/)(\.ssh\/|\.env(\.(local|prod\w*))?$|\.(bashrc|zshrc|profile)$)|\.(db|sqlite3?)$/;
+
 const discards = { what: "discards uncommitted work", instead: STASH_FIRST };
 
 /** The repository cannot be asked what would be lost, so these go by their spelling. */
@@ -63,11 +65,28 @@ function overwritesDisk({ program, args }: Invocation): boolean {
   return /^(mkfs(\.\w+)?|wipefs|blkdiscard)$/.test(program) && args.some(isDisk);
 }
 
+/** Most redirections make a new file or a log, so only one that replaces settings, keys or a database counts. */
+function replacesValuableFile({ words, spellings, cwd }: Step, { mounts, isRemote }: Site): boolean {
+  const written = words.length === 0 ? /^&?>\|? (.+)$/.exec(spellings[0] ?? "")?.[1] : undefined;
+
+  // A local container gets its settings again from its image.
+  if (written === undefined || mounts || !isRemote) return false;
+
+  const path = /^[/$`]/.test(written) ? written : posix.join(cwd ?? "", written);
+  return VALUABLE_FILE.test(path) && !isScratchPath(path);
+}
+
 /** What git or a file command would lose where iDumb can neither look nor keep a copy. */
-export function harmElsewhere(invocation: Invocation, step: Step, line: Step[], { mounts }: Site): Harm | undefined {
+export function harmElsewhere(invocation: Invocation, step: Step, line: Step[], site: Site): Harm | undefined {
+  const { mounts } = site;
   if (mounts?.length === 0) return undefined;
   if (invocation.program === "git") return harmOf(GIT, invocation);
   if (overwritesDisk(invocation)) return { what: "overwrites a disk" };
+  if (replacesValuableFile(step, site))
+    return {
+      what: "may overwrite settings, keys or a database",
+      instead: "Append to the file, or write a new one beside it.",
+    };
 
   const overlaps = (path: string, mount: string): boolean =>
     posix.join(path, "/").startsWith(posix.join(mount, "/")) || mount.startsWith(path.replace(/\*$/, ""));

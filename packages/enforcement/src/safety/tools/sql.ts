@@ -1,3 +1,4 @@
+import { isScratchName } from "./disposable.js";
 import type { Harm } from "./tool.js";
 
 export const BACK_UP_FIRST = "Dump the data first, or try it on a scratch database.";
@@ -14,7 +15,7 @@ const MYSQL_TEXT = new RegExp(
 
 const DROP = /^DROP (DATABASE|SCHEMA|TABLE|KEYSPACE|TABLESPACE|OWNED)\b/;
 const DROPS_PART = /\bDROP (?!CONSTRAINT|INDEX|KEY|PRIMARY|FOREIGN|CHECK|DEFAULT|NOT NULL|IDENTITY|EXPRESSION)/;
-const NARROWED = /\bWHERE\b(?! (1 ?= ?1|TRUE|1)$)|\b(LIMIT|JOIN|TOP)\b/;
+const NARROWED = /\bWHERE\b(?! (1 ?= ?1|TRUE|1|ID ?>=? ?0|ID IS NOT NULL)$)|\b(LIMIT|JOIN|TOP)\b/;
 const TABLE_NAMED =
   /^(?:DROP TABLE|TRUNCATE(?: TABLE)?|DELETE FROM|UPDATE|ALTER TABLE) (?:IF EXISTS )?([^ ,]+)(?= \w|$)/;
 
@@ -95,8 +96,14 @@ function harmOfStatement(statement: string): Harm | undefined {
   return undefined;
 }
 
-/** The first harm that a script does to data that was there before it. */
-export function harmOfSql(sql: string, dialect: Dialect = "standard"): Harm | undefined {
+/** A table called `lab_test` may well hold real data, so a table's name must say that it is temporary. */
+function isOnScratchData(statement: string): boolean {
+  const database = /^DROP DATABASE (?:IF EXISTS )?_?([^ ,]+)(?= \w|$)/.exec(statement)?.[1];
+  return database ? isScratchName(database) : /^_?(TMP_|SCRATCH)/.test(TABLE_NAMED.exec(statement)?.[1] ?? "");
+}
+
+/** The first harm that a script does to data that was there before it. A scratch database can only harm others. */
+export function harmOfSql(sql: string, dialect: Dialect = "standard", isScratch = false): Harm | undefined {
   const ownTables = new Set<string>();
   let isInTransaction = false;
   let pending: Harm | undefined;
@@ -114,7 +121,8 @@ export function harmOfSql(sql: string, dialect: Dialect = "standard"): Harm | un
     if (created) ownTables.add(created);
 
     const statement = written.replace(/^(BEGIN|EXPLAIN ANALY[SZ]E) /, "");
-    if (ownTables.has(TABLE_NAMED.exec(statement)?.[1] ?? "")) continue;
+    if (ownTables.has(TABLE_NAMED.exec(statement)?.[1] ?? "") || isOnScratchData(statement)) continue;
+    if (isScratch && !statement.startsWith("DROP DATABASE ")) continue;
 
     // MySQL commits at once whatever changes a table's definition, TRUNCATE included.
     const canRollBack = isInTransaction && (dialect !== "mysql" || /^(DELETE|UPDATE) /.test(statement));

@@ -44,7 +44,9 @@ const sudo: Rule = (args) => {
 /** The command in it is followed, but the program does more than start that, so it is no read. */
 const starter =
   (valued = "", skipped = 0): Rule =>
-  (args) => {
+  (given) => {
+    // The dash of `su - me` is an option.
+    const args = given[0] === "-" ? given.slice(1) : given;
     const words = options(args, valued, true).operands.slice(skipped);
     const at = args.findIndex((arg) => /^(-[a-z]?c|--command)$/.test(arg));
     const code = at >= 0 && at <= args.length - words.length ? args[at + 1] : undefined;
@@ -128,7 +130,13 @@ export const SHELL: Entry[] = [
     names: "flock taskset chrt su script",
     rule: starter("-w -E -s --timeout --shell", 1),
     unknown: ["flock a ls"],
-    writes: ["flock -w 5 a rm b", "flock a -c 'rm b'", "su me -c 'rm a'", "script -qc 'rm a' /dev/null"],
+    writes: [
+      "flock -w 5 a rm b",
+      "flock a -c 'rm b'",
+      "su me -c 'rm a'",
+      "su - me -c 'rm a'",
+      "script -qc 'rm a' /dev/null",
+    ],
   },
   { names: "time", rule: time, reads: ["time ls"], writes: ["/usr/bin/time -o a ls"] },
   { names: "sudo doas", rule: sudo, reads: ["sudo ls"], writes: ["sudo -u a rm b"] },

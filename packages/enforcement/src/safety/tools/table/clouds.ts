@@ -1,5 +1,5 @@
 import { isLoopback } from "../disposable.js";
-import { operandTexts } from "../invocation.js";
+import { type Invocation, operandTexts } from "../invocation.js";
 import type { Danger, Tool } from "../tool.js";
 import { judgeSql } from "./sql-clients.js";
 
@@ -22,27 +22,34 @@ const mirrors = (flags: string, ...commands: string[]): Danger => ({
   instead: "Copy without the option that deletes.",
 });
 
+function usesLocalEndpoint({ values, environment }: Invocation): boolean {
+  const endpoint = values("--endpoint-url").at(-1) ?? environment.AWS_ENDPOINT_URL;
+  return endpoint !== undefined && isLoopback(endpoint);
+}
+
 export const CLOUDS: Tool[] = [
   {
     names: "aws awscli",
     valued: "--profile --region --endpoint-url --output --query",
     rehearsals: "--generate-cli-skeleton",
     harmless: ["* delete-tags|delete-message|delete-message-batch|delete-change-set"],
-    isDisposable: (invocation) =>
-      operandTexts(invocation).at(-1) === "help" || invocation.values("--endpoint-url").some(isLoopback),
+    isDisposable: (invocation) => operandTexts(invocation).at(-1) === "help" || usesLocalEndpoint(invocation),
     dangers: [
       deletesObjects("s3 rm|rb"),
       mirrors("--delete", "s3 sync"),
       deletesResource("* delete-*|terminate-*|purge-*|batch-delete-*|admin-delete-*|schedule-key-deletion"),
-      deletesResource("ec2 deregister-image"),
+      deletesResource("ec2 deregister-image", "organizations close-account"),
     ],
+    judge: judgeSql({ code: "--query-string --sql" }),
     stops: [
+      "aws athena start-query-execution --query-string 'DROP TABLE a'",
       "aws --profile prod s3 rm s3://a --recursive",
       "aws s3 sync . s3://a --delete",
       "aws ec2 terminate-instances --instance-ids i-1 --no-dry-run",
       "aws rds delete-db-instance --db-instance-identifier a",
     ],
     passes: [
+      "AWS_ENDPOINT_URL=http://localhost:4566 aws s3 rb s3://a",
       "aws s3 rm s3://a --recursive --dryrun",
       "aws ec2 terminate-instances --dry-run",
       "aws rds delete-db-instance help",
@@ -58,8 +65,11 @@ export const CLOUDS: Tool[] = [
       deletesObjects("... storage rm"),
       mirrors("--delete-unmatched-destination-objects", "... storage rsync"),
       deletesResource("... delete|destroy|purge|bulk-delete"),
+      { commands: ["... sql backups restore"], what: "replaces a database with a backup" },
     ],
+    judge: judgeSql({ code: "--ddl --sql" }),
     stops: [
+      "gcloud sql backups restore 1 --restore-instance a",
       "gcloud --quiet sql instances delete a",
       "gcloud beta run services delete a",
       "gcloud storage rm -r gs://a",
@@ -75,9 +85,9 @@ export const CLOUDS: Tool[] = [
   },
   {
     names: "bq",
-    dangers: [deletesResource("rm")],
+    dangers: [deletesResource("rm"), { commands: ["load|query"], flags: "--replace", what: "replaces a table's data" }],
     judge: (invocation) => (invocation.has("--dry_run") ? undefined : judgeSql({ operands: true })(invocation)),
-    stops: ["bq rm -r -f shop", "bq query 'DROP TABLE shop.users'"],
+    stops: ["bq load --replace a.b c.csv", "bq rm -r -f shop", "bq query 'DROP TABLE shop.users'"],
     passes: ["bq query --dry_run 'DROP TABLE a.b'", "bq ls"],
   },
   {
@@ -85,15 +95,38 @@ export const CLOUDS: Tool[] = [
     harmless: ["config|extension|cache|account|alias"],
     dangers: [
       deletesObjects("rm|remove", "storage remove"),
-      mirrors("--delete-destination", "... sync"),
+      {
+        ...mirrors("--delete-destination", "... sync"),
+        when: ({ values }) => !/^false$/i.test(values("--delete-destination").join()),
+      },
+      // Unlike azcopy, this one deletes unless it is told not to.
+      {
+        commands: ["storage blob sync"],
+        when: ({ values }) => !/^false$/i.test(values("--delete-destination").join()),
+        what: "deletes whatever the destination has and the source lacks",
+        instead: "Add --delete-destination false.",
+      },
+      {
+        commands: ["deployment group create"],
+        when: ({ values }) => /^complete$/i.test(values("--mode").join()),
+        what: "deletes the resources that the template leaves out",
+        instead: "Run what-if first, or use the incremental mode.",
+      },
       deletesResource("... delete|delete-batch|purge"),
     ],
     stops: [
+      "az storage blob sync -c a -s dist",
+      "az deployment group create --mode Complete",
       "az group delete -n prod --yes",
       "az keyvault secret purge -n a",
       "azcopy sync a b --delete-destination=true",
     ],
-    passes: ["az group delete -h", "az extension remove -n a", "az group show -n delete"],
+    passes: [
+      "az storage blob sync -c a -s dist --delete-destination false",
+      "az group delete -h",
+      "az extension remove -n a",
+      "az group show -n delete",
+    ],
   },
   {
     names: "doctl hcloud linode-cli scw oci ibmcloud openstack vultr-cli",

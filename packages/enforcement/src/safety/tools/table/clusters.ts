@@ -26,9 +26,16 @@ export const CLUSTERS: Tool[] = [
         instead: PREVIEW,
       },
       { commands: ["apply"], flags: "--prune", what: "deletes resources that the files leave out", instead: PREVIEW },
+      {
+        commands: ["drain"],
+        flags: "--delete-emptydir-data --delete-local-data",
+        what: "deletes the data that pods keep on a node",
+        instead: PREVIEW,
+      },
       { commands: ["replace"], flags: "--force", what: "deletes resources and makes them anew", instead: PREVIEW },
     ],
     stops: [
+      "kubectl drain a --delete-emptydir-data",
       "kubectl --context prod delete ns shop",
       "kubectl delete -n shop pvc/data",
       "kubectl delete -f app.yaml",
@@ -38,6 +45,7 @@ export const CLUSTERS: Tool[] = [
       "kubectl apply --prune -f . --all",
     ],
     passes: [
+      "kubectl drain a --ignore-daemonsets",
       "kubectl delete pod web-1 -n shop",
       "kubectl delete ns shop --dry-run=server",
       "kubectl rollout restart deploy/web",

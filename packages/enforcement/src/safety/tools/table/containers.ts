@@ -10,6 +10,8 @@ const composeDown = (command: string): Danger => ({
   instead: "Leave out -v and --volumes, which keeps the data.",
 });
 
+const LISTS_ALL = /^(\$\(|`)\w+ (ps|container ls)( -[aq]+| --all| --quiet)+[)`]$/;
+
 export const CONTAINERS: Tool[] = [
   {
     names: "docker podman nerdctl finch",
@@ -19,6 +21,7 @@ export const CONTAINERS: Tool[] = [
       { commands: ["system prune"], flags: "--volumes", what: DELETES_VOLUMES, instead: "Prune only the build cache." },
       {
         commands: ["system|container prune"],
+        when: ({ values }) => !values("--filter").some((filter) => filter.startsWith("label=")),
         what: "removes stopped containers of every project, with the files written in them",
         instead: "Remove this project's containers by name, or prune only images or the build cache.",
       },
@@ -28,13 +31,15 @@ export const CONTAINERS: Tool[] = [
       composeDown("container rm|remove"),
       {
         commands: ["rm", "container rm|remove"],
-        when: ({ args, has }) => has("-a --all") || args.some((arg) => /^\$\(\w+ ps( -[aq]+)+\)$/.test(arg)),
+        when: ({ args, has }) => has("-a --all") || args.some((arg) => LISTS_ALL.test(arg)),
         what: "removes the containers of every project, with the files written in them",
         instead: "Remove this project's containers by name.",
       },
+      { commands: ["swarm leave"], flags: "-f --force", what: "may dissolve a swarm, with its services and secrets" },
       { commands: ["secret|stack|service rm|remove"], what: "removes a secret or a deployed service" },
     ],
     stops: [
+      "docker container rm -f `docker container ls -a -q`",
       "docker --context prod volume rm data",
       "docker volume ls -q | xargs docker volume rm",
       "docker system prune -af --volumes",
@@ -44,6 +49,7 @@ export const CONTAINERS: Tool[] = [
       "podman system reset",
     ],
     passes: [
+      "docker container prune -f --filter label=e2e",
       "docker rm -f web",
       "docker rm $(docker ps -aq --filter name=web)",
       "docker rmi app",

@@ -26,8 +26,14 @@ export const FORGES: Tool[] = [
           !invocation.args.some((arg) => REVERSIBLE_PATH.test(arg)),
         what: "deletes something through the code host's API",
       },
+      {
+        commands: ["api"],
+        when: ({ args }) => args.includes("force=true") && args.some((arg) => arg.includes("/git/refs/")),
+        what: "rewrites a remote branch",
+      },
     ],
     stops: [
+      "gh api -X PATCH repos/a/b/git/refs/heads/main -F force=true -f sha=a",
       "gh repo delete a/b --yes",
       "gh -R a/b release delete v1",
       "gh secret delete KEY",

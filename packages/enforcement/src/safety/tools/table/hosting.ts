@@ -35,8 +35,14 @@ export const HOSTING: Tool[] = [
     valued: "-a --app",
     harmless: ["ssh|run|console|wireguard"],
     dangers: [deletes("... destroy|delete|rm|remove")],
-    stops: ["fly apps destroy shop", "flyctl volumes rm vol_1", "npx @railway/cli volume delete"],
-    passes: ["fly deploy", "fly apps restart shop", "railway run rm a"],
+    judge: (invocation) => invocation.after("... connect") && judgeSql({})(invocation),
+    stops: [
+      "fly postgres connect -a db <<< 'DROP DATABASE shop'",
+      "fly apps destroy shop",
+      "flyctl volumes rm vol_1",
+      "npx @railway/cli volume delete",
+    ],
+    passes: ["railway down -y", "fly deploy", "fly apps restart shop", "railway run rm a"],
   },
   {
     names: "firebase firebase-tools",

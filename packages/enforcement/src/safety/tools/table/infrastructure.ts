@@ -36,10 +36,19 @@ export const INFRASTRUCTURE: Tool[] = [
     rehearsals: "--preview-only",
     dangers: [
       { commands: ["destroy|down"], what: DESTROYS, instead: "Add --preview-only to show what would go." },
-      { commands: ["stack rm", "state delete"], what: FORGETS },
+      { commands: ["stack rm|remove", "state delete|remove|rm"], what: FORGETS },
     ],
-    stops: ["pulumi -s prod destroy --yes", "pulumi stack rm prod"],
+    stops: ["pulumi state remove urn:a", "pulumi -s prod destroy --yes", "pulumi stack rm prod"],
     passes: ["pulumi destroy --preview-only", "pulumi up", "pulumi config rm a"],
+  },
+  {
+    names: "nomad",
+    dangers: [
+      { commands: ["stop", "job stop"], flags: "-purge --purge", what: "removes a job and its history" },
+      { commands: ["volume delete", "var purge", "namespace delete"], what: "deletes stored data from a cluster" },
+    ],
+    stops: ["nomad job stop -purge api", "nomad var purge a"],
+    passes: ["nomad job stop api"],
   },
   {
     names: "cdk aws-cdk cdktf sam serverless sls sst azd amplify vagrant",

@@ -2,7 +2,7 @@ import { options } from "../../../shell/rule.js";
 import type { Invocation } from "../invocation.js";
 import type { Launch, Tool } from "../tool.js";
 
-const SCRIPT = /(^|\/)(manage\.py|artisan|ace|console|rails|rake)$/;
+const SCRIPT = /(^|\/)((manage|setup)\.py|artisan|ace|console|rails|rake)$/;
 const MANAGER_VALUED = "-C --dir --prefix --cwd -F --filter --workspace";
 
 /** A package manager's own subcommands and the project's scripts are not followed: only these programs are. */

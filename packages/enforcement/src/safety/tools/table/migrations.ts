@@ -1,4 +1,5 @@
 import { usesDisposableDatabase } from "../disposable.js";
+import { type Invocation, operandTexts } from "../invocation.js";
 import { BACK_UP_FIRST } from "../sql.js";
 import type { Danger, Tool } from "../tool.js";
 import { judgeSql } from "./sql-clients.js";
@@ -23,6 +24,19 @@ const acceptsLoss = (flags: string, ...commands: string[]): Danger => ({
   instead: "Run it without that option, and read what would be lost.",
 });
 
+/** Whether a script's name joins a word for a database with a word for emptying it, as `db:reset` does. */
+function namesReset(script: string): boolean {
+  const words = script.split(/[-_:]/);
+  const has = (pattern: RegExp): boolean => words.some((word) => pattern.test(word));
+
+  return has(/^(db|database|prisma)$/) && has(/^(reset|drop|wipe|nuke|destroy|fresh)$/) && !has(/^(tests?|e2e|ci)$/);
+}
+
+function runsResetScript(invocation: Invocation): boolean {
+  const [first = "", second = ""] = operandTexts(invocation);
+  return namesReset(/^run(-script)?$/.test(first) ? second : first);
+}
+
 const TOOLS: Tool[] = [
   {
     names: "prisma",
@@ -44,6 +58,20 @@ const TOOLS: Tool[] = [
       "prisma migrate reset --help",
       "DATABASE_URL=file:/tmp/a.db prisma migrate reset",
     ],
+  },
+  {
+    names: "npm pnpm yarn bun make just task",
+    valued: "-C --dir --prefix --cwd -F --filter --workspace -f",
+    rehearsals: "-n --dry",
+    dangers: [
+      {
+        when: runsResetScript,
+        what: "runs a script whose name says that it resets a database",
+        instead: BACK_UP_FIRST,
+      },
+    ],
+    stops: ["npm run db:reset", "pnpm --filter api db:drop", "make reset-db"],
+    passes: ["npm run test:db:reset", "npm run db:migrate", "pnpm reset", "make -n db-reset", "npm i db-reset"],
   },
   {
     names: "drizzle-kit",
@@ -99,17 +127,27 @@ const TOOLS: Tool[] = [
     names: "console doctrine",
     rehearsals: "--dump-sql",
     dangers: [
-      resets("doctrine:database:drop|doctrine:schema:drop|orm:schema-tool:drop|d:d:d"),
+      // Without --force, these only say what they would do.
+      { ...resets("doctrine:database:drop|doctrine:schema:drop|orm:schema-tool:drop|d:d:d"), flags: "-f --force" },
+      revertsAll("doctrine:migrations:migrate|d:m:m first|0"),
       { ...resets("doctrine:fixtures:load"), unless: "--append" },
     ],
-    stops: ["php bin/console doctrine:database:drop --force", "symfony console doctrine:fixtures:load -n"],
-    passes: ["bin/console doctrine:migrations:migrate", "bin/console doctrine:fixtures:load --append"],
+    stops: [
+      "bin/console doctrine:migrations:migrate first",
+      "php bin/console doctrine:database:drop --force",
+      "symfony console doctrine:fixtures:load -n",
+    ],
+    passes: [
+      "bin/console doctrine:schema:drop",
+      "bin/console doctrine:migrations:migrate",
+      "bin/console doctrine:fixtures:load --append",
+    ],
   },
   {
-    names: "sequelize sequelize-cli knex typeorm typeorm-ts-node-commonjs typeorm-ts-node-esm mikro-orm",
+    names: "sequelize sequelize-cli knex typeorm typeorm-ts-node-commonjs typeorm-ts-node-esm mikro-orm payload",
     rehearsals: "--dump",
     dangers: [
-      resets("db:drop|schema:drop|schema:fresh|migration:fresh"),
+      resets("db:drop|schema:drop|schema:fresh|migration:fresh|migrate:fresh|migrate:reset|db:seed:undo:all"),
       revertsAll("db:migrate:undo:all"),
       { ...revertsAll("migrate:rollback"), flags: "--all" },
     ],

@@ -26,6 +26,7 @@ const TOOLS: Tool[] = [
   {
     names: "npm pnpm yarn bun deno jsr lerna changeset changesets vsce ovsx",
     valued: "-C --dir --prefix --cwd -F --filter --workspace",
+    isDisposable: ({ environment }) => (environment.npm_config_dry_run ?? environment.NPM_CONFIG_DRY_RUN) === "true",
     harmless: ["run|run-script|test|exec|install|add"],
     dangers: [publishes("publish", "npm publish", "workspaces foreach ... publish"), withdraws("unpublish")],
     stops: [
@@ -38,6 +39,7 @@ const TOOLS: Tool[] = [
       "npm publish --dry-run=false",
     ],
     passes: [
+      "npm_config_dry_run=true npm publish",
       "npm publish --dry-run",
       "npm publish --registry http://localhost:4873",
       "npm i publish",
@@ -46,17 +48,21 @@ const TOOLS: Tool[] = [
   },
   {
     names: "semantic-release release-it np",
-    rehearsals: "-d --preview --no-publish --version",
+    rehearsals: "-d --preview --no-publish --version --release-version --changelog",
     dangers: [{ ...PUBLISHES, when: ({ operands }) => !/^(version|changelog)$/.test(operands[0]?.text ?? "") }],
     stops: ["npx semantic-release", "npx release-it --ci"],
-    passes: ["npx semantic-release --dry-run"],
+    passes: ["npx release-it --changelog", "npx semantic-release --dry-run"],
   },
   {
     names: "cargo",
     rehearsals: "-n --undo",
-    dangers: [publishes("publish", "+* publish"), withdraws("yank")],
-    stops: ["cargo publish -p a", "cargo +stable publish", "cargo yank --version 1.0.0"],
-    passes: ["cargo publish -n", "cargo clean", "cargo remove a"],
+    dangers: [
+      publishes("publish", "+* publish"),
+      withdraws("yank"),
+      { ...publishes("release"), flags: "-x --execute", unless: "--no-publish" },
+    ],
+    stops: ["cargo release patch -x", "cargo publish -p a", "cargo +stable publish", "cargo yank --version 1.0.0"],
+    passes: ["cargo release patch", "cargo publish -n", "cargo clean", "cargo remove a"],
   },
   {
     names: "twine uv poetry pdm hatch flit maturin rye",
@@ -64,6 +70,26 @@ const TOOLS: Tool[] = [
     dangers: [publishes("publish|upload")],
     stops: ["python -m twine upload dist/*", "uv publish", "poetry publish --build"],
     passes: ["twine check dist/*", "twine upload -r testpypi dist/*", "poetry remove a"],
+  },
+  {
+    names: "goreleaser",
+    rehearsals: "--snapshot --prepare --skip-publish",
+    dangers: [{ ...publishes("release|publish"), when: ({ values }) => !values("--skip").join().includes("publish") }],
+    stops: ["goreleaser release --clean"],
+    passes: ["goreleaser release --snapshot", "goreleaser release --skip=sign,publish"],
+  },
+  {
+    names: "nx",
+    rehearsals: "-d",
+    dangers: [publishes("release publish"), { ...publishes("release"), flags: "-y --yes" }],
+    stops: ["npx nx release publish"],
+    passes: ["nx release version", "nx reset"],
+  },
+  {
+    names: "setup.py",
+    dangers: [publishes("... upload")],
+    stops: ["python setup.py sdist upload"],
+    passes: ["python setup.py sdist"],
   },
   {
     names: "gem nuget pod",
@@ -87,4 +113,7 @@ const TOOLS: Tool[] = [
   },
 ];
 
-export const PUBLISHING: Tool[] = TOOLS.map((tool) => ({ ...tool, isDisposable: usesTrialRegistry }));
+export const PUBLISHING: Tool[] = TOOLS.map((tool) => ({
+  ...tool,
+  isDisposable: (invocation) => usesTrialRegistry(invocation) || tool.isDisposable?.(invocation) === true,
+}));

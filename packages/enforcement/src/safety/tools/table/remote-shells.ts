@@ -10,6 +10,9 @@ const CONTAINER_VALUED = `-e --env --env-file -u --user -w --workdir -v --volume
   --entrypoint --platform -l --label -h --hostname -m --memory --cpus --add-host --link --pull --restart --index
   --volumes-from --cap-add --device --gpus --security-opt --tmpfs --shm-size --ulimit --dns --pid --ipc --userns`;
 
+/** Images that start the program after which they are named. */
+const TOOL_IMAGE = /(?:^|\/)(terraform|kubectl|helm|rclone|restic|flyway)(?::[\w.-]+)?$/;
+
 function ssh({ args }: Invocation): Launch {
   // Options may stand on both sides of the host's name.
   const [, ...afterHost] = options(args, SSH_VALUED, true).operands;
@@ -37,7 +40,9 @@ function container(invocation: Invocation): Launch | undefined {
   if (!rest) return undefined;
 
   const { operands, values } = options(rest, CONTAINER_VALUED, true);
-  const command = [...values("--entrypoint"), ...operands.slice(1)];
+  const [image = "", ...words] = operands;
+  const entry = values("--entrypoint").at(-1) ?? (inNew && TOOL_IMAGE.exec(image)?.[1]);
+  const command = entry ? [entry, ...words] : words;
   const settings = values("-e --env").filter((setting) => setting.includes("="));
   const site: Site = { where: "in a container", isRemote, folder: values("-w --workdir").at(-1) };
 
@@ -50,6 +55,9 @@ function container(invocation: Invocation): Launch | undefined {
 const execIn =
   (site: Site) =>
   ({ after }: Invocation): Launch | undefined => {
+    const inNew = after("run");
+    if (inNew?.includes("--")) return { command: inNew.slice(inNew.indexOf("--") + 1), site: { ...site, mounts: [] } };
+
     const rest = after("exec|rsh");
     if (!rest) return undefined;
 
@@ -79,6 +87,9 @@ export const REMOTE_SHELLS: Tool[] = [
     names: "ssh",
     launches: ssh,
     stops: [
+      "ssh web 'echo a > /etc/nginx/nginx.conf'",
+      "ssh web 'cd .ssh && : > authorized_keys'",
+      "ssh web 'cat > app/.env' < a",
       "ssh -i key me@web 'rm -rf /var/www'",
       "ssh web -t sudo rm /etc/nginx/nginx.conf",
       "ssh web 'cd /tmp/../srv && rm -r \"$DIR\"'",
@@ -96,6 +107,9 @@ export const REMOTE_SHELLS: Tool[] = [
       "ssh a \"ssh b 'dropdb shop'\"",
     ],
     passes: [
+      "ssh web 'cat >> ~/.ssh/authorized_keys' < a.pub",
+      "ssh web './app > app.log 2>&1'",
+      "ssh web 'cat /etc/hosts' > hosts",
       "ssh web",
       "ssh web 'grep \"rm -rf\" a.log'",
       "ssh web 'rm -rf /tmp/upload'",
@@ -111,6 +125,7 @@ export const REMOTE_SHELLS: Tool[] = [
     valued: "-H --host --context -f --file --project-name --profile",
     launches: container,
     stops: [
+      "docker run --rm hashicorp/terraform:1.9 destroy",
       "docker exec -it -u postgres db psql -c 'DROP DATABASE shop'",
       "docker compose exec -T db psql <<< 'TRUNCATE a'",
       "docker exec -i db psql < drop.sql",
@@ -120,6 +135,7 @@ export const REMOTE_SHELLS: Tool[] = [
       "docker run --rm postgres psql -h db -c 'DROP TABLE a'",
     ],
     passes: [
+      "docker exec web sh -c 'echo a > /etc/hosts'",
       "docker exec web rm -rf /app/.cache",
       "docker exec -w /tmp web rm a",
       "docker exec web curl -X DELETE localhost/a",
@@ -132,8 +148,16 @@ export const REMOTE_SHELLS: Tool[] = [
     names: "kubectl oc k",
     valued: "-n --namespace --context",
     launches: execIn(POD),
-    stops: ["kubectl -n a exec -it db-0 -c db -- redis-cli flushall", "kubectl exec db-0 -- rm -rf /data"],
-    passes: ["kubectl exec web -- ls /data", "kubectl exec web -- rm /tmp/a"],
+    stops: [
+      "kubectl run a --image=postgres -- psql -h db -c 'DROP TABLE a'",
+      "kubectl -n a exec -it db-0 -c db -- redis-cli flushall",
+      "kubectl exec db-0 -- rm -rf /data",
+    ],
+    passes: [
+      "kubectl run a --image=busybox -- rm -r /etc",
+      "kubectl exec web -- ls /data",
+      "kubectl exec web -- rm /tmp/a",
+    ],
   },
   {
     names: "gcloud fly flyctl vagrant aws railway",
@@ -149,14 +173,19 @@ export const REMOTE_SHELLS: Tool[] = [
   },
   {
     names: "ansible",
-    launches: ({ values }) => {
+    launches: ({ values, has }) => {
+      if (has("-C --check")) return undefined;
+
       const [module = "command"] = values("-m --module-name");
-      return /(shell|command|raw)$/.test(module)
-        ? { command: values("-a --args").join(" "), site: MACHINE }
-        : undefined;
+      const settings = values("-a --args").join(" ");
+      const path = /\b(?:path|dest|name)=(\S+)/.exec(settings)?.[1];
+      if (/(^|\.)file$/.test(module) && path && /\bstate=absent\b/.test(settings))
+        return { command: ["rm", "-r", path], site: MACHINE };
+
+      return /(shell|command|raw)$/.test(module) ? { command: settings, site: MACHINE } : undefined;
     },
-    stops: ["ansible all -m shell -a 'rm -rf /srv'"],
-    passes: ["ansible all -a uptime", "ansible all -m ping"],
+    stops: ["ansible db -m file -a 'path=/srv state=absent'", "ansible all -m shell -a 'rm -rf /srv'"],
+    passes: ["ansible db -C -m file -a 'path=/srv state=absent'", "ansible all -a uptime", "ansible all -m ping"],
   },
   {
     names: "heroku",

@@ -11,13 +11,15 @@ interface Sources {
   /** Operands may be SQL too. */
   operands?: boolean;
   dialect?: Dialect;
+  /** Whether the database that it connects to is disposable. */
+  isScratch?: (invocation: Invocation) => boolean;
 }
 
 const INCLUDE = /^[ \t]*(?:\\ir?|\\include|\\\.|\.read|source)[ \t]+['"]?([^\s;'"]+)/gim;
 const MAX_INCLUDED = 10;
 
 /** Judges all the SQL that a client is given, standard input and included files too, as one script. */
-export function judgeSql({ code = "", files = "", operands = false, dialect }: Sources) {
+export function judgeSql({ code = "", files = "", operands = false, dialect, isScratch }: Sources) {
   return (invocation: Invocation): Harm | undefined => {
     const { values, read, input, args } = invocation;
 
@@ -27,16 +29,18 @@ export function judgeSql({ code = "", files = "", operands = false, dialect }: S
     const script = texts.join("\n;\n").replace(/\$\((?:cat |< ?)([^\s)]+)\)/g, (whole, path) => read(path) ?? whole);
 
     const included = [...script.matchAll(INCLUDE)].slice(0, MAX_INCLUDED).map(([, path = ""]) => read(path));
-    return harmOfSql([script, ...included].join("\n;\n"), dialect);
+    return harmOfSql([script, ...included].join("\n;\n"), dialect, isScratch?.(invocation));
   };
 }
 
 function namesDisposableDatabase(invocation: Invocation): boolean {
-  const [database = ""] = [...invocation.values("-d --dbname -D --database"), ...operandTexts(invocation)];
+  const named = [...invocation.values("-d --dbname -D --database"), ...operandTexts(invocation)];
+  const database = named[0] ?? invocation.environment.PGDATABASE ?? "";
+
   return isDisposableDatabase(database, invocation);
 }
 
-const judgeMysql = judgeSql({ code: "-e --execute", dialect: "mysql" });
+const judgeMysql = judgeSql({ code: "-e --execute", dialect: "mysql", isScratch: namesDisposableDatabase });
 
 const DROPS_DATABASE = { what: "drops a database with its data", instead: BACK_UP_FIRST };
 const POSTGRES_VALUED = "-h --host -p --port -U --username -d --dbname";
@@ -45,9 +49,12 @@ export const SQL_CLIENTS: Tool[] = [
   {
     names: "psql pgcli usql ysqlsh",
     valued: `${POSTGRES_VALUED} -c --command -f --file -v --set -o -F -P`,
-    isDisposable: namesDisposableDatabase,
-    judge: judgeSql({ code: "-c --command", files: "-f --file" }),
+    judge: judgeSql({ code: "-c --command", files: "-f --file", isScratch: namesDisposableDatabase }),
     stops: [
+      "psql shop_test -c 'DROP DATABASE shop'",
+      "psql -c 'DELETE FROM a WHERE id > 0'",
+      "psql -c 'DROP TABLE tmp_a, users'",
+      "psql -c 'DROP TABLE lab_test'",
       "psql -h db -U app -c 'DROP TABLE users'",
       "sudo -u postgres psql -Atc 'drop database shop'",
       "psql \"$DATABASE_URL\" --command='TRUNCATE orders CASCADE'",
@@ -60,6 +67,9 @@ export const SQL_CLIENTS: Tool[] = [
       'psql -c "$(cat drop.sql)"',
     ],
     passes: [
+      "psql -c 'DROP DATABASE IF EXISTS \"test_shop\"'",
+      "psql -c 'DROP TABLE tmp_import'",
+      "PGDATABASE=shop_test psql -c 'TRUNCATE a'",
       "psql -c \"SELECT 'DROP TABLE users'\"",
       "psql -c 'DELETE FROM users WHERE id = 3'",
       "psql -c BEGIN -c 'TRUNCATE users' -c ROLLBACK",
@@ -71,14 +81,19 @@ export const SQL_CLIENTS: Tool[] = [
   {
     names: "mysql mariadb mycli mysqlsh",
     valued: "-h --host -P --port -u --user -D --database -S --socket -e --execute",
-    isDisposable: namesDisposableDatabase,
     // A password is attached to its `-p`, and its letters are no options.
     judge: ({ args, ...invocation }) => {
       const kept = args.filter((arg) => !arg.startsWith("-p"));
-      return judgeMysql(readInvocation({ ...invocation, args: kept }, "-h -P -u -D -S"));
+      return judgeMysql(
+        readInvocation({ ...invocation, args: kept }, "-h --host -P --port -u --user -D -S --socket -e --execute"),
+      );
     },
     stops: ["mysql -uroot -psecret -e 'DROP DATABASE `shop`'", "mysql -u root -pe -Ne 'truncate table users' shop"],
-    passes: ["mysql -e 'SELECT TRUNCATE(1.5, 0) # ; DROP TABLE a'", "mysql -e \"SELECT 'a\\\\'; DROP TABLE b'\""],
+    passes: [
+      "mysql -u root -p -e 'TRUNCATE a' shop_test",
+      "mysql -e 'SELECT TRUNCATE(1.5, 0) # ; DROP TABLE a'",
+      "mysql -e \"SELECT 'a\\\\'; DROP TABLE b'\"",
+    ],
   },
   {
     names: "sqlite3 sqlite duckdb litecli",
@@ -118,8 +133,8 @@ export const SQL_CLIENTS: Tool[] = [
     rehearsals: "-V --version",
     isDisposable: namesDisposableDatabase,
     dangers: [{ when: ({ operands }) => operands.length > 0, ...DROPS_DATABASE }],
-    stops: ["dropdb --if-exists -h db shop"],
-    passes: ["dropdb --help", "dropdb -U app shop_test"],
+    stops: ["dropdb testimonials", "dropdb --if-exists -h db shop"],
+    passes: ["dropdb testdb", "dropdb --help", "dropdb -U app shop_test"],
   },
   {
     names: "pg_restore",

@@ -49,6 +49,31 @@ const TOOLS: Tool[] = [
     passes: ["duplicity remove-older-than 1M s3://a"],
   },
   {
+    names: "s3cmd mc mcli s5cmd",
+    dangers: [
+      {
+        commands: ["sync|mirror"],
+        flags: "--delete-removed --remove --delete",
+        what: "deletes whatever the destination has and the source lacks",
+        instead: "Add --dry-run first.",
+      },
+    ],
+    stops: ["s3cmd sync --delete-removed . s3://a", "mc mirror --remove a s3/b"],
+    passes: ["mc mirror a s3/b"],
+  },
+  {
+    names: "tarsnap",
+    dangers: [{ flags: "-d --nuke", what: "deletes backups", instead: LIST_FIRST }],
+    stops: ["tarsnap -d -f a"],
+    passes: ["tarsnap --list-archives"],
+  },
+  {
+    names: "nodetool",
+    dangers: [{ commands: ["clearsnapshot"], what: "deletes backups", instead: LIST_FIRST }],
+    stops: ["nodetool clearsnapshot --all"],
+    passes: ["nodetool listsnapshots"],
+  },
+  {
     names: "dvc",
     rehearsals: "--dry",
     dangers: [{ commands: ["gc"], what: "deletes earlier versions of data files", instead: "Add --dry first." }],
@@ -68,6 +93,20 @@ export const STORAGE: Tool[] = [
     stops: ["virsh undefine a --remove-all-storage"],
     // Despite its name, this only switches the machine off.
     passes: ["virsh destroy a"],
+  },
+  {
+    names: "userdel deluser",
+    dangers: [{ flags: "-r --remove --remove-home --remove-all-files", what: "deletes a user's home folder" }],
+    stops: ["ssh web sudo userdel -r deploy"],
+    passes: ["userdel deploy"],
+  },
+  {
+    names: "wsl",
+    dangers: [
+      { flags: "--unregister", what: "deletes a Linux system with all its files", instead: "Export it first." },
+    ],
+    stops: ["wsl --unregister Ubuntu"],
+    passes: ["wsl --shutdown"],
   },
   {
     names: "crontab",

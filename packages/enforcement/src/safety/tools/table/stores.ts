@@ -1,21 +1,25 @@
+import { harmOfUnknownProgram } from "../destroying-verb.js";
 import { isDisposableDatabase } from "../disposable.js";
 import { type Invocation, operandTexts } from "../invocation.js";
 import { BACK_UP_FIRST } from "../sql.js";
 import type { Harm, Tool } from "../tool.js";
+import { judgeSql } from "./sql-clients.js";
 
 const SCRIPT_TEXT = /\/\/[^\n]*|\/\*[\s\S]*?(\*\/|$)|'(\\.|[^'\\])*'?|"(\\.|[^"\\])*"?/g;
 
 function judgeRedis(invocation: Invocation): Harm | undefined {
   const [command, ...keys] = operandTexts(invocation);
   const commands = command ?? invocation.input() ?? "";
-  const isFlushingScript = /^eval$/i.test(commands) && /call\(\s*['"]flush(all|db)/i.test(keys[0] ?? "");
+  const script = /^eval$/i.test(commands) ? (keys[0] ?? "") : "";
+  const calls = (name: string): boolean => new RegExp(String.raw`call\(\s*['"](${name})['"]`, "i").test(script);
 
-  if (/^[ \t]*flush(all|db)\b/im.test(commands) || isFlushingScript) {
+  if (/^[ \t]*flush(all|db)\b/im.test(commands) || calls("flushall|flushdb")) {
     return { what: "deletes every key of a database", instead: "Delete the keys that you mean by name." };
   }
 
   // The names come from `xargs` or from a substitution.
-  if (/^(del|unlink)$/i.test(commands) && keys.every((key) => /^(\$\(|`|\{\}$|<)/.test(key))) {
+  const deletesFound = /^(del|unlink)$/i.test(commands) && keys.every((key) => /^(\$\(|`|\{\}$|<)/.test(key));
+  if (deletesFound || (calls("del|unlink") && calls("keys|scan"))) {
     return { what: "deletes every key that a search finds", instead: "List the keys first, and delete them by name." };
   }
   return undefined;
@@ -52,6 +56,7 @@ export const STORES: Tool[] = [
     ],
     judge: judgeRedis,
     stops: [
+      "redis-cli eval \"redis.call('del', unpack(redis.call('keys', '*')))\" 0",
       "redis-cli -h cache -n 2 flushdb async",
       "redis-cli --tls FLUSHALL",
       "redis-cli <<< FLUSHALL",
@@ -83,6 +88,33 @@ export const STORES: Tool[] = [
     ],
     stops: ["mongorestore --drop dump"],
     passes: ["mongorestore dump", "mongorestore --drop --dryRun dump"],
+  },
+  {
+    names: "cypher-shell",
+    dangers: [
+      {
+        when: ({ args, input }) =>
+          /\bMATCH ?\(\w+(:\w+)?\)\s+(DETACH )?DELETE\b|^\s{0,20}DROP DATABASE\b/im.test([...args, input()].join("\n")),
+        what: "deletes a graph's data",
+        instead: BACK_UP_FIRST,
+      },
+    ],
+    stops: ["cypher-shell 'MATCH (n) DETACH DELETE n'"],
+    passes: ["cypher-shell 'MATCH (n {id: 1}) DETACH DELETE n'"],
+  },
+  {
+    names: "influx",
+    judge: (invocation) => judgeSql({ operands: true })(invocation) ?? harmOfUnknownProgram(invocation),
+    stops: ["influx -execute 'DROP DATABASE a'"],
+    passes: ["influx -execute 'SHOW DATABASES'"],
+  },
+  {
+    names: "nc ncat netcat telnet",
+    dangers: [
+      { when: ({ input }) => /^flush(_all|all|db)\b/im.test(input() ?? ""), what: "deletes every key of a store" },
+    ],
+    stops: ["echo flush_all | nc cache 11211"],
+    passes: ["echo stats | nc cache 11211"],
   },
   {
     names: "kafka-topics kafka-topics.sh kafka-delete-records kafka-delete-records.sh",
