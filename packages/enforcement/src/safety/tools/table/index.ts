@@ -8,6 +8,7 @@ import { FORGES } from "./forges.js";
 import { HOSTING } from "./hosting.js";
 import { HTTP } from "./http.js";
 import { INFRASTRUCTURE } from "./infrastructure.js";
+import { INLINE_CODE } from "./inline-code.js";
 import { LAUNCHERS } from "./launchers.js";
 import { MIGRATIONS } from "./migrations.js";
 import { PUBLISHING } from "./publishing.js";
@@ -26,6 +27,7 @@ export const TOOLS: Tool[] = [
   HOSTING,
   HTTP,
   INFRASTRUCTURE,
+  INLINE_CODE,
   LAUNCHERS,
   MIGRATIONS,
   PUBLISHING,
