@@ -1,14 +1,13 @@
 import { posix } from "node:path";
 import type { SyntaxNode } from "unbash";
 import { LIMITS, REHEARSAL_LIMITS, Unreadable } from "./limits.js";
-import type { Listener, Rehearsal } from "./rehearsal/world.js";
-import { type System, windowsPath } from "./system.js";
+import type { Listener, Position, Rehearsal } from "./rehearsal/world.js";
+import { windowsPath } from "./system.js";
 import { hasMarks, isUnseen, shown } from "./text.js";
 import type { ForeignShell, Step } from "./types.js";
 
 /** What is known of one shell process. A variable that is absent is unknown. */
-export interface Scope {
-  cwd: string | undefined;
+export interface Scope extends Position {
   stack: (string | undefined)[];
   variables: Map<string, string>;
   /** The variables that the line has exported or set for one program. It is replaced, never changed. */
@@ -17,12 +16,6 @@ export interface Scope {
   piped?: string | undefined;
   /** The file that standard input comes from. */
   inputFile?: string | undefined;
-  system: System;
-  isZsh: boolean;
-  /** Bash's option that makes `**` cross folders. */
-  hasGlobstar?: boolean;
-  /** Bash's option that lets `*` take hidden names. */
-  hasDotglob?: boolean;
   /** In a rehearsal: who hears standard output. */
   listener?: Listener | undefined;
   /** In a rehearsal: the commands that follow are not reached. */

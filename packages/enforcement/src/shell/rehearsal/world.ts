@@ -1,10 +1,18 @@
 import type { SyntaxNode } from "unbash";
 import type { Run } from "../rule.js";
-import type { Scope } from "../scope.js";
+import type { System } from "../system.js";
 import type { Effect } from "../types.js";
 
 /** What decides how a path or a glob is read. */
-export type Position = Pick<Scope, "cwd" | "system" | "isZsh" | "hasGlobstar" | "hasDotglob">;
+export interface Position {
+  cwd: string | undefined;
+  system: System;
+  isZsh: boolean;
+  /** Bash's option that makes `**` cross folders. */
+  hasGlobstar?: boolean;
+  /** Bash's option that lets `*` take hidden names. */
+  hasDotglob?: boolean;
+}
 
 /** One run of a program. Its words keep their marks for globs and for what is not known. */
 export interface Invocation {
