@@ -9,6 +9,7 @@ export {
   withCheckpoint,
   withoutEchoes,
 } from "./compaction.js";
+export { type Advice, type Proposal, type ProposedRules, proposeRules } from "./import/propose.js";
 export { type Pin, type PinRequest, planPin } from "./pin.js";
 export {
   type AnchorsByScope,
