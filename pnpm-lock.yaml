@@ -272,6 +272,9 @@ importers:
       '@idumb/core':
         specifier: workspace:^
         version: link:../core
+      marked:
+        specifier: 18.4.2
+        version: 18.4.2
 
   packages/core:
     dependencies:
