@@ -1,4 +1,5 @@
 import picomatch from "picomatch";
+import { memoized } from "../rules/memo.js";
 import { pathsFor } from "../shell/index.js";
 import { ignoresCase, nameOf, type Place } from "./call.js";
 import { matchesCommand } from "./wildcard.js";
@@ -23,8 +24,23 @@ function spaced(command: string): string {
   return command.replace(/[|>]+/g, " $& ").replace(/\s+/g, " ").trim();
 }
 
+type PathMatcher = (path: string) => boolean;
+
+const matchersAt = memoized((_place): Map<string, PathMatcher> => new Map());
+const matchersOf = new WeakMap<Place, Map<string, PathMatcher>>();
+
 /** Globs read as in `.gitignore`: a folder covers its contents, and a name with no slash matches at any depth. */
-export function pathMatcher(written: string, place: Place): (path: string) => boolean {
+export function pathMatcher(written: string, place: Place): PathMatcher {
+  // Compiling a glob costs far more than matching it, and each call has a new `place` for the same project.
+  const matchers = matchersOf.get(place) ?? matchersAt(JSON.stringify([place.root, place.home, place.ignoresCase]));
+  matchersOf.set(place, matchers);
+
+  const matcher = matchers.get(written) ?? compilePath(written, place);
+  matchers.set(written, matcher);
+  return matcher;
+}
+
+function compilePath(written: string, place: Place): PathMatcher {
   const { isAbsolute, sep } = pathsFor(place.root);
   const nocase = ignoresCase(place);
   const folded = (text: string): string => (nocase ? text.toLowerCase() : text);
@@ -38,6 +54,7 @@ export function pathMatcher(written: string, place: Place): (path: string) => bo
 
   const forms = [local, ...(isAbsolute(glob) ? [nameOf(glob, place)] : [])].filter(Boolean);
   const withContents = forms.flatMap((form) => [form, `${form}/**`]);
+  if (withContents.length === 0) return () => false;
   const matches = picomatch(withContents, { dot: true, nonegate: true, nocase });
 
   // Routes such as `app/(shop)/[id]` are names, though they look like patterns.

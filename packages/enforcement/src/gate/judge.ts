@@ -4,7 +4,7 @@ import { judgeLimits } from "./limits.js";
 import { canUse, isRestricted, type Means, REPORT } from "./next-steps.js";
 import { judgeProtection, type Protection } from "./protection.js";
 import { limitersOf } from "./roles.js";
-import { judgeRules } from "./rules.js";
+import { askRules, judgeRules } from "./rules.js";
 
 /** Planning comes before there is a task. */
 const HOST_PLAN = /opencode\/plans?\/[^/]+\.md$/;
@@ -13,7 +13,7 @@ const HOST_PLAN = /opencode\/plans?\/[^/]+\.md$/;
 export interface Situation extends Protection, Means {
   /** The anchors that are enforced. */
   rules: readonly Anchor[];
-  /** The branch that is checked out. It is looked up only when a rule names one. */
+  /** The branch on which the call does its work. It is looked up only when a rule names one. */
   branch?: string | undefined;
   settings: Settings;
   /** No task is in progress. It matters only to a coordinator, and at the `strict` level. */
@@ -23,6 +23,11 @@ export interface Situation extends Protection, Means {
 /** Refuses a command or a write that one of the user's anchors denies. */
 export function judgeAnchorRules(call: Call, { rules, place }: Situation): Refusal | undefined {
   return judgeRules(call, rules, place);
+}
+
+/** The question to put to the user about a command or a write that one of their rules asks about. */
+export function judgeAskRules(call: Call, { rules, place }: Situation): Refusal | undefined {
+  return askRules(call, rules, place);
 }
 
 /** Refuses a call that would switch iDumb off through its files or its CLI. */

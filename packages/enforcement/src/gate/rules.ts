@@ -1,49 +1,78 @@
-import { type Anchor, escapeMarkers, excerpt, Refusal } from "@idumb/core";
-import { type Call, ignoresCase, type Place, type Written } from "./call.js";
-import { deniesCommand, pathMatcher } from "./deny-patterns.js";
+import { type Anchor, type AnchoredRule, escapeMarkers, excerpt, Refusal, rulesOf } from "@idumb/core";
+import { branchesOf } from "../rules/branches.js";
+import { holdsOn } from "../rules/in-force.js";
+import { commandMatch, exceptsAct, pathMatch } from "../rules/matching.js";
+import { quoteOf, ruleRefusal } from "../rules/refusal.js";
+import type { Act, Call, Place } from "./call.js";
 
-/** Enforces the deny patterns of the user's anchors, for every agent. */
-export function judgeRules({ command = "", acts }: Call, rules: readonly Anchor[], place: Place): Refusal | undefined {
-  if (rules.length === 0) return undefined;
-  // The shell runs the lines before a syntax error, so their plain text is all there is to go by.
-  const isUnreadable = acts.some(({ kind, isGuessed }) => kind === "unreadable" && !isGuessed);
-  const pieces = isUnreadable ? command.split(/[\n;&|()]+/).map((piece) => piece.trim()) : [];
-  const forms = { simple: [...acts.flatMap((act) => act.spellings), ...pieces], whole: command };
-  const paths = acts.flatMap(({ writes }) => writes.flatMap((path) => namesOf(path, rules)));
+/** A rule that a call falls under, and what the call does, as the start of a sentence. */
+interface Match {
+  rule: AnchoredRule;
+  text: string;
+}
 
-  // Where a program's name has no case, the steps spell it in small letters. Its arguments keep theirs.
-  const foldsNames = ignoresCase(place) || acts.some(({ isGuessed }) => isGuessed);
-  const isBroken = (glob: string): boolean =>
-    deniesCommand(glob, forms) || (foldsNames && deniesCommand(withSmallName(glob), forms));
+/** Enforces the denied commands and paths of the user's anchors, for every agent. */
+export function judgeRules(call: Call, anchors: readonly Anchor[], place: Place): Refusal | undefined {
+  const [match] = matchesOf(call, anchors, place, "deny");
+  return match && ruleRefusal(match.rule, match.text);
+}
 
-  for (const rule of rules) {
-    const { denyCommands = [], denyPaths = [] } = rule;
+/** One answer settles the whole call, so the question quotes every rule that asks about it. */
+export function askRules(call: Call, anchors: readonly Anchor[], place: Place): Refusal | undefined {
+  const matches = [...matchesOf(call, anchors, place, "ask")];
+  if (matches.length === 0) return undefined;
 
-    const commandGlob = command ? denyCommands.find(isBroken) : undefined;
-    if (commandGlob !== undefined) return refuse(rule, `This command matches "${commandGlob}"`);
+  const reasons = matches.map(({ rule, text }) => `${text}, which needs the user's approval: ${quoteOf(rule)}`);
+  const instead = matches.find(({ rule }) => rule.instead)?.rule.instead;
+  const next = instead ? `Use \`${instead}\` instead.` : "Go on without it, and tell the user why it is needed.";
 
-    if (paths.length === 0) continue;
-    for (const glob of denyPaths) {
-      const path = paths.find(pathMatcher(glob, place));
-      if (path !== undefined) return refuse(rule, `Writing ${excerpt(path, 200)} matches "${glob}"`);
+  return new Refusal("ANCHOR_DENIED", escapeMarkers(reasons.join(" ")), escapeMarkers(next));
+}
+
+function* matchesOf(call: Call, anchors: readonly Anchor[], place: Place, kind: "deny" | "ask"): Generator<Match> {
+  let branches: (string | undefined)[] | undefined;
+  const onItsBranch = (rule: AnchoredRule): Call => {
+    if (!rule.onBranch?.length) return call;
+
+    branches ??= branchesOf(call, place);
+    return { ...call, acts: call.acts.filter((_, at) => holdsOn(rule, branches?.[at])) };
+  };
+
+  const written = new Map<Act, string[]>();
+  const namesOf = (act: Act): string[] => {
+    const names = written.get(act) ?? writtenNames(act);
+    written.set(act, names);
+    return names;
+  };
+
+  const matchOf = (rule: AnchoredRule, part: Call): string | undefined => {
+    const commandGlob = commandMatch(rule, kind === "deny" ? rule.denyCommands : rule.askCommands, part, place);
+    if (commandGlob !== undefined) return `This command matches "${commandGlob}"`;
+
+    const globs = kind === "deny" ? rule.denyPaths : rule.askPaths;
+    if (!globs?.length) return undefined;
+
+    for (const act of part.acts) {
+      for (const name of namesOf(act)) {
+        const glob = pathMatch(rule, globs, name, place);
+        if (glob !== undefined && !exceptsAct(rule, act, place))
+          return `Writing ${excerpt(name, 200)} matches "${glob}"`;
+      }
     }
+    return undefined;
+  };
+
+  for (const rule of anchors.flatMap(rulesOf)) {
+    // The branch is looked up only for a call that the rule would otherwise stop.
+    const text = matchOf(rule, call) && matchOf(rule, onItsBranch(rule));
+    if (text) yield { rule, text };
   }
-  return undefined;
 }
 
-function withSmallName(glob: string): string {
-  return glob.replace(/\S+/, (name) => name.toLowerCase());
-}
-
-function namesOf({ name, real, contents }: Written, rules: readonly Anchor[]): string[] {
-  const inner = contents && rules.some((rule) => rule.denyPaths?.length) ? contents() : [];
-  return [name, ...(real === name ? [] : [real]), ...inner];
-}
-
-function refuse({ id, content }: Anchor, match: string): Refusal {
-  return new Refusal(
-    "ANCHOR_DENIED",
-    escapeMarkers(`${match}, which the user's rule forbids: "${content}"`),
-    `Go on without it. If it is needed, ask the user to do it, or to run /idumb:anchor remove ${id}.`,
-  );
+function writtenNames({ writes }: Act): string[] {
+  return writes.flatMap(({ name, real, contents }) => [
+    name,
+    ...(real === name ? [] : [real]),
+    ...(contents?.() ?? []),
+  ]);
 }
