@@ -4,6 +4,7 @@ export { sweeps } from "./gate/git-sweeps.js";
 export {
   judgeActiveTask,
   judgeAnchorRules,
+  judgeAskRules,
   judgeDestruction,
   judgeOwnFiles,
   judgeRoles,
@@ -22,7 +23,9 @@ export {
   type SeenCall,
 } from "./opencode1-compat.js";
 export { applyCuts, type ConversationItem, planCuts } from "./pruning/index.js";
+export { branchOf } from "./rules/branches.js";
 export { rulesInForce } from "./rules/in-force.js";
+export { commandMatch, exceptsCommand, pathMatch } from "./rules/matching.js";
 export { removedPaths } from "./safety/files/index.js";
 export { type FoundLoss, findLosses } from "./safety/find.js";
 export { exitProvesSuccess } from "./shell/exit-status.js";

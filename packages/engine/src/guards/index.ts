@@ -1,6 +1,7 @@
 import type { ToolUse } from "@idumb/core";
 import { judgeActiveTask, judgeAnchorRules, judgeOwnFiles, judgeRoles } from "@idumb/enforcement";
 import type { Verdict } from "../verdict.js";
+import { askRules } from "./ask-rules.js";
 import { delegationChain } from "./delegation-chain.js";
 import { type Guard, gateGuard, type Situation } from "./guard.js";
 import { implementing } from "./implementing.js";
@@ -18,6 +19,7 @@ export const GUARDS: readonly Guard[] = [
   gateGuard(judgeAnchorRules),
   gateGuard(judgeOwnFiles),
   gateGuard(judgeRoles),
+  askRules,
   delegationChain,
   implementing,
   leavingProject,
