@@ -2,7 +2,7 @@ import { realpathSync } from "node:fs";
 import { homedir } from "node:os";
 import { type AnchorsByScope, inForce } from "@idumb/anchors";
 import { type Anchor, excerpt, rulesOf, runGit, type Workspace } from "@idumb/core";
-import { type Actor, type Call, type Situation as GateFacts, type Place, sweeps } from "@idumb/enforcement";
+import { type Actor, branchOf, type Call, type Situation as GateFacts, type Place, sweeps } from "@idumb/enforcement";
 import { tasksInProgress } from "../actions/tasks/board.js";
 import type { Project } from "../project.js";
 
@@ -37,12 +37,16 @@ export async function gatherFacts(
 
   const sweptState = anchors.project.length > 0 && call ? stateSweptBy(call, place) : undefined;
 
+  const rules = rulesIn(anchors);
+  const namesBranch = rules.some((anchor) => anchor.rules?.some(({ onBranch }) => onBranch?.length));
+
   return {
     place,
     settings,
     chain,
     lacksTask: tasks?.length === 0,
-    rules: rulesIn(anchors),
+    rules,
+    branch: namesBranch ? branchOf(call, place) : undefined,
     hasAnchors: anchors.project.length + anchors.local.length > 0,
     uncommitted: sweptState && (await gitStateOfAnchors(project.workspace, sweptState)),
     promptsForStyles: canAskAboutStyles,
