@@ -8,7 +8,6 @@ import {
   flatten,
   isTheUsers,
   type Listed,
-  type Scope,
   type Scoped,
   textOf,
   withStaleness,
@@ -49,6 +48,7 @@ export class AnchorBook {
       project: [...stored, ...(await this.outlasting(stored).catch(() => []))],
       local: await readAll(workspace.localAnchors),
       session: await readAll(this.lineage.map((id) => workspace.session(id).record)),
+      global: await readAll([workspace.globalAnchors]),
     };
   }
 
@@ -109,11 +109,11 @@ export class AnchorBook {
     return this.exclusively(async () => {
       const pin = planPin(await this.byScope(), request, new Date());
       if (pin.change === "kept") return pin;
-      const { scope, ...anchor } = pin.anchor;
+      const { scope, isGlobal: _, ...anchor } = pin.anchor;
       const gone = pin.superseded.filter((old) => old.scope === scope);
       const isReplaced = (old: Anchor): boolean => [anchor, ...gone].some((other) => isSame(old, other));
       // The new anchor is stored first, so that a crash can leave one too many but never one too few.
-      await this.edit(scope, (anchors) => [...anchors.filter((old) => !isReplaced(old)), anchor], anchor);
+      await this.edit(pin.anchor, (anchors) => [...anchors.filter((old) => !isReplaced(old)), anchor]);
       for (const old of pin.superseded) await this.drop(old);
       return pin;
     });
@@ -133,7 +133,7 @@ export class AnchorBook {
       const anchor = await this.find(id, by, "confirmed");
       const validatedAt = new Date().toISOString();
       const confirm = (old: Anchor): Anchor => (isSame(old, anchor) ? { ...old, validatedAt } : old);
-      await this.edit(anchor.scope, (anchors) => anchors.map(confirm), anchor);
+      await this.edit(anchor, (anchors) => anchors.map(confirm));
       return { ...anchor, validatedAt };
     });
   }
@@ -152,16 +152,18 @@ export class AnchorBook {
   }
 
   private drop(old: Scoped): Promise<void> {
-    return this.edit(old.scope, (anchors) => anchors.filter((anchor) => !isSame(anchor, old)), old);
+    return this.edit(old, (anchors) => anchors.filter((anchor) => !isSame(anchor, old)));
   }
 
-  /** In the session scope, the change goes to the session that holds `subject`, or else to this one. */
-  private async edit(scope: Scope, change: (old: Anchor[]) => Anchor[], subject: Anchor): Promise<void> {
+  /** Changes the list that `subject` belongs in. Among sessions, that is the one that holds it, or else this one. */
+  private async edit(subject: Scoped, change: (old: Anchor[]) => Anchor[]): Promise<void> {
     const { workspace } = this;
     const modifiedAt = new Date().toISOString();
-    if (scope === "project") {
+    if (subject.isGlobal) {
+      await workspace.globalAnchors.update((file) => ({ ...file, anchors: change(file.anchors) }));
+    } else if (subject.scope === "project") {
       await this.editProject(change);
-    } else if (scope === "local") {
+    } else if (subject.scope === "local") {
       const store = await this.localStoreWith(subject);
       await store.update((state) => ({ ...state, anchors: change(state.anchors), modifiedAt }));
     } else {

@@ -6,7 +6,9 @@ import {
   type Priority,
   Refusal,
   type Rule,
+  type StoredRules,
   stampsAt,
+  storedFormOf,
 } from "@idumb/core";
 import {
   type AnchorsByScope,
@@ -29,6 +31,8 @@ export interface PinRequest {
   author: Anchor["author"];
   /** Default: `project` for the user, `session` for an agent. */
   scope?: Scope | undefined;
+  /** For this person, in every project. It takes the place of `scope`. */
+  isGlobal?: boolean | undefined;
   type?: AnchorType | undefined;
   /** Default: `critical` for the user, `high` for an agent, which is also the most an agent gets. */
   priority?: Priority | undefined;
@@ -36,6 +40,7 @@ export interface PinRequest {
   topic?: string | undefined;
   denyCommands?: string[] | undefined;
   denyPaths?: string[] | undefined;
+  /** Each is stored as `storedFormOf` says, so a caller need not sort out the plain ones. */
   rules?: Rule[] | undefined;
   source?: Anchor["source"];
 }
@@ -50,10 +55,21 @@ export interface Pin {
 
 /** Decides what pinning changes. A narrower anchor never deletes a wider one: it hides it while both are in view. */
 export function planPin(byScope: AnchorsByScope, request: PinRequest, now: Date): Pin {
-  const { author, scope = author === "user" ? "project" : "session" } = request;
+  const { author, isGlobal = false } = request;
+  const scope = isGlobal ? "local" : (request.scope ?? (author === "user" ? "project" : "session"));
+  if (author === "agent" && (isGlobal || request.rules?.length)) {
+    throw new Refusal(
+      "ANCHOR_DENIED",
+      "Only the user can add an enforced or a global rule.",
+      "Ask the user to add it.",
+    );
+  }
+
   const content = checkedText(request);
   const text = textOf({ content });
-  const everything = flatten(byScope);
+
+  // The user's global anchors and a project's never replace each other, since each has other readers.
+  const everything = flatten(byScope).filter((anchor) => author === "agent" || Boolean(anchor.isGlobal) === isGlobal);
   const all = everything.filter((anchor) => isRecord(anchor) === isRecord({ type: request.type ?? "rule" }));
   const isWider = (anchor: Scoped): boolean => SCOPES.indexOf(anchor.scope) < SCOPES.indexOf(scope);
   const twins = all.filter((anchor) => textOf(anchor) === text);
@@ -73,18 +89,19 @@ export function planPin(byScope: AnchorsByScope, request: PinRequest, now: Date)
   const priority = request.priority ?? "critical";
   const anchor: Scoped = {
     ...earlier,
-    id: replaced?.id ?? freeId(content, everything),
+    id: replaced?.id ?? freeId(isGlobal ? `global ${content}` : content, everything),
     type: request.type ?? earlier?.type ?? "rule",
     priority: author === "agent" && priority === "critical" ? "high" : priority,
     content,
     author,
     reason: request.reason?.trim() || earlier?.reason,
     topic,
-    ...deniedByBoth(earlier, request),
+    ...rulesAfter(earlier, request),
     ...(request.source && { source: request.source }),
     ...stampsAt(now),
     ...(earlier && { createdAt: earlier.createdAt }),
     scope,
+    ...(isGlobal && { isGlobal }),
   };
   const copies = twins.filter((twin) => twin.scope !== scope || twin.id !== anchor.id);
   const superseded = [...rivals, ...copies].filter((old) => !isWider(old));
@@ -97,6 +114,16 @@ export function notYours(anchor: Anchor, verb: string): Refusal {
     `Anchor ${anchor.id} is the user's, and cannot be ${verb} by an agent: "${anchor.content}"`,
     `Follow it, or ask the user to run /idumb:anchor remove ${anchor.id}.`,
   );
+}
+
+/** Pinning a text again adds to its rules, and lifts none. */
+function rulesAfter(
+  earlier: StoredRules | undefined,
+  { denyCommands, denyPaths, rules = [] }: PinRequest,
+): StoredRules {
+  const plain = deniedByBoth(earlier, { denyCommands, denyPaths });
+
+  return rules.map(storedFormOf).reduce(deniedByBoth, plain);
 }
 
 /** Whether a wider twin already says all that the request does. */

@@ -1,19 +1,27 @@
 import { isDeepStrictEqual } from "node:util";
-import { type Anchor, type Staleness, stalenessOf } from "@idumb/core";
+import { type Anchor, rulesOf, type Staleness, type StoredRules, stalenessOf } from "@idumb/core";
 
 /** Widest first: shared through git, this person's, one session's. */
 export const SCOPES = ["project", "local", "session"] as const;
 export type Scope = (typeof SCOPES)[number];
 
 /** The anchors that one session can see. */
-export type AnchorsByScope = Record<Scope, readonly Anchor[]>;
+export type AnchorsByScope = Record<Scope, readonly Anchor[]> & { global?: readonly Anchor[] };
 /** @deprecated Use `AnchorsByScope`. */
 export type Shelves = AnchorsByScope;
-export type Scoped = Anchor & { scope: Scope };
+/** A global anchor is this person's alone, so its `scope` is `local`. Callers rely on there being three scopes. */
+export type Scoped = Anchor & { scope: Scope; isGlobal?: boolean };
 export type Listed = Scoped & Staleness;
 
 export function flatten(byScope: AnchorsByScope): Scoped[] {
-  return SCOPES.flatMap((scope) => byScope[scope].map((anchor) => ({ ...anchor, scope })));
+  const { global = [] } = byScope;
+
+  // The file that an anchor is in decides its reach, whatever someone wrote into it.
+  const inProject = SCOPES.flatMap((scope) =>
+    byScope[scope].map(({ isGlobal: _, ...anchor }) => ({ ...anchor, scope })),
+  );
+
+  return [...global.map((anchor): Scoped => ({ ...anchor, scope: "local", isGlobal: true })), ...inProject];
 }
 
 /** `output_style` and `session_flow` are iDumb's own records, and never enter a prompt. */
@@ -30,7 +38,10 @@ export function topicOf(anchor: Pick<Anchor, "topic">): string | undefined {
   return anchor.topic?.trim().toLowerCase() || undefined;
 }
 
-/** The anchors that hold, oldest first. Of one text or one topic, the user's beats the agent's, then the newest wins. */
+/**
+ * The anchors that hold, oldest first. Of one text or one topic, the user's beats the agent's, then this project's
+ * beats a global one, then the newest wins.
+ */
 export function inForce(byScope: AnchorsByScope): Scoped[] {
   const byText = new Map<string, Scoped>();
   const topics = new Set<string | undefined>();
@@ -38,13 +49,14 @@ export function inForce(byScope: AnchorsByScope): Scoped[] {
   const ranked = flatten(byScope)
     .reverse()
     .filter((anchor) => !isRecord(anchor) && anchor.content.trim() !== "")
-    .sort((a, b) => byAuthor(a, b) || Date.parse(b.modifiedAt) - Date.parse(a.modifiedAt));
+    .sort((a, b) => byAuthor(a, b) || byReach(a, b) || Date.parse(b.modifiedAt) - Date.parse(a.modifiedAt));
   for (const anchor of ranked) {
     const topic = topicOf(anchor);
     if (topic && topics.has(topic)) continue;
     const text = textOf(anchor);
     const twin = byText.get(text);
     if (twin && twin.author !== anchor.author) continue;
+    if (twin && !twin.isGlobal && anchor.isGlobal && rulesOf(twin).length > 0) continue;
     topics.add(topic);
     // Hiding a copy of the text must not lift what that copy denies.
     byText.set(text, twin ? { ...twin, ...deniedByBoth(twin, anchor) } : anchor);
@@ -52,9 +64,11 @@ export function inForce(byScope: AnchorsByScope): Scoped[] {
   return [...byText.values()].sort(byAge);
 }
 
-type Denials = Pick<Anchor, "denyCommands" | "denyPaths" | "rules">;
+function byReach(a: Scoped, b: Scoped): number {
+  return Number(a.isGlobal ?? false) - Number(b.isGlobal ?? false);
+}
 
-export function deniedByBoth(a: Denials | undefined, b: Denials): Denials {
+export function deniedByBoth(a: StoredRules | undefined, b: StoredRules): StoredRules {
   const before = a?.rules ?? [];
   const added = (b.rules ?? []).filter((rule) => !before.some((known) => isDeepStrictEqual(known, rule)));
   const rules = [...before, ...added];

@@ -2,7 +2,8 @@ import { readdir } from "node:fs/promises";
 import { join } from "node:path";
 import { IdumbError } from "./errors.js";
 import { mainWorktreeOf } from "./main-worktree.js";
-import { type AnchorsFile, anchorSchema, anchorsFileSchema } from "./schemas/anchor.js";
+import { ANCHORS_FORMAT, openGlobalAnchors } from "./personal.js";
+import type { AnchorsFile } from "./schemas/anchor.js";
 import { type DelegationsFile, delegationsFileSchema } from "./schemas/delegation.js";
 import { fromEarlierState } from "./schemas/earlier-state.js";
 import { type JournalEntry, journalEntrySchema } from "./schemas/journal.js";
@@ -38,6 +39,8 @@ export class Workspace {
   readonly log: FileLog;
   readonly secrets: ProjectSecrets;
   readonly anchors: Store<AnchorsFile>;
+  /** This person's anchors for every project. */
+  readonly globalAnchors: Store<AnchorsFile>;
   readonly state: Store<State>;
   readonly onProblem: (message: string) => void;
   private readonly settingsFile: SettingsFile;
@@ -53,13 +56,8 @@ export class Workspace {
     this.log = new FileLog(this.storage);
     this.secrets = new ProjectSecrets(root, () => this.settings.secrets, onProblem);
     this.settingsFile = new SettingsFile(join(root, SETTINGS), (problem) => onProblem(`${SETTINGS}: ${problem}`));
-    this.anchors = this.storage.store(".idumb/brain/anchors.json", {
-      version: 1,
-      schema: anchorsFileSchema,
-      empty: () => ({ anchors: [] }),
-      migrate: (unversioned) => unversioned,
-      handEdited: { key: "anchors", record: anchorSchema },
-    });
+    this.anchors = this.storage.store(".idumb/brain/anchors.json", ANCHORS_FORMAT);
+    this.globalAnchors = openGlobalAnchors(onProblem);
     this.state = stateIn(this.storage);
   }
 

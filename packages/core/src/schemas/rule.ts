@@ -3,24 +3,31 @@ import * as z from "zod";
 /** A list, of which people may write a single item bare. */
 export const textList = z.preprocess((value) => (typeof value === "string" ? [value] : value), z.array(z.string()));
 
+/** A blank pattern would match everything or nothing, and neither is what its author meant. */
+const pattern = z.string().regex(/\S/, "it is blank");
+const patterns = textList.pipe(z.array(pattern));
+
+/** An empty list of places could be read as "anywhere", which would widen the rule. */
+const places = textList.pipe(z.array(pattern).min(1, "it is empty"));
+
 const fields = {
-  denyCommands: textList.optional(),
-  askCommands: textList.optional(),
-  denyPaths: textList.optional(),
-  askPaths: textList.optional(),
-  denyReads: textList.optional(),
+  denyCommands: patterns.optional(),
+  askCommands: patterns.optional(),
+  denyPaths: patterns.optional(),
+  askPaths: patterns.optional(),
+  denyReads: patterns.optional(),
   /** Regular expressions that no added line may match, in the files of `in`, or in any. */
-  denyContent: textList.optional(),
-  in: textList.optional(),
+  denyContent: patterns.optional(),
+  in: places.optional(),
   /** Each command of `require` must have passed, since the last change to a file, before one of `before` runs. */
-  require: textList.optional(),
-  before: textList.optional(),
+  require: patterns.optional(),
+  before: patterns.optional(),
   /** A regular expression that a commit's subject must match. */
-  commitMessage: z.string().optional(),
+  commitMessage: pattern.optional(),
 
   /** Paths and commands that the rule leaves alone. Such a command may also write the rule's paths. */
-  except: textList.optional(),
-  onBranch: textList.optional(),
+  except: patterns.optional(),
+  onBranch: places.optional(),
   /** The rule holds only for commands that run in this folder, which is relative to the root. */
   under: z.string().optional(),
 

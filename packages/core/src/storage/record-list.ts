@@ -18,6 +18,8 @@ interface Entry {
   /** Undefined if nothing can be made of it. */
   record: Identified | undefined;
   problems: string[];
+  /** The items that were left out of the record's lists, by key. */
+  badItems?: Record<string, unknown[]>;
 }
 
 /** Reads as far as the syntax allows. A bad value costs only itself, unless its record cannot do without it. */
@@ -78,24 +80,67 @@ function entryOf(list: RecordList, text: string, node: Node): Entry {
   const whole = list.record.safeParse(written);
   if (whole.success) return { node, record: whole.data, problems: [] };
 
-  const faults = new Map(whole.error.issues.map(({ path, message }) => [String(path[0]), message]));
-  const rest = isJsonObject(written) && Object.entries(written).filter(([key]) => !faults.has(key));
-  const record = rest ? list.record.safeParse(Object.fromEntries(rest)).data : undefined;
+  const { issues } = whole.error;
+  const { rest, badItems } = withoutFaults(isJsonObject(written) ? written : {}, issues);
+  const record = list.record.safeParse(rest).data;
 
-  const outcome = record ? "The rest of that entry is used." : "That entry is passed over.";
-  const problems = [...faults].flatMap(([key, message]) => {
-    const value = findNodeAtLocation(node, [key]);
-    return value
-      ? `line ${lineAt(text, value.offset)}: ${key} cannot be ${excerpt(source(value), 60)} (${message}). ${outcome}`
-      : [];
+  const problems = issues.flatMap(({ path, message }) => {
+    const place = writtenPartOf(node, path);
+    const value = place.length > 0 ? findNodeAtLocation(node, place) : undefined;
+    if (!value) return [];
+
+    const key = String(place[0]);
+    const name = place.findLast((step) => typeof step === "string");
+    const outcome = outcomeOf(record, Object.hasOwn(badItems, key) ? key : undefined);
+
+    return `line ${lineAt(text, value.offset)}: ${name} cannot be ${excerpt(source(value), 60)} (${message}). ${outcome}`;
   });
-  if (problems.length > 0) return { node, record, problems };
+  if (problems.length > 0) return { node, record, problems: [...new Set(problems)], badItems };
 
-  const problem = `line ${lineAt(text, node.offset)}: ${excerpt(source(node), 60)} is incomplete. ${outcome}`;
+  const problem = `line ${lineAt(text, node.offset)}: ${excerpt(source(node), 60)} is incomplete. ${outcomeOf(record)}`;
   return { node, record, problems: [problem] };
 }
 
-function withChanges(text: string, path: (string | number)[], { node, record }: Entry, next: Identified): string {
+function outcomeOf(record: Identified | undefined, listWithBadItem?: string): string {
+  if (!record) return "That entry is passed over.";
+  if (!listWithBadItem) return "The rest of that entry is used.";
+
+  return `That item of ${listWithBadItem} is passed over, and the rest of the entry is used.`;
+}
+
+/** A fault in a list costs the whole item that it is in, since what is left of an item might mean something else. */
+function withoutFaults(
+  written: JsonObject,
+  issues: readonly { path: PropertyKey[] }[],
+): { rest: JsonObject; badItems: Record<string, unknown[]> } {
+  const rest = { ...written };
+  const badItems: Record<string, unknown[]> = {};
+
+  for (const key of new Set(issues.map(({ path }) => String(path[0])))) {
+    const value = written[key];
+    const indexes = new Set(issues.filter(({ path }) => path[0] === key).map(({ path }) => path[1]));
+
+    if (Array.isArray(value) && !indexes.has(undefined)) {
+      rest[key] = value.filter((_, index) => !indexes.has(index));
+      badItems[key] = value.filter((_, index) => indexes.has(index));
+    } else {
+      delete rest[key];
+    }
+  }
+
+  return { rest, badItems };
+}
+
+/** As much of a fault's path as the text has. A schema may have made a list of a value that was written bare. */
+function writtenPartOf(node: Node, path: readonly PropertyKey[]): (string | number)[] {
+  const steps = path.filter((step) => typeof step !== "symbol");
+  while (steps.length > 0 && !findNodeAtLocation(node, steps)) steps.pop();
+
+  return steps;
+}
+
+function withChanges(text: string, path: (string | number)[], entry: Entry, next: Identified): string {
+  const { node, record, badItems = {} } = entry;
   const options = { formattingOptions: { insertSpaces: true, tabSize: 2 } };
   const set = (current: string, at: (string | number)[], value: unknown): string =>
     applyEdits(current, modify(current, at, value, options));
@@ -104,7 +149,10 @@ function withChanges(text: string, path: (string | number)[], { node, record }: 
 
   const old: JsonObject = record ?? {};
   const keys = Object.keys({ ...old, ...next }).filter((key) => !isDeepStrictEqual(old[key], next[key]));
-  return keys.reduce((current, key) => set(current, [...path, key], next[key]), text);
+  const toWrite = (key: string): unknown =>
+    Object.hasOwn(badItems, key) ? [next[key] ?? [], badItems[key]].flat() : next[key];
+
+  return keys.reduce((current, key) => set(current, [...path, key], toWrite(key)), text);
 }
 
 /** Takes out an element and one comma. The library's own removal would take the comments around it too. */
