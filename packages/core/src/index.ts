@@ -18,11 +18,12 @@ export { splitFrontMatter } from "./front-matter.js";
 export { runGit } from "./git.js";
 export { isJsonObject, type JsonObject } from "./json.js";
 export { escapeMarkers, frame, marker, stripMarkers } from "./markers.js";
+export { personalFolder } from "./personal.js";
 export { type RunOptions, type RunResult, runProgram, runShell } from "./process/run.js";
 export { isRunning, statusOf as processStatusOf } from "./process/status.js";
 export { CODES, type Code, Refusal } from "./refusal.js";
 export { findRoot } from "./root.js";
-export { type AnchoredRule, rulesOf } from "./rules.js";
+export { type AnchoredRule, rulesOf, type StoredRules, storedFormOf } from "./rules.js";
 export {
   ANCHOR_TYPES,
   type Anchor,
@@ -43,7 +44,7 @@ export {
   stampsAt,
   touchedAt,
 } from "./schemas/record.js";
-export type { Rule } from "./schemas/rule.js";
+export { type Rule, unknownKeysOf } from "./schemas/rule.js";
 export type { Addition, Checkpoint, Cut, FrozenBlock, SentAnchor, SessionRecord } from "./schemas/session.js";
 export { type Signal, signalSchema } from "./schemas/signal.js";
 export { type State, stateSchema } from "./schemas/state.js";
