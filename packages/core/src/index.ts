@@ -19,6 +19,7 @@ export { runGit } from "./git.js";
 export { isJsonObject, type JsonObject } from "./json.js";
 export { escapeMarkers, frame, marker, stripMarkers } from "./markers.js";
 export { personalFolder } from "./personal.js";
+export { matchesPattern, patternProblem, searchLines } from "./patterns.js";
 export { type RunOptions, type RunResult, runProgram, runShell } from "./process/run.js";
 export { isRunning, statusOf as processStatusOf } from "./process/status.js";
 export { CODES, type Code, Refusal } from "./refusal.js";
