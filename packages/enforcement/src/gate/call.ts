@@ -26,6 +26,8 @@ export interface Place {
   home: string;
   /** The disk takes `A` and `a` for one name. On Windows it always does. */
   ignoresCase?: boolean | undefined;
+  /** The user's own iDumb folder, with their global anchors, under each name that leads to it or to them. */
+  personalPaths?: readonly string[] | undefined;
 }
 
 /** A path that a call writes. Names use `/`, and are relative to the root when they lie inside it. */

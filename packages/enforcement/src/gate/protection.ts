@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { excerpt, Refusal } from "@idumb/core";
 import { pathsFor } from "../shell/index.js";
 import { type Act, type Call, nameOf, type Place, type Written } from "./call.js";
@@ -6,8 +7,8 @@ import { canUse, isRestricted, type Means, REPORT } from "./next-steps.js";
 import { cliAlternative, isCliRead } from "./own-cli.js";
 
 const STYLE_FILE = /^\.idumb\/brain\/styles\/[^/]+\.md$/;
-const FOLDER_IN_CODE = /(^|[^\w.-])\.idumb(?![\w.-])/i;
-const FOLDER_IN_PATH = /(^|[\\/])\.idumb([\\/]|$)/i;
+const FOLDER_IN_CODE = /((^|[^\w.-])\.idumb|(\.config|XDG_CONFIG_HOME)\W{1,8}idumb)(?![\w.-])/i;
+const FOLDER_IN_PATH = /((^|[\\/])\.|(\.config|XDG_CONFIG_HOME)\}?[\\/])idumb([\\/]|$)/i;
 const HOST_PROGRAM = /^(opencode(-ai|2)?|cli)(@.*)?$/;
 const SLASH_COMMAND = /^(--command=|\/)?idumb:/;
 const PIN_OR_ASK =
@@ -56,7 +57,7 @@ export function judgeProtection(act: Act, situation: Protection & Means): Refusa
     return refuse(`Writing ${excerpt(hit.real, 200)} would change iDumb's own files`, next);
   }
   if (act.kind === "inline" && act.words.some((word) => FOLDER_IN_CODE.test(word))) {
-    return refuse("This inline code names .idumb, and could change iDumb's own files", instead);
+    return refuse("This inline code names iDumb's folder, and could change iDumb's own files", instead);
   }
   const isPath = (word: string): boolean => FOLDER_IN_PATH.test(word) && !/\s|^-/.test(word);
   if (
@@ -66,7 +67,7 @@ export function judgeProtection(act: Act, situation: Protection & Means): Refusa
     args.some(isPath) &&
     act.hasHiddenTargets
   ) {
-    return refuse(`${program} is given a path in .idumb, and could change iDumb's own files`, instead);
+    return refuse(`${program} is given a path in iDumb's folder, and could change iDumb's own files`, instead);
   }
   // Local anchors are ignored by git, so only `-x` and `--all` reach them.
   const reachesLocal =
@@ -82,7 +83,8 @@ export function judgeProtection(act: Act, situation: Protection & Means): Refusa
 }
 
 function isProtected({ name, real, contents }: Written, place: Place): boolean {
-  const folders = [".idumb", nameOf(`${place.home}/.idumb`, place).toLowerCase()];
+  const { home, personalPaths = [] } = place;
+  const folders = [".idumb", ...[`${home}/.idumb`, ...personalPaths].map((path) => nameOf(path, place).toLowerCase())];
   const isInside = (path: string): boolean =>
     folders.some((folder) => `${path.toLowerCase()}/`.startsWith(`${folder}/`));
 
@@ -91,7 +93,10 @@ function isProtected({ name, real, contents }: Written, place: Place): boolean {
   const isAboveRoot = wayToRoot !== undefined && !isAbsolute(wayToRoot) && wayToRoot.split(sep)[0] !== "..";
 
   const holdsRoot = real === "." || isAboveRoot;
-  return isInside(name) || isInside(real) || (contents !== undefined && holdsRoot);
+  const holdsPersonal = (): boolean =>
+    personalPaths.some((path) => nameOf(path, place).startsWith(`${real}/`) && existsSync(path));
+
+  return isInside(name) || isInside(real) || (contents !== undefined && (holdsRoot || holdsPersonal()));
 }
 
 function refuse(what: string, next: string): Refusal {
