@@ -1,5 +1,6 @@
 export { type HeardInstructions, hearMessage, newHeardInstructions } from "./contradiction/index.js";
 export { type Call, type Place, readToolUse } from "./gate/call.js";
+export { realPathOf } from "./gate/disk.js";
 export { sweeps } from "./gate/git-sweeps.js";
 export {
   judgeActiveTask,
@@ -24,6 +25,9 @@ export {
 } from "./opencode1-compat.js";
 export { applyCuts, type ConversationItem, planCuts } from "./pruning/index.js";
 export { branchOf } from "./rules/branches.js";
+export { deadPatternsOf } from "./rules/dead-patterns.js";
+export { checkExamples } from "./rules/examples.js";
+export { faultsOf } from "./rules/faults.js";
 export { rulesInForce } from "./rules/in-force.js";
 export { commandMatch, exceptsCommand, pathMatch } from "./rules/matching.js";
 export { removedPaths } from "./safety/files/index.js";
