@@ -96,6 +96,13 @@ function readInput(command: Command, words: Word[], line: string, subcommands: s
     }
 
     const word = words[index] as Word;
+    const latest = given.at(-1)?.option;
+    if (latest?.variadic) {
+      given.push({ option: latest, value: word.value, wordCount: 1 });
+      index++;
+      continue;
+    }
+
     const argument = pending.shift();
     if (!argument || argument.fits?.test(word.value) === false) return undefined;
 

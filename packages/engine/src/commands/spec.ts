@@ -19,6 +19,8 @@ export interface Option {
   value?: string;
   choices?: readonly string[];
   repeats?: boolean;
+  /** Takes all the words up to the next option, each as a value of its own. */
+  variadic?: boolean;
   /** The CLI does not have it. */
   only?: "slash";
 }
