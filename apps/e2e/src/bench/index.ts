@@ -12,16 +12,18 @@ import { timeLargeRepository } from "./large-repository.js";
 import { type Measures, type Pair, playRound, warmUp } from "./round.js";
 import { type Column, figure, report } from "./table.js";
 
-const USAGE = `Usage: pnpm bench [--rounds <n>] [--opencode <1|2>]
+const USAGE = `Usage: pnpm bench [--rounds <n>] [--opencode <1|2>] [--rules <n>]
   --rounds    Rounds on each host, default 4. An even number lets each side go first equally often.
               With 0, only the large repository is measured.
-  --opencode  Measures only this version. By default, both.`;
+  --opencode  Measures only this version. By default, both.
+  --rules     Gives the project of each round this many rules of mixed kinds. By default, none.`;
 
-function readOptions(): { rounds: number; versions: HostVersion[] } {
-  const options = { rounds: { type: "string" }, opencode: { type: "string" } } as const;
+function readOptions(): { rounds: number; rules: number; versions: HostVersion[] } {
+  const options = { rounds: { type: "string" }, opencode: { type: "string" }, rules: { type: "string" } } as const;
 
-  return readArguments(USAGE, { options }, ({ rounds = "4", opencode }) => ({
+  return readArguments(USAGE, { options }, ({ rounds = "4", opencode, rules = "0" }) => ({
     rounds: wholeNumber("--rounds", rounds, 0, 999),
+    rules: wholeNumber("--rules", rules, 0, 999),
     versions: opencode === undefined ? [1, 2] : [hostVersion(opencode)],
   }));
 }
@@ -32,7 +34,7 @@ function describeMachine(): string {
   return `${hardware}\n${type()} ${release()} ${arch()}, Node ${process.version}`;
 }
 
-async function measure(version: HostVersion, count: number): Promise<Column> {
+async function measure(version: HostVersion, count: number, rules: number): Promise<Column> {
   const [bare, idumb] = await Promise.all([startHost({ version }), startHost({ version })]);
 
   try {
@@ -45,7 +47,7 @@ async function measure(version: HostVersion, count: number): Promise<Column> {
     const rounds: Pair<Measures>[] = [];
     for (let round = 1; round <= count; round++) {
       console.error(`${title}: round ${round} of ${count}`);
-      rounds.push(await playRound({ bare, idumb }, round % 2 === 0));
+      rounds.push(await playRound({ bare, idumb }, round % 2 === 0, rules));
     }
 
     console.error(`${title}: large repository`);
@@ -55,13 +57,13 @@ async function measure(version: HostVersion, count: number): Promise<Column> {
   }
 }
 
-const { rounds, versions } = readOptions();
+const { rounds, rules, versions } = readOptions();
 exitOnSignals();
 console.log(describeMachine());
 
 const columns: Column[] = [];
 try {
-  for (const version of versions) columns.push(await measure(version, rounds));
+  for (const version of versions) columns.push(await measure(version, rounds, rules));
 } finally {
   if (columns.length > 0) console.log(`\n${report(columns)}`);
 }

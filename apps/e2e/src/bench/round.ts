@@ -1,9 +1,10 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { type Host, prefixBreaks, type Session, type Turn } from "../harness/index.js";
 import { isWorking, residentMbOf } from "./process-status.js";
+import { ruleFiles } from "./rules.js";
 import { Scheduler } from "./scheduler.js";
 import { Trial } from "./trial.js";
-import { CALLS } from "./workload.js";
+import { CALLS, projectFiles } from "./workload.js";
 
 /** Shorter slices follow the machine's speed more closely, and lose more to cold caches. */
 const SLICE_MS = 50;
@@ -41,9 +42,9 @@ export async function warmUp(host: Host, hasIdumb: boolean): Promise<void> {
  * Runs the workload bare and with iDumb, in two processes that take turns on the machine. A shared machine's speed
  * wanders by a tenth from one second to the next, and short turns give both the same speed.
  */
-export async function playRound(hosts: Pair<Host>, isIdumbFirst: boolean): Promise<Pair<Measures>> {
-  const first = await startPaused(hosts, isIdumbFirst);
-  const second = await startPaused(hosts, !isIdumbFirst);
+export async function playRound(hosts: Pair<Host>, isIdumbFirst: boolean, rules = 0): Promise<Pair<Measures>> {
+  const first = await startPaused(hosts, isIdumbFirst, rules);
+  const second = await startPaused(hosts, !isIdumbFirst, rules);
   // Booting is the same work in both.
   const bootMs = (first.bootMs + second.bootMs) / 2;
 
@@ -61,8 +62,9 @@ export async function playRound(hosts: Pair<Host>, isIdumbFirst: boolean): Promi
   return isIdumbFirst ? { idumb: ofFirst, bare: ofSecond } : { bare: ofFirst, idumb: ofSecond };
 }
 
-async function startPaused(hosts: Pair<Host>, hasIdumb: boolean): Promise<Trial> {
-  const trial = await Trial.start(hasIdumb ? hosts.idumb : hosts.bare, hasIdumb);
+async function startPaused(hosts: Pair<Host>, hasIdumb: boolean, rules: number): Promise<Trial> {
+  const files = { ...projectFiles(), ...ruleFiles(rules) };
+  const trial = await Trial.start(hasIdumb ? hosts.idumb : hosts.bare, hasIdumb, { files });
   trial.child.kill("SIGSTOP");
   return trial;
 }

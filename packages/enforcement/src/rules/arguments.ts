@@ -21,6 +21,19 @@ const MAX_BUNDLE = 32;
 
 const BRANCH_SHORTHANDS: Record<string, string[]> = { "-D": ["-d", "-f"], "-M": ["-m", "-f"] };
 
+const SUBCOMMAND_ALIASES = new Map([
+  ["npm i", "install"],
+  ["npm add", "install"],
+  ["npm t", "test"],
+  ["npm rm", "uninstall"],
+  ["npm remove", "uninstall"],
+  ["npm run-script", "run"],
+  ["pnpm i", "install"],
+  ["pnpm t", "test"],
+  ["pnpm rm", "remove"],
+  ["bun i", "install"],
+]);
+
 /** The syntax of a command, which may depend on its subcommand. */
 export function syntaxOfCommand(program: string, args: readonly string[]): Syntax {
   const [subcommand] = readArguments(args, syntaxOf(program)).operands;
@@ -82,7 +95,8 @@ export function readArguments(args: readonly string[], syntax: Syntax): Argument
       const name = arg.startsWith("+") ? "--force" : "--delete";
       add(name, find(name), undefined);
     }
-    operands.push(isRefspec ? arg.slice(1) : arg);
+    const alias = operands.length === 0 ? SUBCOMMAND_ALIASES.get(`${syntax.program} ${arg}`) : undefined;
+    operands.push(alias ?? (isRefspec ? arg.slice(1) : arg));
   };
 
   let hasEnded = false;

@@ -2,6 +2,7 @@ import type { Rule } from "@idumb/core";
 import { type Act, type Call, ignoresCase, nameOf, type Place, readShell } from "../gate/call.js";
 import { deniesCommand, pathMatcher } from "../gate/deny-patterns.js";
 import { matchesArguments, matchesText } from "./command-glob.js";
+import { withTemplateSteps } from "./templates.js";
 
 /** The conditions of a rule that matching honours. Its branch is the caller's concern. */
 type Conditions = Pick<Rule, "except" | "under" | "instead">;
@@ -11,19 +12,21 @@ const COMPOUND = /[|>&;]/;
 
 /** The first of `globs` that the call runs, in a step that the rule does not leave alone. */
 export function commandMatch(rule: Conditions, globs: Globs, call: Call, place: Place): string | undefined {
-  if (!call.command) return undefined;
+  if (!call.command || !globs?.length) return undefined;
 
-  return globs?.find((glob) => {
+  const acts = call.acts.flatMap((act) => withTemplateSteps(act, place));
+
+  return globs.find((glob) => {
     if (COMPOUND.test(glob)) return matchesLine(rule, glob, call, place);
 
     const isMatch = (act: Act): boolean =>
       matchesAct(glob, act, place) || unreadPieces(act, call).some((piece) => matchesPiece(rule, glob, piece, place));
 
-    return call.acts.some(
+    return acts.some(
       (act) =>
         isMatch(act) &&
         runsUnder(rule, act, place) &&
-        !exceptsAct(rule, act, place) &&
+        !rule.except?.some((exception) => excuses(exception, act, place)) &&
         !isReplacement(rule, glob, act, place),
     );
   });
@@ -51,16 +54,21 @@ export function exceptsCommand(rule: Conditions, call: Call, place: Place): bool
   return call.acts.some((act) => exceptsAct(rule, act, place));
 }
 
+/** For a rule about files, whose exceptions may be paths: `*.md` must not excuse all of `rm a.md b.ts`. */
 export function exceptsAct({ except = [] }: Conditions, act: Act, place: Place): boolean {
-  if (except.length === 0 || act.words.length === 0) return false;
+  const isPath = (glob: string): boolean => /^\*\S*$/.test(glob) && (act.writes.length > 0 || /[./]/.test(glob));
+
+  return except.some((glob) => !isPath(glob) && excuses(glob, act, place));
+}
+
+function excuses(glob: string, act: Act, place: Place): boolean {
+  if (act.words.length === 0) return false;
 
   // The text of `sh -c "a; b"` is a spelling of both, and an exception for one must not excuse the other.
   const own = act.words.join(" ");
   const spellings = act.spellings.filter((spelling) => spelling === own || !/[;&|\n]/.test(spelling));
 
-  // A glob that starts with `*` and has no space, such as `*.md`, is meant for paths.
-  const globs = except.filter((glob) => !/^\*\S*[./]\S*$/.test(glob) || act.writes.length === 0);
-  return globs.some((glob) => matchesAct(glob, { ...act, spellings }, place));
+  return matchesAct(glob, spellings.length === act.spellings.length ? act : { ...act, spellings }, place);
 }
 
 function matchesAct(glob: string, act: Act, place: Place): boolean {
@@ -95,7 +103,7 @@ function matchesLine(rule: Conditions, glob: string, call: Call, place: Place): 
 
 /** A refusal must not name a command that it would refuse too, as `pytest*` would `uv run pytest`. */
 function isReplacement({ instead }: Conditions, glob: string, act: Act, place: Place): boolean {
-  if (!instead || !exceptsAct({ except: [instead] }, act, place)) return false;
+  if (!instead || !excuses(instead, act, place)) return false;
 
   return readShell("", instead, place).acts.some((step) => matchesAct(glob, step, place));
 }
