@@ -1,5 +1,11 @@
 import type { Code, FrozenBlock, ToolUse } from "@idumb/core";
-import { type CallHistory, type HeardInstructions, newCallHistory, type WatchedCall } from "@idumb/enforcement";
+import {
+  type CallHistory,
+  type HeardInstructions,
+  newCallHistory,
+  type Sweep,
+  type WatchedCall,
+} from "@idumb/enforcement";
 import type { Style } from "@idumb/styles";
 import type { TodoSnapshot } from "./actions/tasks/edited-statuses.js";
 import type { NamedFiles } from "./calls/named-files.js";
@@ -36,6 +42,8 @@ export interface OpenCall {
   check: CheckRun | undefined;
   /** What the user is being asked about it, until they answer. */
   question?: { code: Code; reason: string } | undefined;
+  /** Set when its result may hold lines of files that a rule keeps private. */
+  sweep?: Sweep | undefined;
   /** The files that it changes are being found out. */
   isTracked: boolean;
   /** Set when its changes go into the session's record: the files that it names and that the tracker does not follow. */
