@@ -1,5 +1,5 @@
 import type { Keep, ToolUse, Workspace } from "@idumb/core";
-import { type Call, noteCall, readToolUse } from "@idumb/enforcement";
+import { type Call, noteCall, readToolUse, type Sweep, sweepOf } from "@idumb/enforcement";
 import { actorOf, chainOf } from "../actors.js";
 import { gatherFacts, placeOf } from "../guards/facts.js";
 import { failClosed } from "../guards/fail-closed.js";
@@ -17,6 +17,8 @@ export interface Judgement {
   verdicts: Verdict[];
   /** What the call would run and write. */
   call?: Call | undefined;
+  /** Set when its result may hold lines of private files. */
+  sweep?: Sweep | undefined;
   watched?: OpenCall["watched"];
   /** The agent has made this very call before. */
   isRepeat?: boolean;
@@ -58,7 +60,7 @@ export async function judgeToolCall(
     const callers = [...above.toReversed(), { session, agent }];
     const situation: Situation = { settings, callers, job, isFork, call, facts: undefined, secrets: workspace.secrets };
 
-    if (call || use.kind === "move") {
+    if (call || use.kind === "move" || use.kind === "read" || use.kind === "search") {
       const anchors = await anchorsOf(runtime, await lineageOf(runtime, session));
       const profile = agents.profileOf(agent);
       const hasTool = (name: string): boolean =>
@@ -75,7 +77,9 @@ export async function judgeToolCall(
     const { key, isRepeat } = noteCall(history, watched);
     const verdicts = await judge(use, { ...situation, repetition: { history, watched } }, onFault);
 
-    return { verdicts, call, watched: { ...watched, key }, isRepeat };
+    const sweep = situation.facts && sweepOf(use, call, situation.facts);
+
+    return { verdicts, call, sweep, watched: { ...watched, key }, isRepeat };
   } catch (error) {
     return { verdicts: [onFault(error)] };
   }

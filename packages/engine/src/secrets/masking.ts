@@ -1,4 +1,5 @@
 import { applyMasks, digest, type SecretSpan, SessionCache } from "@idumb/core";
+import { withoutPrivateLines } from "../calls/private-results.js";
 import { inheritIfFork } from "../forks.js";
 import { inTurn } from "../memory.js";
 import { journal, type Runtime, stateOf } from "../runtime.js";
@@ -44,10 +45,25 @@ export class Masking {
 
   constructor(private readonly runtime: Runtime) {}
 
-  /** Call it before `afterTool`. The note is for the end of the result. */
+  /** Call it before `afterTool`. It also drops the lines of private files. The note is for the end of the result. */
   async maskResult<T>({ session, id }: CallRef, data: T): Promise<{ data: T; note?: string }> {
+    const { runtime } = this;
+    const call = stateOf(runtime, session).openCalls.find((open) => open.id === id);
+
+    const filtered =
+      call && (await runtime.faults.attempt("private files", () => withoutPrivateLines(runtime, session, call, data)));
+    if (!filtered) return this.maskSecrets(session, call, data);
+
+    const masked = await this.maskSecrets(session, call, filtered.data);
+    return { data: masked.data, note: masked.note ? `${filtered.note}\n${masked.note}` : filtered.note };
+  }
+
+  private async maskSecrets<T>(
+    session: string,
+    call: OpenCall | undefined,
+    data: T,
+  ): Promise<{ data: T; note?: string }> {
     const { workspace, faults, directory } = this.runtime;
-    const call = stateOf(this.runtime, session).openCalls.find((open) => open.id === id);
     const cwd = call?.use.kind === "shell" ? call.use.cwd : directory;
 
     const masked = await faults.attempt("secrets", () => {
