@@ -79,7 +79,7 @@ async function refuse(runtime: Runtime, call: ToolCall, { watched }: Judgement, 
 async function open(
   runtime: Runtime,
   toolCall: ToolCall,
-  { call, watched, isRepeat = false }: Judgement,
+  { call, watched, sweep, isRepeat = false }: Judgement,
   verdict: Verdict,
 ): Promise<void> {
   const { session, id, agent, use } = toolCall;
@@ -90,6 +90,7 @@ async function open(
     use,
     startedAt: Date.now(),
     watched,
+    sweep,
     check: checkIn(call, runtime.workspace.settings),
     question: verdict.kind === "ask" ? { code: verdict.refusal.code, reason: verdict.refusal.reason } : undefined,
     isTracked: false,

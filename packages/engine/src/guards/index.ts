@@ -6,6 +6,7 @@ import { delegationChain } from "./delegation-chain.js";
 import { type Guard, gateGuard, type Situation } from "./guard.js";
 import { implementing } from "./implementing.js";
 import { leavingProject } from "./leaving-project.js";
+import { privateReads } from "./private-reads.js";
 import { repetition } from "./repetition.js";
 import { safetyNet } from "./safety-net.js";
 import { secretCommits } from "./secret-commits.js";
@@ -23,6 +24,7 @@ export const GUARDS: readonly Guard[] = [
   delegationChain,
   implementing,
   leavingProject,
+  privateReads,
   repetition,
   safetyNet,
   secretCommits,
