@@ -9,6 +9,8 @@ export interface Block {
   text: string;
   /** What it stands under, outermost first: headings, then sentences that introduce it and parent bullets. */
   leads: readonly Lead[];
+  /** A heading can be a rule in itself, but is no advice. */
+  isHeading?: boolean;
   /** A row's cells, each with the title of its column. */
   cells?: readonly { title: string; text: string }[];
   /** A code block's language. */
@@ -97,7 +99,7 @@ class BlockReader {
       const above = [...parents, ...introduction];
       const leads = [...this.headings, ...above];
 
-      if (token.type === "heading") this.enter(token);
+      if (token.type === "heading") this.enter(token, line);
       else if (token.type === "list") this.readList(token, line, above);
       else if (token.type === "blockquote") this.read(token.tokens, line, parents, true);
       else if (token.type === "table") this.readTable(token, line, leads);
@@ -107,6 +109,7 @@ class BlockReader {
         const last = this.readParagraph(token.raw, line, [...this.headings, ...parents]);
         introduction = [{ text: last, isHeading: false }];
       } else if (token.type !== "space" && !(token.type === "list" && token === tokens.at(-1))) {
+        // A list that ends a piece goes on in the next, so it keeps its introduction.
         introduction = [];
       }
 
@@ -116,7 +119,10 @@ class BlockReader {
     if (!isNested) this.introduction = introduction;
   }
 
-  private enter({ text, depth }: Tokens.Heading): void {
+  private enter({ text, depth }: Tokens.Heading, line: number): void {
+    const isSentence = text.includes("`") || text.split(" ").length > 3;
+    if (isSentence) this.blocks.push({ kind: "prose", line, text, leads: [], isHeading: true });
+
     this.headings = [...this.headings.filter((heading) => heading.depth < depth), { text, depth, isHeading: true }];
   }
 

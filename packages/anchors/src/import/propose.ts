@@ -1,5 +1,13 @@
 import type { Rule } from "@idumb/core";
-import { blocksOf } from "./blocks.js";
+import { type Block, blocksOf } from "./blocks.js";
+import { commitRulesOf, commitTypesIn, conventionalRule, isCommitTemplate } from "./commit-messages.js";
+import { type Context, Contexts } from "./context.js";
+import { readCode, readRow } from "./examples.js";
+import { inFolder } from "./folders.js";
+import { merged } from "./merge.js";
+import { Permits } from "./permits.js";
+import { type Reading, readProse } from "./prose.js";
+import { wordingOf } from "./sentences.js";
 
 export interface Advice {
   /** Where the paragraph, bullet or row starts, counted from 1. */
@@ -22,14 +30,51 @@ export interface ProposedRules {
 }
 
 /** Reads an AGENTS.md or CLAUDE.md. `folder` is where it lies, relative to the root and with forward slashes. */
-export function proposeRules(markdown: string, _options: { folder?: string } = {}): ProposedRules {
-  const result: ProposedRules = { proposals: [], advice: [] };
+export function proposeRules(markdown: string, { folder = "" }: { folder?: string } = {}): ProposedRules {
+  const blocks = blocksOf(markdown);
+  const contexts = new Contexts();
+  const commitTypes = commitTypesIn(blocks.map((block) => block.text));
 
-  for (const { kind, line, text } of blocksOf(markdown)) {
-    const command = /^Never run `([^`]+)`\.?$/i.exec(text)?.[1];
-    if (command) result.proposals.push({ line, text, rule: { denyCommands: [command] } });
-    else if (kind !== "code") result.advice.push({ line, text });
+  const lines = blocks.map((block) => {
+    const context = contexts.of(block.leads);
+    return { block, context, reading: read(block, context, commitTypes) };
+  });
+  const permits = new Permits(lines.map(({ reading }) => reading));
+
+  const result: ProposedRules = { proposals: [], advice: [] };
+  for (const { block, context, reading } of lines) {
+    const { line, text } = block;
+    const rules = merged(reading.rules.flatMap((rule) => permits.narrow(rule, reading)));
+    const lead = reading.usedLead && context.lead ? { lead: context.lead } : {};
+
+    for (const rule of rules) result.proposals.push({ line, text, ...lead, rule: inFolder(rule, folder) });
+    if (rules.length === 0 && block.kind !== "code" && !block.isHeading) result.advice.push({ line, text });
   }
 
   return result;
+}
+
+function read(block: Block, context: Context, commitTypes: readonly string[]): Reading {
+  if (block.kind === "row") return readRow(block, context);
+
+  const topic = block.leads
+    .slice(-2)
+    .map((lead) => lead.text.slice(-200).toLowerCase())
+    .join(" ");
+  const mayRule = !context.isConditional && !context.isNegative;
+
+  if (block.kind === "code") {
+    const reading = readCode(block, context);
+    if (mayRule && topic.includes("commit") && isCommitTemplate(block.text))
+      reading.rules.push(conventionalRule(commitTypes));
+    return reading;
+  }
+
+  const wording = wordingOf(block.text);
+  const reading = readProse(wording, context);
+  if (mayRule) reading.rules.push(...commitRulesOf(wording, topic, commitTypes));
+
+  // Under "Testing", a ban on a piece of code is meant for the tests alone.
+  if (/\btest/.test(topic)) reading.rules = reading.rules.filter((rule) => !rule.denyContent || rule.in);
+  return reading;
 }

@@ -1,0 +1,92 @@
+import { anyOf, pattern } from "./sentences.js";
+
+/** One thing that a directive names, such as `{ verb: "edit", object: "§0" }`. The verb may be empty. */
+export interface Action {
+  verb: string;
+  object: string;
+  /** Actions with the same number share a verb, and so share any words that limit the last of them. */
+  group: number;
+}
+
+/** Each verb that the readers know, with the stems of the words that people write for it. */
+const STEMS: Record<string, string> = {
+  "force-push": "force-?push",
+  run: "run execut invok start launch",
+  use: "us call pass reach-for",
+  edit: "hand-edit edit modify modifi chang touch alter overwrit writ(?:e|ing)?-(?:to|into) rewrit(?=e-§)",
+  update: "updat upgrad bump",
+  read: "read cat access view inspect print",
+  add: "add introduc bring(?:ing)?-in leav includ",
+  install: "install",
+  create: "creat mak open writ cut",
+  delete: "delet remov",
+  skip: "skip bypass disabl circumvent",
+  commit: "commit check-in",
+  stage: "stag",
+  push: "push",
+  amend: "amend",
+  rebase: "rebas",
+  merge: "merg",
+  stash: "stash",
+  tag: "tag",
+  publish: "publish",
+  switch: "switch",
+  other: "renam mov suggest expos log shar deploy releas reset revert squash reformat format",
+};
+
+const ADVERBS = "(?:(?:manually|directly|ever|automatically|proactively|blindly|just|no|never|auto)[ -])*";
+const VERBS = Object.entries(STEMS).map(([verb, stems]) => ({
+  verb,
+  opening: pattern`^${ADVERBS}(?:git )?${anyOf(stems)}(?:e|[ntpg]?(?:ing|ed))?(?: |$)`,
+}));
+
+const EMPHASIS = pattern`,? \b${anyOf(`
+  directly manually by-hand yourself at-all ever anywhere under-any-circumstances for-any-reason on-any-branch straight
+  in-this-(?:repo|repository|project|codebase|monorepo) from-a-checkout locally here(?<!files-here) as-an-agent
+  for-(?:dependency|package)-management for-everything to-install-(?:packages|dependencies)`)}\b`;
+const ALL_EMPHASIS = new RegExp(EMPHASIS, "g");
+const SEPARATOR = /,? (?:or|and|nor|and\/or) |, |(?<=§\d+|[a-z]) ?\/ ?(?=§|[a-z])/;
+
+/** Splits "read or edit §0 and §1" into each verb with each object. `impliedVerb` comes from a heading. */
+export function actionsOf(body: string, impliedVerb = ""): Action[] {
+  const actions: Action[] = [];
+  let verbs = [impliedVerb];
+  let waiting: string[] = [];
+  let group = 0;
+
+  for (const item of body.replace(ALL_EMPHASIS, "").split(SEPARATOR)) {
+    const { verb, object } = splitVerb(item.trim());
+
+    if (verb && !object) {
+      waiting.push(verb);
+      continue;
+    }
+
+    if (verb || waiting.length > 0) {
+      // In "commit or open a pull request", the first verb has no object. In "commit or push secrets" it has.
+      const isApart = !verb || /^(?:create|run|use|skip|switch|install)$/.test(verb);
+      const alone = waiting.filter((each) => isApart && /push|commit|amend|rebase|stash|tag|publish/.test(each));
+      for (const each of alone) actions.push({ verb: each, object: "", group: ++group });
+
+      verbs = [...waiting.filter((each) => !alone.includes(each)), verb];
+      waiting = [];
+      group++;
+    }
+
+    for (const each of verbs) actions.push({ verb: each, object, group });
+  }
+
+  return [...actions, ...waiting.map((verb) => ({ verb, object: "", group: ++group }))];
+}
+
+export function splitVerb(item: string): { verb: string; object: string } {
+  const edits = /^(?:any |manual |direct |hand[ -])*(?:changes|edits|modifications) (?:to|in|under) (.+)/.exec(item);
+  if (edits) return { verb: "edit", object: edits[1] ?? "" };
+
+  for (const { verb, opening } of VERBS) {
+    const match = opening.exec(item);
+    if (match) return { verb, object: item.slice(match[0].length) };
+  }
+
+  return { verb: "", object: item.replace(/^no /, "") };
+}

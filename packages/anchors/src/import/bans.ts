@@ -1,0 +1,126 @@
+import type { Rule } from "@idumb/core";
+import { type Action, actionsOf, splitVerb } from "./actions.js";
+import { commandRuleOf } from "./commands.js";
+import { hasCondition } from "./conditions.js";
+import { contentRuleOf } from "./content.js";
+import { isPronoun, pathRuleOf, subjectsOf } from "./paths.js";
+import type { Directive } from "./polarity.js";
+import { spansIn, type Wording } from "./sentences.js";
+import { commandGlob, isCommand, isPath, pathGlob } from "./spans.js";
+
+export interface Surroundings {
+  wording: Wording;
+  /** The clauses of the line before the directive. */
+  earlier: string;
+  /** Lists that may spell out a general object: brackets, and what follows a colon. */
+  examples: readonly string[];
+  impliedVerb?: string;
+}
+
+const EXCEPT = /,? (?:except(?: for)?|other than|apart from|besides) ((?:§\d+(?:,? (?:and|or) |, )?)+)$/;
+const ON_BRANCH = / (?:while )?on (?:the )?(§\d+|main|master)(?: branch)?$/;
+const LIST = /^(?:such as |like |including )?§\d+(?:(?:,? (?:and|or) |, | ?\/ ?)§\d+)*$/;
+
+/** The rules of a directive. Whatever is not understood in full gives none. */
+export function bansOf(directive: Directive, surroundings: Surroundings): Rule[] {
+  const { wording } = surroundings;
+
+  const excepted = spansIn(EXCEPT.exec(directive.body)?.[1] ?? "", wording);
+  if (!excepted.every((span) => isCommand(span) || isPath(span))) return [];
+
+  const { body, onBranch } = withoutBranch(directive.body.replace(EXCEPT, ""), wording);
+  if (hasCondition(body)) return [];
+
+  const actions = actionsOf(body, surroundings.impliedVerb).flatMap((action) => spelledOut(action, surroundings));
+  const read = actions.map((action) => ({ ...action, rule: ruleOf(action, directive, wording) }));
+
+  // In "§0 or §1 against production", the last words limit both.
+  const lastOfGroup = new Map(read.map((action) => [action.group, action]));
+  const isLimited = (group: number): boolean => {
+    const last = lastOfGroup.get(group);
+    const isPlaced = last?.rule?.in !== undefined;
+    return (
+      !isPlaced &&
+      !last?.rule &&
+      /\S (?:in|on|for|against|to|from|with|inside|outside|as|at|that) /.test(last?.object ?? "") &&
+      !/^(?:edit|read)$/.test(last?.verb ?? "")
+    );
+  };
+
+  return read.flatMap(({ rule, group }) => {
+    if (!rule || isLimited(group)) return [];
+
+    const place = lastOfGroup.get(group)?.rule?.in;
+    const except = [
+      ...(rule.except ?? []),
+      ...excepted.map((span) => (isCommand(span) ? commandGlob(span) : pathGlob(span))),
+    ];
+    const limited = { ...rule, except, ...(onBranch && { onBranch }), ...(place && rule.denyContent && { in: place }) };
+    return directive.stance === "ask" ? asQuestion(limited) : [limited];
+  });
+}
+
+function withoutBranch(body: string, wording: Wording): { body: string; onBranch?: string[] } {
+  const place = ON_BRANCH.exec(body)?.[1] ?? "";
+  const branch = spansIn(place, wording)[0] ?? place;
+
+  const isCommandOnBranch = /^(?:main|master|develop)$/.test(branch) && /^(?:run|use) /.test(body);
+  return isCommandOnBranch ? { body: body.replace(ON_BRANCH, ""), onBranch: [branch] } : { body };
+}
+
+/** Puts names in the place of "it", and of "generated files (§0, §1)". */
+function spelledOut(action: Action, { wording, earlier, examples }: Surroundings): Action[] {
+  const named = (marks: readonly string[]): Action[] => marks.map((object) => ({ ...action, object }));
+
+  const list = examples.find((example) => LIST.test(example))?.match(/§\d+/g);
+  if (list && isGeneral(action)) {
+    const article = /\b(?:full|whole|entire|all)\b/.test(action.object) && action.verb === "run" ? "bare " : "";
+    const isEffect = !/^(?:edit|read|commit|stage|run)$/.test(action.verb) || !action.object;
+    const commands = isEffect ? list.map((object) => ({ ...action, verb: "use", object })) : [];
+    return [...named(list.map((mark) => article + mark)), ...commands, action];
+  }
+
+  const refersBack =
+    isPronoun(action.object) && (action.object ? /^(?:edit|read|commit)$/.test(action.verb) : action.verb === "edit");
+  if (refersBack) return named(subjectsOf(earlier, wording));
+
+  // "`.env` holds keys; never commit" is about the file.
+  if (action.verb === "commit" && !action.object && earlier.includes("§")) return named(subjectsOf(earlier, wording));
+
+  const isAboutCommand = /^(?:run|use)$/.test(action.verb) && /^(?:it|this|this command)?$/.test(action.object);
+  return isAboutCommand && /^§\d+(?:$| [^§]*$)/.test(earlier) ? named(earlier.match(/§\d+/) ?? []) : [action];
+}
+
+/** Does the object name a whole kind of file or command, of which a list can give the members? */
+export function isGeneral({ verb, object }: Pick<Action, "verb" | "object">): boolean {
+  if (
+    /§|\b(?:existing|old|applied|released|merged|sections?|blocks?|entries|parts?|in|on|against|outside)\b/.test(object)
+  )
+    return false;
+  if (/^(?:edit|read|commit|stage)$/.test(verb) && object) {
+    return /generat|vendor|\b(?:files?|lockfiles?|director(?:y|ies)|folders?|paths|output|artifacts|secrets|these|following)$/.test(
+      object,
+    );
+  }
+  return /^(?:|these|the following|.*\b(?:commands?|operations|servers?|suite|hooks|managers|watchers|processes))$/.test(
+    object,
+  );
+}
+
+/** The verb that a sentence such as "Never edit these files:" lends to the list under it. */
+export function verbForList(body: string): string | undefined {
+  const last = actionsOf(body).at(-1) ?? splitVerb(body);
+  if (hasCondition(body) || !isGeneral(last)) return undefined;
+  return /^(?:run|use|edit|read|commit|)$/.test(last.verb) ? last.verb : undefined;
+}
+
+function ruleOf(action: Action, { isMild }: Directive, wording: Wording): Rule | undefined {
+  const rule = commandRuleOf(action, wording) ?? pathRuleOf(action, wording);
+  return rule ?? (isMild ? undefined : contentRuleOf(action, wording));
+}
+
+/** The language has no question about a read or about content. */
+export function asQuestion({ denyCommands, denyPaths, denyReads, denyContent, ...rest }: Rule): Rule[] {
+  if (denyCommands) return [{ askCommands: denyCommands, ...rest }];
+  return denyPaths ? [{ askPaths: denyPaths, ...rest }] : [];
+}

@@ -1,0 +1,91 @@
+import type { Rule } from "@idumb/core";
+import type { Action } from "./actions.js";
+import { OPTIONS, phraseOf, SPELLINGS } from "./phrases.js";
+import { anyOf, pattern, spansIn, type Wording } from "./sentences.js";
+import { canBeCommand, commandGlob, isCommand, isProgram } from "./spans.js";
+
+const BEFORE = anyOf(
+  `the a an any bare plain raw direct manual global system with via using destructive git commands? like such-as`,
+);
+const AFTER = anyOf(
+  `commands? cli flags? options? scripts? package-manager on-commits to-(?:skip|bypass)-[a-z -]*hooks`,
+);
+const NAMED = pattern`^(?:${BEFORE} )*(§\d+|[a-z][a-z\d-]*(?: install| publish| stash| add)?)(?: ${AFTER})*$`;
+const BRANCH = /^(?:main|master|develop|dev|trunk|staging|production|release|canary|next)$/;
+const EVERYDAY_WORD =
+  /^(?:make|just|go|task|next|find|kill|sleep|bundle|mix|black|node|cat|fly|swift|dart|python|bash)$/;
+const ATTRIBUTION = /co-authored-by|co-author/;
+
+/** Reads an action as a ban on commands. */
+export function commandRuleOf(action: Action, wording: Wording): Rule | undefined {
+  const { verb, object } = action;
+
+  const phrase = phraseOf(verb, object);
+  if (phrase) return { denyCommands: [...phrase.commands], except: [...(phrase.except ?? [])] };
+
+  return branchRuleOf(action, wording) ?? trailerRuleOf(action, wording) ?? namedRuleOf(action, wording);
+}
+
+function namedRuleOf({ verb, object }: Action, wording: Wording): Rule | undefined {
+  const isWithOption = /^(?:commit|push)$/.test(verb) && /^(?:with|using) §/.test(object);
+  const name = NAMED.exec(object)?.[1];
+  if (!name || !(isWithOption || /^(?:run|use|)$/.test(verb))) return undefined;
+
+  const [span] = spansIn(name, wording);
+  if (span === undefined) {
+    const isTool = isProgram(name.split(" ")[0] ?? "") && !EVERYDAY_WORD.test(name);
+    return isTool ? banOf(name) : undefined;
+  }
+
+  if (isWithOption && span.startsWith("-")) return banOf(`git ${verb} ${span}`);
+
+  const commands = OPTIONS.get(span);
+  if (commands) return { denyCommands: [...commands] };
+  if (/^(?:push|reset|commit|clean) -/.test(span)) return banOf(`git ${span}`);
+
+  const isRun = verb === "run" ? canBeCommand(span) : isCommand(span);
+  return isRun ? banOf(span, /\b(?:bare|plain)\b/.test(object) && span.includes(" ")) : undefined;
+}
+
+/** `isExact` leaves the command alone when it has further arguments. */
+export function banOf(command: string, isExact = false): Rule | undefined {
+  const glob = commandGlob(command);
+
+  // Without its variable, or with any text for its placeholder, the ban would be wider than what was written.
+  if (/^[A-Z_]+=/.test(command) || /^(?:\S+|git checkout) \?\*$/.test(glob)) return undefined;
+
+  const readers = glob === "git stash" ? ["git stash list", "git stash show"] : [];
+  const except = isExact ? [`${glob} ?*`] : readers;
+  return { denyCommands: [glob.replace(/^(curl|wget) \|/, "$1 * |"), ...(SPELLINGS.get(glob) ?? [])], except };
+}
+
+/** "Push to main", and the "master" of "push to main or master". */
+function branchRuleOf({ verb, object }: Action, wording: Wording): Rule | undefined {
+  const place =
+    /^(?:(?:changes |code |anything )?(?:to|on|onto|into) )?(?:the )?(§\d+|[a-z]+)(?: branch(?:es)?)?$/.exec(
+      object,
+    )?.[1];
+  const branch = spansIn(place ?? "", wording)[0]?.replace(/^origin\//, "") ?? place ?? "";
+  if (!BRANCH.test(branch)) return undefined;
+
+  if (verb === "commit") return { denyCommands: ["git commit"], onBranch: [branch] };
+  if (verb === "push") return { denyCommands: [`git push * ${branch}`, `git push *:${branch}`] };
+  if (verb !== "force-push") return undefined;
+
+  return {
+    denyCommands: [
+      `git push --force* * ${branch}`,
+      `git push -f * ${branch}`,
+      `git push * ${branch} --force*`,
+      `git push * ${branch} -f`,
+    ],
+  };
+}
+
+function trailerRuleOf({ verb, object }: Action, wording: Wording): Rule | undefined {
+  const words = object.replace(/§\d+/g, (mark) => spansIn(mark, wording).join().toLowerCase());
+  if (!/^(?:add|use|)$/.test(verb) || !ATTRIBUTION.test(words)) return undefined;
+
+  const name = /\b(?:claude|ai|yourself|agent)\b/.test(words) ? "Claude*" : "";
+  return { denyCommands: ["Co-Authored-By", "Co-authored-by"].map((trailer) => `git commit*${trailer}*${name}`) };
+}

@@ -1,0 +1,60 @@
+import type { Rule } from "@idumb/core";
+import { isSoft } from "./conditions.js";
+import { pattern, spansIn, type Wording } from "./sentences.js";
+
+const TYPES = ["feat", "fix", "docs", "style", "refactor", "perf", "test", "build", "ci", "chore", "revert"];
+const TEMPLATE = /^<?type>?\[?(?:\(<?[a-z ]+>?\))?\]?!?: \S/;
+const LIMIT = pattern`(?:under|below|at most|max(?:imum)?(?: of)?|within|than|exceed|to|≤|<=?) ?(\d{2,3}) ?(?:char|col)
+  |\b(\d{2,3}) char\w* (?:at most|or (?:less|fewer)|max)`;
+
+/** The types of commit that a file shows, which may go beyond the usual ones. */
+export function commitTypesIn(lines: readonly string[]): string[] {
+  const shown = lines.flatMap((line) => {
+    const prefixes = [...line.matchAll(/(?:`|-m ")([a-z]{2,12})(?:\([\w -]+\))?!?:(?=[ `])/g)];
+    const isList = /\bfeat\b/.test(line) && /\bfix\b/.test(line);
+    const listed = isList ? [...line.matchAll(/(?<=[`|]|, )([a-z]{2,12})(?=[`,|]|\.?$)/g)] : [];
+    return [...(isList || /commit/i.test(line) ? prefixes : []), ...listed].map((match) => match[1] ?? "");
+  });
+
+  return [...new Set([...TYPES, ...shown])].filter((type) => type !== "type").slice(0, 30);
+}
+
+/** `topic` is the nearest heading or label, in lower case. */
+export function commitRulesOf(wording: Wording, topic: string, types: readonly string[]): Rule[] {
+  const sentences = new Map<number, string>();
+  for (const { sentence, text, asides } of wording.clauses) {
+    sentences.set(sentence, [sentences.get(sentence), text, ...asides].join(" ").trim());
+  }
+
+  return [...sentences.values()].flatMap((text): Rule[] => {
+    const rest = text.replace(/conventional[ -]commits?/g, "");
+    const isAboutOther =
+      /\b(?:prs?|pull requests?|titles?|changesets?|changelogs?|branch\w*)\b/.test(rest) && !/\bcommit/.test(rest);
+    if (isAboutOther || isSoft(text) || /\b(?:if|unless|either|mostly|often|history)\b/.test(text)) return [];
+
+    const isAboutCommits = /\bcommit/.test(`${text} ${topic}`);
+    const hasTemplate = isAboutCommits && spansIn(text, wording).some((span) => TEMPLATE.test(span));
+    const isConventional =
+      (rest !== text || hasTemplate) &&
+      !/\b(?:not|no|never|avoid|without)\b/.test(text.split(/conventional|§/)[0] ?? "") &&
+      !/\bnot (?:required|used|enforced)/.test(text);
+
+    const limit =
+      isAboutCommits && /subject|first line|summary|header|commit messages?/.test(text) && !/\bbody\b/.test(text)
+        ? LIMIT.exec(text)
+        : null;
+    return [
+      ...(isConventional ? [conventionalRule(types)] : []),
+      ...(limit ? [{ commitMessage: `^.{1,${limit[1] ?? limit[2]}}$` }] : []),
+    ];
+  });
+}
+
+export function isCommitTemplate(line: string): boolean {
+  return TEMPLATE.test(line);
+}
+
+/** Git words the subjects of merges, reverts and fixups itself. */
+export function conventionalRule(types: readonly string[]): Rule {
+  return { commitMessage: String.raw`^((${types.join("|")})(\(.+\))?!?: |Merge |Revert |fixup! )` };
+}

@@ -1,0 +1,71 @@
+import { anyOf, pattern } from "./sentences.js";
+
+const PERSON = anyOf(`users? user's humans? maintainers? owners? i me my we us operator developer team reviewer`);
+const CONSENT = anyOf(`
+  ask asks asked asking request requests requested instructs? instructed instructions? told tells? says? said directed
+  approv\\w+ permission permitted consent confirm\\w* authori[sz]\\w+ go-ahead sign-off ok okay checking discuss\\w+ wants?`);
+const FILLER = anyOf(`
+  the a an an? you you're you've are is was has have had been being be it that this them so to do for by from with in
+  first explicit explicitly specifically specific expressly direct directly clear clearly prior express written otherwise
+  given gives? getting get obtaining receiving or and one current task turn session message conversation chat prompt`);
+const WORD = `(?:${PERSON}|${CONSENT}|${FILLER})`;
+
+/** "Unless the user asks you to", with nothing in it but consent. */
+export const CONSENTED = `(?:${WORD} )*?${CONSENT}(?: ${WORD})*(?: to [a-z]+(?: it| them)?)?`;
+
+const UNLESS_ASKED = pattern`,? \b(?:unless|until|without|before|except (?:when|if|on|with)) ${CONSENTED}$`;
+const ASKED_FIRST = pattern`^(?:unless|until|without) ${CONSENTED},? (?=do not|never)`;
+const UNPROMPTED = / (?:on your own(?: initiative)?|proactively|automatically|unprompted|unasked|autonomously)$/;
+
+/** Takes "unless asked" off a clause, and says whether it was there. */
+export function withoutConsent(text: string): { text: string; asks: boolean } {
+  const rest = text.replace(ASKED_FIRST, "").replace(UNLESS_ASKED, "").replace(UNPROMPTED, "");
+  return { text: rest, asks: rest !== text };
+}
+
+const REASON = pattern`
+  ,? \b(?:because|since|as (?:it|this|they|that|these)|so that|which|to (?:ensure|avoid|keep|prevent|catch|make sure|verify))\b.*
+  |, (?:as|so|it|it's|they|they're|this|that|use|run|prefer|just|ever|even|no matter|regardless|not even)\b.*
+  | (?:even (?:if|when|for|with)|no matter|regardless)\b.*
+  |(?<=§\d+) use .*`;
+
+export function withoutReason(text: string): string {
+  return text.replace(REASON, "");
+}
+
+const CONDITION = pattern`\b${anyOf(`
+  if when whenever while unless until after before without during once except only where whether otherwise optional\\w*
+  as-needed`)}\b`;
+
+/** Does it hold only at times that code cannot tell? */
+export function hasCondition(text: string): boolean {
+  return CONDITION.test(text);
+}
+
+const OPENS_SCOPE = /^(?:if|when|whenever|while|during|after|once|for|in|on|inside|within|to|unless|otherwise)\b/;
+const ANY_WORK = pattern`^(?:when|while|for|in|on) (?:
+  (?:working (?:in|on|with) )?(?:this|the) (?:repo|repository|project|codebase)|(?:ai |coding |all )*(?:agents?|assistants?)|claude(?: code)?
+  |(?:committing|making changes|writing code|creating commits|making commits|using git|staging)(?: changes| files)?|particular)\b,? ?`;
+
+/** "When the parser changed, …" limits what follows. "In this repository, …" does not. */
+export function opensScope(text: string): boolean {
+  return OPENS_SCOPE.test(text) && !ANY_WORK.test(text) && !ASKED_FIRST.test(text);
+}
+
+export function withoutOpening(text: string): string {
+  return text.replace(ANY_WORK, "");
+}
+
+/** A wish, which the writer does not want enforced. */
+export function isSoft(text: string): boolean {
+  return /\b(?:prefer\w*|try to|ideally|consider|generally|usually|normally|recommended|encouraged|possible|optional\w*)\b/.test(
+    text,
+  );
+}
+
+/** A later clause that takes back part of a ban, in words that code cannot check. */
+export function isExemption(text: string): boolean {
+  return /^(?:the |one |only |sole )*(?:exceptions?|except|unless|only (?:if|when|for|in))\b|\b(?:is|are) (?:fine|ok|okay|allowed|acceptable) (?:if|when|for|in|on)\b/.test(
+    text,
+  );
+}

@@ -1,0 +1,95 @@
+import { verbForList } from "./bans.js";
+import type { Lead } from "./blocks.js";
+import { hasCondition, isSoft, opensScope } from "./conditions.js";
+import { type Directive, directiveOf, isNegative, labelOf } from "./polarity.js";
+import { eventsOf } from "./prerequisites.js";
+import { type Clause, wordingOf } from "./sentences.js";
+
+/** What a heading, a label or an introduction says about the lines under it. */
+export interface Context {
+  /** They are forbidden, or need a question. Its body is the verb that they lack. */
+  directive?: Directive;
+  /** They are commands to run before these. */
+  before?: string[];
+  /** They hold only in a case that code cannot tell. */
+  isConditional?: boolean;
+  /** They are spoken against, whether or not a rule follows. */
+  isNegative?: boolean;
+  /** The words that gave the sense. */
+  lead?: string;
+}
+
+const APPROVING =
+  /^✓|\b(?:always|good|correct|right|allowed|safe|fine|instead|use|do|prefer\w*|alternatives?|exceptions?)\b/;
+
+/** Gives nothing for a neutral label such as "Git". */
+export function senseOf({ text, asides }: Clause): Context | undefined {
+  const label = labelOf(text) ?? asides.map(labelOf).find(Boolean);
+  const isLimited = asides.some((aside) => !labelOf(aside) && (hasCondition(aside) || isSoft(aside)));
+  if (isLimited) return { isConditional: true, isNegative: isNegative(text) };
+  if (label) return { directive: label, isNegative: true };
+
+  const before = eventsOf(text);
+  if (before) return { before };
+
+  const directive = directiveOf(text.replace(/^(?:files|paths|things) (?:you|to) (?=must|should|never)/, ""));
+  const verb = directive && verbForList(directive.body);
+  if (directive && verb !== undefined) return { directive: { ...directive, body: verb }, isNegative: true };
+
+  if (opensScope(text) || /\b(?:if|when|mode|only|optional\w*)\b/.test(text))
+    return { isConditional: true, isNegative: isNegative(text) };
+  if (isNegative(text)) return { isNegative: true };
+  return APPROVING.test(text) ? {} : undefined;
+}
+
+/** Remembers each lead's sense, as a long list shares its leads. */
+export class Contexts {
+  private readonly senses = new Map<string, Context | undefined>();
+
+  /** The nearest lead that has a sense decides. Past the nearest heading, only a condition still counts. */
+  of(leads: readonly Lead[]): Context {
+    const nearest = leads.slice(
+      Math.max(
+        0,
+        leads.findLastIndex((lead) => lead.isHeading),
+      ),
+    );
+    const context = nearest.map((lead) => this.senseOf(lead)).findLast(Boolean) ?? {};
+
+    const isConditional = leads.some(
+      (lead, index) => (index > 0 || leads.length === 1) && this.senseOf(lead)?.isConditional,
+    );
+    return { ...context, isConditional };
+  }
+
+  private senseOf({ text, isHeading }: Lead): Context | undefined {
+    const key = `${isHeading} ${text}`;
+    if (!this.senses.has(key)) this.senses.set(key, leadSense(text, isHeading));
+    return this.senses.get(key);
+  }
+}
+
+function leadSense(written: string, isHeading: boolean): Context | undefined {
+  const { clauses } = wordingOf(written.replace(/^\d+[.)] /, ""));
+  const last = clauses.at(-1);
+  if (!last) return undefined;
+
+  // A sentence with a stop at its end is complete, and lends nothing to the list after it.
+  const own = clauses.filter((clause) => clause.sentence === last.sentence);
+  const isComplete = !isHeading && !last.introduces && /[.!]\**$/.test(written);
+  if (isComplete) return undefined;
+
+  const senses = own.map(senseOf);
+  const sense =
+    senses.find((each) => each?.isConditional) ??
+    senses.findLast((each) => each?.directive ?? each?.before) ??
+    senses.findLast(Boolean);
+
+  // "Never run §0" over sub-bullets is explained by them, and "Wrong: no filter" describes one example.
+  if (sense?.directive && !senses.at(-1)?.directive && own.some(({ text }) => text.includes("§"))) return {};
+  if (!isHeading && !last.introduces && last.text.includes("§") && !sense?.before)
+    return sense?.isConditional ? sense : {};
+
+  const lead = written.replace(/\*\*|__/g, "").replace(/^[^\p{L}`]+|[:\s]+$/gu, "");
+  return sense && { ...sense, lead };
+}

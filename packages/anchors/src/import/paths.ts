@@ -1,0 +1,56 @@
+import type { Rule } from "@idumb/core";
+import type { Action } from "./actions.js";
+import { anyOf, pattern, spansIn, type Wording } from "./sentences.js";
+import { isPath, pathGlob } from "./spans.js";
+
+const KIND = anyOf(`
+  the a an any all anything everything files? code contents? of in under inside within from generated auto-?generated vendored
+  compiled built build output artifacts? director(?:y|ies) folders? like such-as matching root lock-?files? types sources?
+  client real local ending with submodules? tree`);
+const NAMED = pattern`^(?:${KIND} )*(§\d+)(?: ${KIND})*$`;
+const LOCKFILES = ["package-lock.json", "pnpm-lock.yaml", "*.lock"];
+
+/** Reads an action as a ban on changing, reading or staging files. */
+export function pathRuleOf({ verb, object }: Action, wording: Wording): Rule | undefined {
+  if (verb === "edit" && /^(?:the |any )?lock ?files?$/.test(object)) return { denyPaths: LOCKFILES };
+
+  const [span = ""] = spansIn(NAMED.exec(object)?.[1] ?? "", wording);
+  const isFolder = /\b(?:directory|folder|under|files in)\b/.test(object) && /^[\w.-]+$/.test(span);
+  if (!isPath(span) && !isFolder) return undefined;
+
+  const glob = pathGlob(span);
+  const except = /^(?:\*\*\/)?\.env\.?\*$/.test(glob) ? [".env.example", ".env.sample", ".env.template"] : [];
+
+  if (verb === "edit" || verb === "update") return { denyPaths: [glob], except };
+  if (verb === "read") return { denyReads: [glob], except };
+  if (verb === "" && /\/\**$/.test(span)) return { denyPaths: [glob] };
+  if (verb !== "commit" && verb !== "stage") return undefined;
+
+  // A file that may not be committed may still be written.
+  const name = glob.replace(/^\/|\/\**$/g, "");
+  const forms = span.endsWith("/") ? [name, `${name}/*`] : [name];
+  return {
+    denyCommands: forms.flatMap((form) => [`git add ${form}`, `git add * ${form}`]),
+    except: except.map((file) => `git add ${file}`),
+  };
+}
+
+const PRONOUN =
+  /^(?:|it|them|these|those|this|(?:this|that|these|those|its|the) (?:files?|director(?:y|ies)|folders?|contents)|files here|anything (?:here|there|in it))$/;
+
+export function isPronoun(object: string): boolean {
+  return PRONOUN.test(object);
+}
+
+/** The paths that "do not edit it" refers to: those that the words before it are about, and not their sources. */
+export function subjectsOf(earlier: string, wording: Wording): string[] {
+  const leading = /^(?:the |all |files |everything |in |under |generated )*((?:§\d+(?:,? and |, )?)+)/.exec(
+    earlier,
+  )?.[1];
+  const subject = leading ?? earlier.split(/\b(?:from|by|see|via|with|edit|run|using|source|update|change)\b/)[0] ?? "";
+  if (!leading && !/generat|vendor|output|compiled/.test(subject)) return [];
+
+  const marks = subject.match(/§\d+/g) ?? [];
+  const paths = marks.filter((mark) => spansIn(mark, wording).every(isPath));
+  return leading || paths.length === 1 ? paths : [];
+}

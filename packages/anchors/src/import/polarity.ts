@@ -1,0 +1,104 @@
+import { CONSENTED, hasCondition, isSoft, withoutConsent, withoutOpening, withoutReason } from "./conditions.js";
+import { anyOf, pattern } from "./sentences.js";
+
+export type Stance = "deny" | "ask";
+
+/** What a clause forbids, or wants the user asked about. */
+export interface Directive {
+  stance: Stance;
+  /** Such as "run §0 or §1". */
+  body: string;
+  /** From "avoid" or "X, not Y", which is too weak to ban a piece of code. */
+  isMild?: boolean;
+  /** What the same clause says to use. */
+  alternative?: string;
+}
+
+const OPENING = pattern`^(?:${anyOf(`
+  ✓ ✗ please you we agents? claude ai the-agent always also and but so important critical note strictly absolutely
+  must(?!-not) should(?!-not) are(?=-(?:not|never|forbidden)) do(?!-not)`)},? )*`;
+const BAN = pattern`^(?:never(?:,? ever,?)?|do not(?: ever)?|(?:must|should|may|shall) not|no|stay away from|refrain from
+  |under no circumstances(?: should you)?|(?:not|never) (?:allowed|permitted) to|forbidden (?:to|from)|(avoid))
+  (?: (?:attempt|try) to)? (.+)`;
+const APPROVAL = `(?:(?:explicit|prior|the|a|an|user|user's|human|my|owner|maintainer|written) )*(?:permission|approval|confirmation|consent|sign-off|go-ahead|ok)`;
+const ASK_BEFORE = pattern`^(?:stop and )?(?:(?:ask|check|confirm)(?: with)?(?: the user| me| a human| user)?(?: first)?(?: for ${APPROVAL})?
+  |(?:get|obtain|request|seek|wait for|require) ${APPROVAL}(?: from (?:the user|me))?)(?: first)? (?:before|prior to) (?:you )?(.+)`;
+const ONLY_ASKED = pattern`^(?:only (.+?)|(.+?) only) (?:when|if|after|on|with|upon|once) ${CONSENTED}$`;
+const NEEDS_APPROVAL = pattern`^(.+?) (?:always )?(?:requires?|needs?) ${APPROVAL}(?: first| from the user)?$`;
+const PASSIVE = /^(.+?) (?:must|should|may|is|are) (?:never|not) (?:to )?be (?:manually |directly )?([a-z-]+)\b(.*)/;
+const BANNED =
+  /^(.+?) (?:is|are) (?:strictly |completely )?(?:forbidden|banned|prohibited|disallowed|(?:not|never) (?:allowed|permitted))(.*)/;
+const READ_ONLY =
+  /^((?:the |all |everything |anything |files |in |under )*§\d.*?) (?:is|are) (?:strictly )?(?:read-only|off[ -]limits|frozen|immutable)$/;
+const CONTRAST = /^(.+?),? (?:and not|not|never|instead of|rather than) (.+)/;
+
+export function directiveOf(clause: string): Directive | undefined {
+  const opened = withoutOpening(clause).replace(OPENING, "");
+  const reasonless = withoutReason(opened);
+
+  const asked = ASK_BEFORE.exec(reasonless) ?? ONLY_ASKED.exec(reasonless) ?? NEEDS_APPROVAL.exec(reasonless);
+  if (asked) return { stance: "ask", body: asked[1] ?? asked[2] ?? "" };
+
+  const { text, asks } = withoutConsent(reasonless);
+  const stance = asks ? "ask" : "deny";
+
+  const ban = BAN.exec(text);
+  if (ban) return { stance, body: ban[2] ?? "", isMild: ban[1] !== undefined };
+
+  const passive = PASSIVE.exec(text);
+  if (passive) return { stance, body: `${passive[2]} ${passive[1]}${passive[3]}` };
+
+  const banned = BANNED.exec(text);
+  if (banned) return { stance, body: `${banned[1]}${banned[2]}` };
+
+  const readOnly = READ_ONLY.exec(text);
+  if (readOnly) return { stance, body: `edit ${readOnly[1]}` };
+
+  if (clause.startsWith("✗ ")) return { stance, body: text };
+  return contrastOf(text, stance);
+}
+
+/** "Use X, not Y". */
+function contrastOf(text: string, stance: Stance): Directive | undefined {
+  const [, chosen = "", rejected = ""] = CONTRAST.exec(text) ?? [];
+  if (!chosen || isSoft(chosen) || hasCondition(chosen.replace(/\bonly\b/, ""))) return undefined;
+
+  if (/^(?:edit|change|modify) /.test(chosen)) return { stance, body: `edit ${rejected}`, isMild: true };
+
+  const isChoice = /^(?:only )?(?:use|run|reach for|stage|install)\b|\b(?:project|repo|repository) uses |^[\w§]+$/.test(
+    chosen,
+  );
+  return isChoice ? { stance, body: rejected, isMild: true, alternative: chosen } : undefined;
+}
+
+const NOUNS = anyOf(`
+  do these this that them any of the following commands? actions? operations? things files? paths? patterns? practices
+  list rules? git shell strictly absolutely explicitly are is what to you must should agents? ever across repo here
+  directories areas zones examples? usage way hard`);
+const BANNING = anyOf(`
+  never do-not do-nots don'ts donts forbidden banned prohibited disallowed not-allowed must-not not-to-do avoid
+  anti-?patterns? off-limits bad wrong incorrect ✗`);
+const BAN_LABEL = pattern`^(?:✗ )?(?:${NOUNS} )*${BANNING}(?: ${NOUNS})*$`;
+const ASK_LABEL = pattern`^(?:${NOUNS} |always )*(?:ask(?: the user| me)?(?: first| before(?: doing| running)?)|confirm first|check first
+  |(?:requires?|needs?|requiring) ${APPROVAL}|${APPROVAL} (?:required|needed))(?: ${NOUNS}| for| before)*$`;
+const PROTECTED_LABEL = /^(?:protected|read-only|off-limits) (?:files|paths|directories|folders)$/;
+
+/** A heading, a label or a column's title that turns what stands under it into a ban or a question. */
+export function labelOf(clause: string): Directive | undefined {
+  const { text, asks } = withoutConsent(clause);
+  const stance = asks ? "ask" : "deny";
+
+  if (ASK_LABEL.test(clause)) return { stance: "ask", body: "" };
+  if (PROTECTED_LABEL.test(text)) return { stance, body: "edit" };
+  if (!BAN_LABEL.test(text)) return undefined;
+
+  const isMild = /avoid|anti|bad|wrong|incorrect/.test(text);
+  return { stance, body: /\b(?:files|paths|directories)\b/.test(text) ? "edit" : "", isMild };
+}
+
+/** Might it speak against what it names? Such a clause permits nothing. */
+export function isNegative(text: string): boolean {
+  return /✗|\b(?:never|not|no|avoid|forbidden|banned|prohibited|bad|wrong|without|don'ts|instead of|rather than)\b/.test(
+    text,
+  );
+}

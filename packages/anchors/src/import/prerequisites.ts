@@ -1,0 +1,74 @@
+import type { Rule } from "@idumb/core";
+import { hasCondition, isSoft, opensScope, withoutReason } from "./conditions.js";
+import { isNegative } from "./polarity.js";
+import { type Clause, pattern, spansIn, type Wording } from "./sentences.js";
+import { canBeCommand, isCommand, simpleCommands } from "./spans.js";
+
+const PULL_REQUEST = "(?:prs?|pull requests?)";
+const EVENT =
+  `(?:(?:you |each |every |any |a |the |git |making |creating |opening |submitting |raising |sending |create |open |submit )*
+  (?:commit(?:s|ting)?|push(?:es|ing)?|${PULL_REQUEST})|submitting)(?: (?:any |your |all )?(?:changes?|code|work|anything))?`.replace(
+    /\n\s*/g,
+    "",
+  );
+const EVENTS = `(${EVENT}(?:(?:,? (?:or|and) |, |/)${EVENT})*)`;
+
+const BEFORE = pattern`\b(?:before|prior to) ${EVENTS}(?=$|,| always| run| you must| make sure| ensure| and (?:fix|ensure|make sure))`;
+const WITHOUT = pattern`^(?:never|do not) ${EVENTS} (?:without|before|until) (?:first )?(?:running |passing )?(§.*)`;
+const CHECKLIST = /^pre-(commit|push|pr) (?:checklist|requirements|steps|checks \(required\))$/;
+const NARROWED =
+  /\b(?:or|for|relevant|affected|changed|touched|touching|appropriate|applicable|such as|runs|automatically|hooks?|can|may|from|in|inside)\b/;
+
+/** The commands that "before you push" is about, if the words say so with no further condition. */
+export function eventsOf(text: string): string[] | undefined {
+  const events = BEFORE.exec(text)?.[1] ?? CHECKLIST.exec(text)?.[1];
+  const rest = text.replace(BEFORE, "");
+  if (!events || hasCondition(rest) || isSoft(rest) || isNegative(rest) || opensScope(rest)) return undefined;
+
+  return NARROWED.test(withoutReason(rest).replace(/ (?:in|from) (?:the )?(?:\w+ )?(?:root|order)/, ""))
+    ? undefined
+    : commandsOf(events);
+}
+
+function commandsOf(events: string): string[] {
+  return [
+    ...(/commit/.test(events) ? ["git commit"] : []),
+    ...(/push/.test(events) ? ["git push"] : []),
+    ...(/\bprs?\b|pull|submit/.test(events) && !/submit\w* (?:a )?commit/.test(events) ? ["gh pr create"] : []),
+  ];
+}
+
+/** Reads "run X before Y". `inherited` is the Y of a heading or a label above the clause. */
+export function prerequisitesOf(clause: Clause, wording: Wording, inherited?: string[]): Rule[] {
+  const text = withoutReason(clause.text.replace(/, (?=run\b)/, " "));
+  if (clause.asides.some((aside) => hasCondition(aside) || /^or\b/.test(aside))) return [];
+
+  const without = WITHOUT.exec(text);
+  if (without) {
+    const isPlain = !NARROWED.test(without[2] ?? "") && !hasCondition(without[2] ?? "");
+    return isPlain ? requirements(spansIn(text, wording).filter(isCommand), commandsOf(without[1] ?? "")) : [];
+  }
+
+  const own = eventsOf(text);
+  const isStep = !hasCondition(text) && !isNegative(text) && !isSoft(text) && !NARROWED.test(text);
+  const before = own ?? (isStep ? inherited : undefined);
+  if (!before || !/^(?:✓ )?§|\b(?:run|execute|pass(?:es)?|ensure|make sure|with)\b/.test(text)) return [];
+
+  const listed = clause.asides.filter((aside) => /^(?:§\d+(?:, | and )?)+$/.test(aside));
+  const named = text.includes("§") ? text : listed.join(" ");
+  const isRun = (span: string): boolean =>
+    isCommand(span) || (/\brun §/.test(text) && span.includes(" ") && canBeCommand(span));
+  return requirements(spansIn(named, wording).filter(isRun), before);
+}
+
+/** One rule for each command, since a rule for a command that cannot be run as written would never be met. */
+export function requirements(lines: readonly string[], before: string[]): Rule[] {
+  return lines
+    .filter((line) => !/\||^cd /.test(line))
+    .flatMap(simpleCommands)
+    .filter(
+      (command) =>
+        !/\?\*|path\/to|^(?:git|gh|cd|cat) |\b(?:dev|start|watch|install)$/.test(command.replace("build:dev", "")),
+    )
+    .map((command) => ({ require: [command], before }));
+}

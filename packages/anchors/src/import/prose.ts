@@ -1,0 +1,144 @@
+import type { Rule } from "@idumb/core";
+import { bansOf } from "./bans.js";
+import { hasCondition, isExemption, opensScope, withoutConsent, withoutReason } from "./conditions.js";
+import { type Context, senseOf } from "./context.js";
+import { OPTIONS } from "./phrases.js";
+import { type Directive, directiveOf, isNegative } from "./polarity.js";
+import { prerequisitesOf } from "./prerequisites.js";
+import { type Clause, spansIn, type Wording } from "./sentences.js";
+import { isCommand, isPath, isProgram, pathGlob } from "./spans.js";
+
+/** What one block says. */
+export interface Reading {
+  rules: Rule[];
+  /** The commands that it shows or tells the reader to run. */
+  permits: string[];
+  /** Those of them, and the paths, that it calls fine in so many words. */
+  exempts: string[];
+  /** What it says to use in the place of what it bans. */
+  instead?: string;
+  /** A rule needed the heading to make sense. */
+  usedLead?: boolean;
+}
+
+const FINE = /\b(?:is|are) (?:always |still )?(?:fine|ok|okay|allowed|safe|permitted)\b|^(?:except|other than) §/;
+const RECOMMENDS = /^(?:✓ |always |only |just |instead,? )*(?:use|run|prefer|take|reach for)\b|\binstead$|^§\d+$/;
+const MOST_CLAUSES = 60;
+
+export function readProse(wording: Wording, outer: Context): Reading {
+  const reading: Reading = { rules: [], permits: [], exempts: [] };
+  const clauses = wording.clauses.slice(0, MOST_CLAUSES);
+  let context = outer;
+
+  for (const [index, clause] of clauses.entries()) {
+    const previous = clauses[index - 1];
+
+    // A heading lends its sense to the first clause, a label to the next, and a condition to its whole sentence.
+    if (previous) {
+      const label = previous.introduces || /^(?:ask first|never)$/.test(previous.text) ? senseOf(previous) : undefined;
+      const isSameSentence = previous.sentence === clause.sentence;
+      const isScoped = isSameSentence && (context.isConditional || opensScope(previous.text));
+      const before = previous.introduces ? context.before : undefined;
+      context = { before, ...label, isConditional: outer.isConditional || isScoped || label?.isConditional };
+    }
+
+    const own = directiveOf(clause.text);
+    const directive = own ?? inherited(clause, context);
+    const isLimited = context.isConditional || opensScope(clause.text);
+
+    if (!isLimited) {
+      const required = prerequisitesOf(clause, wording, context.before);
+      const banned = directive ? bansIn(directive, index, wording, own ? undefined : context.directive?.body) : [];
+      reading.rules.push(...required, ...banned, ...bansInAsides(index, wording));
+
+      if (required.length + banned.length > 0 && !own && (index === 0 || outer.before)) reading.usedLead = true;
+    }
+
+    notePermits(reading, clause, wording, directive, context.isNegative === true);
+  }
+
+  return reading;
+}
+
+function inherited({ text, introduces }: Clause, { directive }: Context): Directive | undefined {
+  if (!directive || text.startsWith("✓") || (introduces && /^(?:use|run)$/.test(text))) return undefined;
+
+  const { text: body, asks } = withoutConsent(withoutReason(text));
+  return { ...directive, body, stance: asks ? "ask" : directive.stance };
+}
+
+function bansIn(directive: Directive, index: number, wording: Wording, impliedVerb?: string): Rule[] {
+  const { clauses } = wording;
+  const { asides = [], introduces = false, sentence = 0 } = clauses[index] ?? {};
+  const later = clauses.slice(index + 1, index + 4).filter((clause) => clause.sentence <= sentence + 1);
+
+  const remarks = [...asides, ...later.map((clause) => clause.text)];
+  const asks = remarks.some(
+    (remark) => withoutConsent(`it ${remark}`).text === "it" || /^ask (?:the user |me )?first$/.test(remark),
+  );
+  const isTakenBack = remarks.some((remark) => isExemption(remark) && !/^except §\d+$/.test(remark));
+  if (!asks && (isTakenBack || asides.some((aside) => opensScope(aside) && !aside.includes("§")))) return [];
+
+  // "Never commit:" over a list is about the list.
+  const next = introduces ? later[0]?.text : undefined;
+  if (introduces && !directive.body.includes(" ") && !directive.body.includes("§") && directive.body !== "force-push")
+    return [];
+
+  const earlier = clauses
+    .slice(Math.max(0, index - 3), index)
+    .map((clause) => [clause.text, ...clause.asides].join(" "));
+  const surroundings = {
+    wording,
+    earlier: earlier.join(" "),
+    examples: next ? [...asides, next] : asides,
+    impliedVerb,
+  };
+  return bansOf({ ...directive, stance: asks ? "ask" : directive.stance }, surroundings);
+}
+
+/** "§0 (never §1)" and "§0 (generated, do not edit)". */
+function bansInAsides(index: number, wording: Wording): Rule[] {
+  const { text = "", asides = [] } = wording.clauses[index] ?? {};
+  if (hasCondition(text.replace(/\bonly\b/, "")) || isNegative(text)) return [];
+
+  return asides.flatMap((aside) => {
+    const hasTool = spansIn(text, wording).some(isCommand) || text.split(" ").some(isProgram);
+    const contrast = hasTool && /^not /.test(aside) ? directiveOf(`use it, ${aside}`) : undefined;
+    const directive = contrast ?? directiveOf(aside.replace(/^.*[,;—-] (?=never|do not)/, ""));
+
+    const earlier = index === 1 ? `${wording.clauses[0]?.text} ${text}` : text;
+    const rules = directive ? bansOf(directive, { wording, earlier, examples: [] }) : [];
+    return rules.filter((rule) => !rule.denyContent && (rule.denyPaths || hasTool));
+  });
+}
+
+function notePermits(
+  reading: Reading,
+  clause: Clause,
+  wording: Wording,
+  directive: Directive | undefined,
+  isUnderBan: boolean,
+): void {
+  const commandsIn = (text: string): string[] =>
+    spansIn(text, wording).flatMap((span) => (isCommand(span) ? [span] : (OPTIONS.get(span) ?? [])));
+
+  const isAgainst = directive !== undefined || isUnderBan;
+  const advised = /(?:,|(?<=§\d+)) (?:use|run|prefer) .*/.exec(clause.text)?.[0].replace(/^,? /, "");
+  const main = isAgainst ? (directive?.alternative ?? advised ?? "") : clause.text;
+  const asides = clause.asides.filter((aside) => !isAgainst || FINE.test(aside) || /^(?:use|run|prefer)\b/.test(aside));
+
+  for (const part of [main, ...asides]) {
+    const text = part.split(/✗|\b(?:never|not|no|avoid|without|instead of|rather than|over)\b/)[0] ?? "";
+    const isFine = FINE.test(text);
+
+    // A command that a sentence only talks about is not thereby permitted.
+    const isShown = /^(?:✓ )?§\d+(?:$|,| or| and| for| to)|\b(?:use|run|with|via|through|prefer|using)\b/.test(text);
+    if (isFine || isShown) reading.permits.push(...commandsIn(text));
+    if (isFine) reading.exempts.push(...commandsIn(text), ...spansIn(text, wording).filter(isPath).map(pathGlob));
+
+    if (RECOMMENDS.test(text) || part === directive?.alternative) {
+      const tool = /\b(?:use|uses) ([a-z]+)\b/.exec(text)?.[1] ?? "";
+      reading.instead ??= commandsIn(text)[0] ?? (isProgram(tool) ? tool : undefined);
+    }
+  }
+}
