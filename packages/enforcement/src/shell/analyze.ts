@@ -1,11 +1,12 @@
 import { parse } from "unbash";
 import { guessSteps } from "./foreign/guess.js";
 import { cutBodies, isTooLarge, Unreadable } from "./limits.js";
+import { setParameters } from "./rehearsal/programs.js";
 import type { Rehearsal, World } from "./rehearsal/world.js";
 import { fork, type Scope, spend, type Trace } from "./scope.js";
 import { isWindowsFolder, windowsPath } from "./system.js";
 import { hasMarks } from "./text.js";
-import type { Effect, ShellAnalysis, ShellPlace } from "./types.js";
+import type { Effect, ShellAnalysis, ShellPlace, Step } from "./types.js";
 import { walk } from "./walk.js";
 import { zshAsBash } from "./zsh.js";
 
@@ -21,7 +22,7 @@ function firstScope({ cwd, home, shell, ignoresCase = false }: ShellPlace): Scop
   };
 }
 
-function follow(command: string, place: ShellPlace, trace: Trace): void {
+function follow(command: string, place: ShellPlace, trace: Trace, parameters?: readonly string[]): void {
   const { shell = "posix" } = place;
   const isForeign = shell !== "posix" && shell !== "zsh";
 
@@ -29,6 +30,12 @@ function follow(command: string, place: ShellPlace, trace: Trace): void {
   if (hasMarks(command) || code.includes("\0")) throw new Unreadable("the command holds characters that are not text");
 
   const scope = firstScope(place);
+  if (parameters) {
+    const [name = "", ...args] = parameters;
+    scope.variables.set("0", name).set("BASH_SOURCE", name);
+    setParameters(args, scope.variables);
+  }
+
   if (isForeign) trace.guessCode(code, shell, scope);
   else trace.walkCode(code, scope);
 
@@ -49,11 +56,21 @@ export function analyzeShell(command: string, place: ShellPlace): ShellAnalysis 
  * would run. Returns whether it was followed to its end. The gate never allows a call on these grounds.
  */
 export function rehearseShell(command: string, place: ShellPlace, world: World): boolean {
-  const { steps } = analyze(command, place, { world, assigned: new Set(), outputs: new Map(), traps: [] });
+  const steps = rehearseSteps(command, place, world);
   return !steps.some(({ kind, isGuessed }) => kind === "unreadable" && !isGuessed);
 }
 
-function analyze(command: string, place: ShellPlace, rehearsal: Rehearsal | undefined): ShellAnalysis {
+/** The steps that a rehearsal reaches. `parameters` are a script's name and then its arguments. */
+export function rehearseSteps(code: string, place: ShellPlace, world: World, parameters?: readonly string[]): Step[] {
+  return analyze(code, place, { world, assigned: new Set(), outputs: new Map(), traps: [] }, parameters).steps;
+}
+
+function analyze(
+  command: string,
+  place: ShellPlace,
+  rehearsal: Rehearsal | undefined,
+  parameters?: readonly string[],
+): ShellAnalysis {
   const trace: Trace = {
     rehearsal,
     steps: [],
@@ -73,7 +90,7 @@ function analyze(command: string, place: ShellPlace, rehearsal: Rehearsal | unde
   };
   const { steps } = trace;
   try {
-    follow(command, place, trace);
+    follow(command, place, trace, parameters);
   } catch (error) {
     steps.push({
       words: [],

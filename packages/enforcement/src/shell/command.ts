@@ -117,7 +117,10 @@ function runWords(
     if (trace.rehearsal) setParameters(args, inner.variables);
     trace.uncalled.delete(body);
     trace.walk(body, inner);
+    const parameters = [...scope.variables].filter(([variable]) => /^[1-9@]$/.test(variable));
     merge(scope, inner);
+    for (const [variable, value] of parameters) scope.variables.set(variable, value);
+    if (inner.hasExited && inner.leftBy === "exit") Object.assign(scope, { hasExited: true, leftBy: "exit" });
     if (trace.rehearsal) trace.rehearsal.succeeded = undefined;
     // The definition may lie in a branch that was not taken, so a known program is judged as well.
     if (!RULES.has(name)) return;

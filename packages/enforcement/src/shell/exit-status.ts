@@ -1,4 +1,4 @@
-import { type AndOr, type Command, type Pipeline, parse, type SyntaxNode } from "unbash";
+import { type AndOr, type Command, type If, type Pipeline, parse, type SyntaxNode } from "unbash";
 import { analyzeShell } from "./analyze.js";
 import type { Step } from "./types.js";
 
@@ -24,6 +24,8 @@ interface Scope {
   isCheck: (step: Step) => boolean;
   /** The status is being tested, as on the left of `&&`, so `set -e` does not act on it. */
   isTested: boolean;
+  /** Hears of each program that the line may start, and of whether the checks have passed by then. */
+  onStep?: (step: Step, havePassed: boolean) => void;
   /** Nested pipes are followed more than once, so the work is capped. */
   budget: { nodes: number };
 }
@@ -42,6 +44,23 @@ export function exitProvesSuccess(source: string, isCheck: Scope["isCheck"]): bo
     return ends.every(({ isZero, checks }) => !isZero || checks === "passed");
   } catch {
     // What cannot be followed proves nothing.
+    return false;
+  }
+}
+
+/** Whether the line has steps that `isGated` picks, and reaches them only once those that `isCheck` picks have passed. */
+export function runsOnlyAfter(source: string, isCheck: Scope["isCheck"], isGated: Scope["isCheck"]): boolean {
+  if (source.length > MAX_CHARS) return false;
+
+  const arrivals: boolean[] = [];
+  const onStep = (step: Step, havePassed: boolean): void => {
+    if (isGated(step)) arrivals.push(havePassed);
+  };
+
+  try {
+    follow(parse(source), [START], { source, isCheck, onStep, isTested: false, budget: { nodes: MAX_NODES } });
+    return arrivals.length > 0 && arrivals.every(Boolean);
+  } catch {
     return false;
   }
 }
@@ -70,6 +89,8 @@ function followRunning(node: SyntaxNode, paths: Path[], scope: Scope): Path[] {
       return follow(node.command, paths, scope);
     case "AndOr":
       return followAndOr(node, paths, scope);
+    case "If":
+      return followIf(node, paths, scope);
     case "Subshell":
       return stopOnError(followApart(node.body, paths, scope), scope);
     case "Pipeline":
@@ -92,6 +113,22 @@ function followAndOr({ commands, operators }: AndOr, paths: Path[], scope: Scope
     current = [...skipped, ...follow(command, current.filter(runs), { ...scope, isTested })];
   }
   return current;
+}
+
+function followIf(node: If, paths: Path[], scope: Scope): Path[] {
+  const ends: Path[] = [];
+  let untaken = paths;
+
+  for (const branch of [node, ...node.elif]) {
+    const tested = follow(branch.clause, untaken, { ...scope, isTested: true });
+    const isTaken = ({ isZero, hasExited }: Path): boolean => isZero || hasExited;
+
+    ends.push(...follow(branch.then, tested.filter(isTaken), scope));
+    untaken = tested.filter((path) => !isTaken(path));
+  }
+
+  const rest = node.else ? follow(node.else, untaken, scope) : untaken.map((path) => ({ ...path, isZero: true }));
+  return [...ends, ...rest];
 }
 
 function followPipeline({ commands, prefixes }: Pipeline, paths: Path[], scope: Scope): Path[] {
@@ -144,8 +181,10 @@ function followCommand(node: Command, paths: Path[], scope: Scope): Path[] {
 
   // A check among other programs sits in a substitution or in `eval`, where its status may be lost.
   const [only, ...others] = programsIn(node, scope);
-  if (!only || others.length > 0 || !scope.isCheck(only) || isInsideCode(node)) return followUnseen(node, paths, scope);
+  if (!only || others.length > 0 || !scope.isCheck(only) || isInsideCode(node, only))
+    return followUnseen(node, paths, scope);
 
+  report([only], paths, scope);
   return paths.flatMap((path): Path[] => [
     { ...path, isZero: true, checks: path.checks === "failed" ? "failed" : "passed" },
     { ...path, isZero: false, checks: "failed" },
@@ -153,7 +192,11 @@ function followCommand(node: Command, paths: Path[], scope: Scope): Path[] {
 }
 
 /** Whether the command holds shell code of its own that is not followed here, as `env sh -c "…"` does. */
-function isInsideCode({ name, args }: Command): boolean {
+function isInsideCode({ name, args }: Command, step: Step): boolean {
+  // A shell that is given a file is the step itself, and its status is that of the file.
+  if (SHELLS.test(step.words[0] ?? "") && step.spellings.every((spelling) => !/ -[a-z]*c[a-z]* /.test(spelling)))
+    return false;
+
   const words = [name, ...args].map((word) => word?.text ?? "");
 
   return !name || words.some((word) => word === "eval" || SHELLS.test(word.replace(/.*\//, "")));
@@ -162,6 +205,8 @@ function isInsideCode({ name, args }: Command): boolean {
 /** Follows what may end with any status, whatever became of a check inside it. */
 function followUnseen(node: SyntaxNode, paths: Path[], scope: Scope): Path[] {
   const programs = programsIn(node, scope);
+  report(programs, paths, scope);
+
   const hasCheck = programs.some(scope.isCheck);
   const mayExit = programs.some(({ words }) => words[0] === "exit");
 
@@ -171,6 +216,10 @@ function followUnseen(node: SyntaxNode, paths: Path[], scope: Scope): Path[] {
 
     return mayExit ? [...going, ...going.map((each) => ({ ...each, hasExited: true }))] : going;
   });
+}
+
+function report(programs: Step[], paths: Path[], { onStep }: Scope): void {
+  for (const step of programs) for (const { checks } of paths) onStep?.(step, checks === "passed");
 }
 
 function programsIn({ pos, end }: SyntaxNode, { source }: Scope): Step[] {

@@ -20,6 +20,8 @@ export interface Scope extends Position {
   listener?: Listener | undefined;
   /** In a rehearsal: the commands that follow are not reached. */
   hasExited?: boolean;
+  /** The builtin that last set `hasExited`: `exit`, `return`, `break` or `continue`. */
+  leftBy?: string | undefined;
 }
 
 /** The state of one analysis. */

@@ -1,9 +1,24 @@
-import type { AndOr, For, If, Pipeline, SyntaxNode, TestExpression, While } from "unbash";
+import {
+  type AndOr,
+  type Case,
+  type For,
+  forEachChild,
+  type If,
+  type Pipeline,
+  type SyntaxNode,
+  type TestExpression,
+  type While,
+} from "unbash";
 import { assign } from "../environment.js";
 import { expandValue, expandWord } from "../expand.js";
 import { options } from "../rule.js";
 import { fork, merge, type Scope, type Trace } from "../scope.js";
+import { hasMarks, isUnseen, shown } from "../text.js";
+import { matchesName } from "./names.js";
+import { parametersOf } from "./programs.js";
 import type { Listener, Rehearsal } from "./world.js";
+
+const MAX_ROUNDS = 40;
 
 /** Walks the nodes whose course depends on what the world says. Returns false for one that it leaves to the plain walk. */
 export function rehearse(node: SyntaxNode, scope: Scope, trace: Trace, rehearsal: Rehearsal): boolean {
@@ -22,7 +37,9 @@ export function rehearse(node: SyntaxNode, scope: Scope, trace: Trace, rehearsal
     case "For":
       return walkFor(node, scope, trace, rehearsal);
     case "While":
-      return walkReadLoop(node, scope, trace);
+      return walkReadLoop(node, scope, trace) || walkArgumentLoop(node, scope, trace, rehearsal);
+    case "Case":
+      return walkCase(node, scope, trace);
     case "TestCommand":
       trace.walk(node.expression, scope);
       rehearsal.succeeded = holds(node.expression, scope, trace, rehearsal);
@@ -108,10 +125,68 @@ function walkPipeline({ commands, prefixes }: Pipeline, scope: Scope, trace: Tra
   rehearsal.succeeded = succeeded === undefined ? undefined : succeeded !== isNegated;
 }
 
-/** One round of a loop. An `exit` in it may stand for a `continue`. */
-function walkRound(body: SyntaxNode, scope: Scope, trace: Trace): void {
+/** A `case` whose word and patterns are known. */
+function walkCase({ word, items }: Case, scope: Scope, trace: Trace): boolean {
+  const value = expandValue(word, scope, trace);
+  const patterns = items.map((item) => item.pattern.map((pattern) => expandValue(pattern, scope, trace)));
+  if (hasMarks(value) || patterns.flat().some((pattern) => isUnseen(pattern) || pattern.includes("("))) return false;
+
+  let fallsThrough = false;
+  for (const [at, { body, terminator = ";;" }] of items.entries()) {
+    if (!fallsThrough && !patterns[at]?.some((pattern) => matchesName(value, shown(pattern)))) continue;
+
+    trace.walk(body, scope);
+    if (terminator === ";;") break;
+    fallsThrough = terminator === ";&";
+  }
+  return true;
+}
+
+/** One round of a loop. Returns whether the loop goes on. */
+function walkRound(body: SyntaxNode, scope: Scope, trace: Trace): boolean {
   trace.walk(body, scope);
-  scope.hasExited = false;
+
+  const goesOn = !scope.hasExited || scope.leftBy === "continue";
+  scope.hasExited &&= scope.leftBy === "exit";
+  return goesOn;
+}
+
+/** The loops by which a script reads its arguments: `while getopts …`, and a test of `$#` or `$1`. */
+function walkArgumentLoop({ kind, clause, body }: While, scope: Scope, trace: Trace, rehearsal: Rehearsal): boolean {
+  const parameters = parametersOf(scope.variables);
+  const test = clause.commands[0]?.command;
+  if (kind !== "while" || !parameters || !test) return false;
+
+  if (test.type === "Command" && test.name?.value === "getopts") {
+    const [letters = "", name = ""] = test.args.map((arg) => (arg.type === "Word" ? arg.value : arg.text));
+    const valued = (letters.match(/\w(?=:)/g) ?? []).map((letter) => `-${letter}`);
+    const { has, values } = options(parameters, valued.join(" "), true);
+
+    for (const letter of letters.match(/\w/g)?.filter((each) => has(`-${each}`)) ?? []) {
+      assign(name, letter, scope, trace);
+      assign("OPTARG", values(`-${letter}`).at(-1) ?? "", scope, trace);
+      if (!walkRound(body, scope, trace)) break;
+    }
+    return true;
+  }
+
+  if (!mentionsParameters(test)) return false;
+  for (let round = 0; round < MAX_ROUNDS; round++) {
+    const isCount = test.type === "ArithmeticCommand";
+    const holds = isCount ? parametersOf(scope.variables)?.some(() => true) : attempt(clause, scope, trace, rehearsal);
+
+    if (holds === undefined) return false;
+    if (!holds || !walkRound(body, scope, trace)) return true;
+  }
+  return false;
+}
+
+function mentionsParameters(node: SyntaxNode): boolean {
+  let isFound = "text" in node && /\$\{?[#1]/.test(String(node.text));
+  forEachChild(node, (child) => {
+    isFound ||= mentionsParameters(child);
+  });
+  return isFound;
 }
 
 function walkFor({ name, wordlist, body }: For, scope: Scope, trace: Trace, { world }: Rehearsal): boolean {

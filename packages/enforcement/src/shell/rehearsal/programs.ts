@@ -22,7 +22,7 @@ export function rehearseProgram(started: Started, scope: Scope, rehearsal: Rehea
   }
 
   if (name === "set") noteOptions(args, rehearsal);
-  if (/^(exit|return|continue|break)$/.test(name)) scope.hasExited = true;
+  if (/^(exit|return|continue|break)$/.test(name)) Object.assign(scope, { hasExited: true, leftBy: name });
   if (name === "source" || name === "." || (name === "eval" && !verdict.runs)) rehearsal.hasSourced = true;
 
   const { effect } = verdict;
@@ -40,7 +40,9 @@ export function rehearseProgram(started: Started, scope: Scope, rehearsal: Rehea
 /** Sets the variables that `set`, `mapfile` and `unset` give a value that is known. */
 export function assignKnown({ name, args, input }: Started, { variables }: Scope): void {
   if (name === "unset") for (const variable of options(args).operands) variables.set(variable, "");
-  if (name === "shift") variables.delete("@");
+  if (name === "shift") shift(Number(args[0] ?? 1), variables);
+  if (name === "set" && args.every((arg) => /^([-+]\w+|pipefail|errexit|nounset|xtrace)$/.test(arg)))
+    shift(0, variables);
   if (name === "set" && args[0] === "--") setParameters(args.slice(1), variables);
 
   if ((name === "mapfile" || name === "readarray") && input !== undefined) {
@@ -48,6 +50,21 @@ export function assignKnown({ name, args, input }: Started, { variables }: Scope
     const lines = input.split(/[\n\0]/).filter(Boolean);
     variables.set(array, lines.join(SPLIT));
   }
+}
+
+/** The positional parameters, if it is known how many there are. */
+export function parametersOf(variables: Scope["variables"]): string[] | undefined {
+  const all = variables.get("@");
+  if (all === undefined || isUnseen(all)) return undefined;
+
+  return all === "" ? [] : all.split(SPLIT);
+}
+
+function shift(count: number, variables: Scope["variables"]): void {
+  const parameters = parametersOf(variables);
+
+  if (parameters && Number.isInteger(count)) setParameters(parameters.slice(count), variables);
+  else if (count !== 0) variables.delete("@");
 }
 
 export function setParameters(values: readonly string[], variables: Scope["variables"]): void {

@@ -2,6 +2,7 @@ import type { ParameterExpansionPart, Word, WordPart } from "unbash";
 import type { Scope } from "../scope.js";
 import { isUnseen, SPLIT, shown } from "../text.js";
 import { matchesName } from "./names.js";
+import { parametersOf } from "./programs.js";
 import type { Rehearsal } from "./world.js";
 
 /** The shell sets these itself, so the environment says nothing of them. */
@@ -14,6 +15,7 @@ type Expand = (word: Word) => string;
 /** `null` for a variable that is not set, and undefined for one that is not known. */
 export function lookUp(name: string, scope: Scope, rehearsal: Rehearsal): string | null | undefined {
   if (name === "PWD") return scope.cwd;
+  if (name === "#") return parametersOf(scope.variables)?.length.toString();
   if (UNIQUE_VARIABLE.test(name)) return rehearsal.world.freshName();
 
   const own = scope.variables.get(name === "*" ? "@" : name);
