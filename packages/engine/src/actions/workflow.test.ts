@@ -320,3 +320,18 @@ test("the host learns whether a job succeeded, failed or was refused", async () 
     { isSuccess: true, text: expect.stringContaining("[COMPLETED]") },
   ]);
 });
+
+test("a step's commit keeps a rule about subjects, or is refused aloud", async () => {
+  for (const [commitMessage, subject, notice] of [
+    ["^(feat|chore): ", "chore: implement Retry", "Committed"],
+    ["^JIRA-", "Start", "ANCHOR_DENIED: The subject"],
+  ]) {
+    const anchors = { version: 1, anchors: [{ content: "Keep the form", rules: [{ commitMessage }] }] };
+    const project = fakeProject({ files: { ...planned, ".idumb/brain/anchors.json": anchors }, settings });
+    const session = await project.session();
+
+    await session.command("implement", "1", { children: { "idumb-builder": writesArtifact("Done", write("a.js")) } });
+    expect(project.git("log", "-1", "--format=%s")).toBe(subject);
+    expect(session.notices.at(-1)).toContain(notice);
+  }
+});

@@ -27,21 +27,30 @@ export interface StepCommit extends Pick<Selection, "paths" | "leftOut" | "inSub
   refusal?: Refusal | undefined;
 }
 
-/** Commits the files of a step that has succeeded. `finished` is what `finishStep` gave. */
+/** Commits the files of a step that has succeeded. `finished` is what `finishStep` gave. The commit gets the first of a few subjects that `judgeSubject` does not refuse. */
 export async function commitStep(
   { workspace, signal }: WorkflowContext,
   job: StepJob,
   finished: ChangeResult,
   summary: string,
+  judgeSubject: (subject: string) => Refusal | undefined = () => undefined,
 ): Promise<StepCommit> {
   const { number, title } = job.task;
   const ledger = new TaskLedger(workspace, number);
-  const message = `Task ${number}: ${job.step} ${excerpt(title, 60)}\n\n${workspace.secrets.maskRecord(summary)}`;
+
+  const usual = `Task ${number}: ${job.step} ${excerpt(title, 60)}`;
+  const work = `${job.step} ${excerpt(title, 50)}`;
+  const subjects = [usual, `chore: ${work}`, `chore(task-${number}): ${work}`];
+  const subject = subjects.find((each) => !judgeSubject(each)) ?? usual;
+  const message = `${subject}\n\n${workspace.secrets.maskRecord(summary)}`;
 
   // If git failed as a call ended, that call's changes are still to be found.
   const trackingFault = await ledger.recover().catch((error) => failure(messageOf(error), NEXT_AFTER_FAULT));
   const { mixed, ...selection } = selectFiles(workspace.root, job, finished, await ledger.survey());
   if (trackingFault) return { ...selection, refusal: trackingFault };
+
+  const wrongSubject = judgeSubject(subject);
+  if (wrongSubject) return { ...selection, refusal: wrongSubject };
 
   const secretFound = await secretsRefusal(workspace, selection.paths);
   if (secretFound) return { ...selection, refusal: secretFound };

@@ -1,5 +1,6 @@
 import { escapeMarkers, excerpt, frame } from "@idumb/core";
 import { abandonStep, commitStep, finishStep, type StepAnswer, type StepCommit } from "@idumb/workflow";
+import { subjectJudge } from "../../rules/step-subject.js";
 import type { Context } from "../context.js";
 import { lineOf } from "../tasks/board.js";
 import { noteStatusChange } from "../tasks/history.js";
@@ -68,7 +69,7 @@ async function recordSuccess(context: Context, job: RunningStep, answer: StepAns
   const details = change.artifacts.map(({ path }) => `Linked ${path}`);
   if (!context.workspace.settings.workflow.autoCommit) return { headline, details, isSuccess: true };
 
-  const committed = await commitStep(context, job, change, answer.summary);
+  const committed = await commitStep(context, job, change, answer.summary, await subjectJudge(context));
   details.push(...(await noteCommit(context, committed)));
   if (committed.leftOut.length > 0) {
     details.push(`Left out, since you or other work may have changed them: ${listed(committed.leftOut)}`);

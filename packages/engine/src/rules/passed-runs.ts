@@ -1,0 +1,69 @@
+// The record of the required commands that have passed in a session and its subagents.
+
+import { Journal, rulesOf, type Storage, treeStateOf } from "@idumb/core";
+import { expandCall, provenRuns, type RunRecord, readToolUse, shellPlaceOf } from "@idumb/enforcement";
+import * as z from "zod";
+import type { ToolResult } from "../calls/tool-call.js";
+import { placeOf, rulesIn } from "../guards/facts.js";
+import { lineageOf } from "../lineage.js";
+import { anchorsOf, type Runtime, stateOf } from "../runtime.js";
+import type { OpenCall } from "../session-state.js";
+
+/** `files` is the digest of the project's files as the command left them. */
+const passSchema = z.object({ glob: z.string(), files: z.string() });
+
+function journalOf(storage: Storage, topSession: string): Journal<z.infer<typeof passSchema>> {
+  return new Journal(storage, `.idumb/sessions/${topSession}/passed.jsonl`, passSchema);
+}
+
+/** Makes a reader of the record for one call. It looks at the files only if a command has passed, and then once. */
+export function runRecords(storage: Storage, topSession: string): (glob: string) => Promise<RunRecord> {
+  let now: ReturnType<typeof treeStateOf> | undefined;
+
+  return async (glob) => {
+    const passes = (await journalOf(storage, topSession).read()).filter((pass) => pass.glob === glob);
+    if (passes.length === 0) return "none";
+
+    now ??= treeStateOf(storage.root);
+    const { digest } = await now;
+    return passes.some(({ files }) => files === digest) ? "fresh" : "outdated";
+  };
+}
+
+/** A tool ended. Records the required commands that it proves. */
+export async function notePassedRuns(
+  runtime: Runtime,
+  session: string,
+  open: OpenCall,
+  result: ToolResult,
+): Promise<void> {
+  const { use, startedAt, isOvertaken } = open;
+  const { root, storage, settings } = runtime.workspace;
+
+  const hasEdited = use.kind === "write" && !result.isFailure;
+  const hasPassed = use.kind === "shell" && !use.background && result.exit === 0 && !isOvertaken;
+  if (!hasEdited && !hasPassed) return;
+
+  const lineage = await lineageOf(runtime, session);
+  if (use.kind !== "shell") {
+    // An edit during a command's run would otherwise pass for that command's own output.
+    const running = lineage.flatMap((id) => stateOf(runtime, id).openCalls);
+    for (const other of running)
+      if (other.use.kind === "shell" && other.startedAt < startedAt) other.isOvertaken = true;
+    return;
+  }
+
+  const anchors = rulesIn(await anchorsOf(runtime, lineage));
+  if (!anchors.flatMap(rulesOf).some((rule) => rule.require?.length)) return;
+
+  const place = placeOf(root, runtime.directory);
+  const call = readToolUse(use, place, settings.gate);
+  const proven = call ? await provenRuns(await expandCall(call, shellPlaceOf(use, place)), anchors, place) : [];
+  if (proven.length === 0) return;
+
+  const { digest, changedAt } = await treeStateOf(root);
+  for (const { glob, isFollowedByWork } of proven) {
+    if (isFollowedByWork && changedAt >= startedAt) continue;
+    await journalOf(storage, lineage.at(-1) ?? session).append({ glob, files: digest });
+  }
+}
