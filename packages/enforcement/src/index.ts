@@ -1,5 +1,5 @@
 export { type HeardInstructions, hearMessage, newHeardInstructions } from "./contradiction/index.js";
-export { type Call, type Place, readToolUse } from "./gate/call.js";
+export { type Call, type Place, readToolUse, shellPlaceOf } from "./gate/call.js";
 export { realPathOf } from "./gate/disk.js";
 export { sweeps } from "./gate/git-sweeps.js";
 export {
@@ -14,6 +14,7 @@ export {
 export { editsStyleFile } from "./gate/protection.js";
 export { type Actor, type Grant, limitersOf, roleOf } from "./gate/roles.js";
 export { matchesWildcard } from "./gate/wildcard.js";
+export { type Expansion, expandCall } from "./indirection/expand.js";
 export {
   CallWatch,
   Instructions,
@@ -25,14 +26,17 @@ export {
 } from "./opencode1-compat.js";
 export { applyCuts, type ConversationItem, planCuts } from "./pruning/index.js";
 export { branchOf } from "./rules/branches.js";
+export { judgeCommitMessages, judgeSubject } from "./rules/commit-message.js";
 export { deadPatternsOf } from "./rules/dead-patterns.js";
 export { checkExamples } from "./rules/examples.js";
 export { faultsOf } from "./rules/faults.js";
 export { rulesInForce } from "./rules/in-force.js";
+export { judgeInnerCalls } from "./rules/indirect.js";
 export { commandMatch, exceptsCommand, pathMatch } from "./rules/matching.js";
 export { judgeReads } from "./rules/reads/judge.js";
 export { ResultFilter } from "./rules/reads/result-filter.js";
 export { type Sweep, sweepOf } from "./rules/reads/sweep.js";
+export { judgeRequiredRuns, provenRuns, type RunRecord } from "./rules/required.js";
 export { removedPaths } from "./safety/files/index.js";
 export { type FoundLoss, findLosses } from "./safety/find.js";
 export { exitProvesSuccess } from "./shell/exit-status.js";

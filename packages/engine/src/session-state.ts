@@ -44,6 +44,8 @@ export interface OpenCall {
   question?: { code: Code; reason: string } | undefined;
   /** Set when its result may hold lines of files that a rule keeps private. */
   sweep?: Sweep | undefined;
+  /** An agent edited a file while this command ran, so it proves nothing of the files. */
+  isOvertaken?: boolean;
   /** The files that it changes are being found out. */
   isTracked: boolean;
   /** Set when its changes go into the session's record: the files that it names and that the tracker does not follow. */

@@ -3,6 +3,7 @@ import { finishNamedFiles, finishTracking } from "../calls/effects.js";
 import type { ToolResult } from "../calls/tool-call.js";
 import { markPassedCheck } from "../checkpoints/timeline.js";
 import { inTurn } from "../memory.js";
+import { notePassedRuns } from "../rules/passed-runs.js";
 import { announce, type Runtime, stateOf } from "../runtime.js";
 import { reviewAfterCall } from "../safety/precaution-review.js";
 import { contextOf } from "../session-context.js";
@@ -33,6 +34,8 @@ export async function afterTool(runtime: Runtime, { session, id }: CallRef, resu
 
   const signalNotes =
     watched && (await faults.attempt("signals", () => notesOnResult(runtime, session, watched, result, changes)));
+
+  await faults.attempt("required runs", () => notePassedRuns(runtime, session, call, result));
 
   if (check && result.exit === 0) await faults.attempt("checkpoints", () => markPassedCheck(runtime, session, check));
 

@@ -2,12 +2,15 @@ import type { ToolUse } from "@idumb/core";
 import { judgeActiveTask, judgeAnchorRules, judgeOwnFiles, judgeRoles } from "@idumb/enforcement";
 import type { Verdict } from "../verdict.js";
 import { askRules } from "./ask-rules.js";
+import { commitMessages } from "./commit-messages.js";
 import { delegationChain } from "./delegation-chain.js";
 import { type Guard, gateGuard, type Situation } from "./guard.js";
 import { implementing } from "./implementing.js";
+import { innerCommands } from "./inner-commands.js";
 import { leavingProject } from "./leaving-project.js";
 import { privateReads } from "./private-reads.js";
 import { repetition } from "./repetition.js";
+import { requiredRuns } from "./required-runs.js";
 import { safetyNet } from "./safety-net.js";
 import { secretCommits } from "./secret-commits.js";
 import { secretMasks } from "./secret-masks.js";
@@ -21,11 +24,14 @@ export const GUARDS: readonly Guard[] = [
   gateGuard(judgeOwnFiles),
   gateGuard(judgeRoles),
   askRules,
+  commitMessages,
   delegationChain,
   implementing,
+  innerCommands,
   leavingProject,
   privateReads,
   repetition,
+  requiredRuns,
   safetyNet,
   secretCommits,
   secretMasks,
