@@ -8,7 +8,15 @@ const DAY_MS = 86_400_000;
 const HISTORY_DAYS = 30;
 const RECORD_DAYS = 180;
 const MAX_SESSIONS = 200;
-const HISTORY = ["journal.jsonl", "journal.jsonl.1", "changes.jsonl", "changes.jsonl.1", "export.json"];
+const HISTORY = [
+  "journal.jsonl",
+  "journal.jsonl.1",
+  "changes.jsonl",
+  "changes.jsonl.1",
+  "passed.jsonl",
+  "passed.jsonl.1",
+  "export.json",
+];
 const RECORDS = ["session.json", "delegations.json", "words.json", "masks.json"];
 const LAST_RUN = ".pruned";
 const BACKUPS = ".idumb/backups";
