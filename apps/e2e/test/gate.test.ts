@@ -370,3 +370,27 @@ describe.runIf(host.version === 2)("on OpenCode 2", () => {
     expect(await tryToLeave("build")).toEqual([project.root, expect.stringContaining("ANCHOR_DENIED")]);
   });
 });
+
+test("a private file stays out of reads and searches, and a rule that asks sees options in any order", async () => {
+  const anchors = [
+    { content: "Staff data is private", rules: [{ denyReads: ["hr/**"] }] },
+    { content: "Ask before a forced removal", rules: [{ askCommands: ["rm --force"] }] },
+  ];
+  const texts = { "hr/staff.csv": "wage CONFIDENTIAL\nwage CONFIDENTIAL too\n", "notes.md": "wage public\n" };
+  const project = await host.project({ files: { ...texts, ".idumb/brain/anchors.json": { anchors } } });
+  const session = await project.session();
+
+  const searches = [call("grep", { pattern: "wage" }), bash("grep -rn wage ."), bash("git show")];
+  const turn = await session.say("Go", {
+    replies: [read("hr/staff.csv"), bash("cat hr/*"), ...searches, call("glob", { pattern: "**/*.csv" }), "ok"],
+  });
+  expect(codes(turn.results.slice(0, 2))).toEqual(["ANCHOR_DENIED", "ANCHOR_DENIED"]);
+  for (const result of turn.results.slice(2, 5)) expect(result).toMatch(/wage public.*keeps private/s);
+  expect(turn.results[5]).toContain("staff.csv");
+  expect(JSON.stringify(turn.last.body)).not.toContain("CONFIDENTIAL");
+
+  // OpenCode 1 cannot always put a plugin's question, and then refuses.
+  await session.say("Go on", { replies: [bash("rm notes.md -vf"), "ok"], permission: "reject" });
+  expect(project.exists("notes.md")).toBe(true);
+  expect((await project.cli("log")).stdout).toContain("Ask before a forced removal");
+});

@@ -1,6 +1,6 @@
-import { type Anchor, type AnchoredRule, escapeMarkers, excerpt, Refusal, rulesOf } from "@idumb/core";
+import { type Anchor, type AnchoredRule, escapeMarkers, excerpt, Refusal } from "@idumb/core";
 import { branchesOf } from "../rules/branches.js";
-import { holdsOn } from "../rules/in-force.js";
+import { allRules, holdsOn } from "../rules/in-force.js";
 import { commandMatch, exceptsAct, pathMatch } from "../rules/matching.js";
 import { quoteOf, ruleRefusal } from "../rules/refusal.js";
 import type { Act, Call, Place } from "./call.js";
@@ -62,7 +62,7 @@ function* matchesOf(call: Call, anchors: readonly Anchor[], place: Place, kind: 
     return undefined;
   };
 
-  for (const rule of anchors.flatMap(rulesOf)) {
+  for (const rule of allRules(anchors)) {
     // The branch is looked up only for a call that the rule would otherwise stop.
     const text = matchOf(rule, call) && matchOf(rule, onItsBranch(rule));
     if (text) yield { rule, text };

@@ -1,9 +1,18 @@
 import { type Anchor, type AnchoredRule, rulesOf } from "@idumb/core";
 import { matchesWildcard } from "../gate/wildcard.js";
 
+const listed = new WeakMap<readonly Anchor[], readonly AnchoredRule[]>();
+
+/** Several guards ask for these in each call, with the same list until an anchor changes. */
+export function allRules(anchors: readonly Anchor[]): readonly AnchoredRule[] {
+  const rules = listed.get(anchors) ?? anchors.flatMap(rulesOf);
+  listed.set(anchors, rules);
+  return rules;
+}
+
 /** The rules that hold on a branch. With no branch, as outside git, those that name one do not. */
 export function rulesInForce(anchors: readonly Anchor[], branch: string | undefined): AnchoredRule[] {
-  return anchors.flatMap(rulesOf).filter((rule) => holdsOn(rule, branch));
+  return allRules(anchors).filter((rule) => holdsOn(rule, branch));
 }
 
 export function holdsOn({ onBranch = [] }: AnchoredRule, branch: string | undefined): boolean {

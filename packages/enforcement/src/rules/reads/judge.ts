@@ -12,13 +12,15 @@ import { readingOf } from "./readers.js";
 
 /** Past this many paths in one step, the rest are not looked at. */
 const MAX_PATHS = 1000;
-/** `$(<file)` starts no program, so it has no step. */
-const BARE_READ = /\$\(\s*<\s*["']?([^\s"'()]+)/g;
+/** The input of `$(<file)`, of a loop or of a group belongs to no one program, so no step has it. */
+const BARE_READ = /(?:\$\(|[;\n][ \t]*(?:done|\}))[ \t]*<[ \t]*["']?([^\s"'()<;&|]+)/g;
 
 const NEXT = "Go on without its contents. If you need something from it, ask the user.";
 
 /** Refuses a read, by tool or by shell, of a file that a rule keeps private. */
 export function judgeReads(use: ToolUse, call: Call | undefined, situation: Situation): Refusal | undefined {
+  if (use.kind !== "read" && use.kind !== "shell") return undefined;
+
   const { place, branch } = situation;
   const rules = readRulesOf(situation.rules, branch);
   if (rules.length === 0) return undefined;
@@ -35,11 +37,15 @@ function privateReads(use: ToolUse, call: Call | undefined, rules: AnchoredRule[
   if (use.kind !== "shell") return [];
 
   const { resolve } = pathsFor(place.root);
-  const bare = [...use.command.matchAll(BARE_READ)].map(([, path = ""]) => resolve(use.cwd, path));
-
   const acts = (call?.acts ?? []).flatMap((act) => withTemplateSteps(act, place));
 
-  return [...among(bare.slice(0, MAX_PATHS)), ...acts.flatMap((act) => readsOfAct(act, rules, place))];
+  // In a here-document the same text is only being written.
+  const bare = [...use.command.matchAll(BARE_READ)]
+    .slice(0, MAX_PATHS)
+    .filter(([text]) => !acts.some(({ input }) => input?.includes(text)))
+    .map(([, path = ""]) => resolve(acts.at(-1)?.cwd ?? use.cwd, path));
+
+  return [...among(bare), ...acts.flatMap((act) => readsOfAct(act, rules, place))];
 }
 
 function readsOfAct(act: Act, all: AnchoredRule[], place: Place): PrivateFile[] {

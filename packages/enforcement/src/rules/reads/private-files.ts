@@ -1,8 +1,8 @@
 import { statSync } from "node:fs";
-import { type Anchor, type AnchoredRule, rulesOf } from "@idumb/core";
+import type { Anchor, AnchoredRule } from "@idumb/core";
 import { nameOf, type Place } from "../../gate/call.js";
 import { attempt, realPathOf } from "../../gate/disk.js";
-import { holdsOn } from "../in-force.js";
+import { allRules, holdsOn } from "../in-force.js";
 import { pathMatch } from "../matching.js";
 
 export interface PrivateFile {
@@ -13,10 +13,7 @@ export interface PrivateFile {
 
 /** The rules that keep files from being read on a branch. */
 export function readRulesOf(anchors: readonly Anchor[], branch: string | undefined): AnchoredRule[] {
-  return anchors
-    .filter(({ rules }) => rules?.some(({ denyReads }) => denyReads?.length))
-    .flatMap(rulesOf)
-    .filter((rule) => rule.denyReads?.length && holdsOn(rule, branch));
+  return allRules(anchors).filter((rule) => rule.denyReads?.length && holdsOn(rule, branch));
 }
 
 /** The rule that covers an absolute path, or the file that it links to. */

@@ -22,6 +22,8 @@ const CUTTER = /^(cut|g?sed|g?awk|tr|tail|sort|e?grep|rg)$/;
 
 /** Undefined too for a read that a rule refuses: if that runs, the user has allowed it. */
 export function sweepOf(use: ToolUse, call: Call | undefined, situation: Situation): Sweep | undefined {
+  if (use.kind !== "search" && use.kind !== "shell") return undefined;
+
   const { place, branch } = situation;
   const all = readRulesOf(situation.rules, branch);
   if (all.length === 0) return undefined;
