@@ -20,7 +20,12 @@ export interface Snapshot extends Inventory {
   fingerprints: Map<string, string>;
   /** What the call named, and what kind of thing was at each path. */
   named: Map<string, Kind>;
+  /** The files that a `HiddenFinder` picked, with their fingerprints. */
+  hidden?: { find: HiddenFinder; fingerprints: Map<string, string>; isComplete: boolean } | undefined;
 }
+
+/** Picks the files to follow among files and folders that are otherwise not looked at, such as ignored ones. */
+export type HiddenFinder = (places: string[]) => { files: string[]; isComplete: boolean };
 
 type Kind = "nothing" | "folder" | "file" | "executable";
 
@@ -57,7 +62,7 @@ export class Scanner {
   }
 
   /** Never rejects. If git fails, every file counts as uncommitted, which takes nothing of the user's for clean. */
-  async snapshot(targets: string[], scope: string[] | undefined): Promise<Snapshot> {
+  async snapshot(targets: string[], scope: string[] | undefined, find?: HiddenFinder): Promise<Snapshot> {
     const named = new Map(targets.map((path) => [path, kindOf(this.root, path)]));
     const inventory = await this.inventory(scope).catch(() => this.inventoryWithoutGit(scope));
     const { status, untracked } = inventory;
@@ -66,7 +71,12 @@ export class Scanner {
     const uncommitted = [...(status?.dirty.keys() ?? []), ...untracked.watched, ...recent];
     const fingerprints = await this.files.ofAll([...targets, ...uncommitted.filter(within(scope))]);
 
-    return { ...inventory, scope, fingerprints, named };
+    const snapshot: Snapshot = { ...inventory, scope, fingerprints, named };
+    if (!find) return snapshot;
+
+    const { files, isComplete } = find(hiddenPlacesOf(inventory));
+    const hidden = { find, isComplete, fingerprints: await this.files.ofAll(files.filter(within(scope))) };
+    return { ...snapshot, hidden };
   }
 
   /** Sorted by path. Rejects if git fails. */
@@ -74,7 +84,12 @@ export class Scanner {
     const now = await this.inventoryAfter(snapshot);
     const suspects = now ? await suspectsOf(this.root, snapshot, now) : [];
 
-    const earlier = new Map([...suspects, ...snapshot.fingerprints]);
+    const earlier = new Map([
+      ...newlyHidden(snapshot, now),
+      ...suspects,
+      ...(snapshot.hidden?.fingerprints ?? []),
+      ...snapshot.fingerprints,
+    ]);
     const current = await this.files.ofAll(earlier.keys());
 
     const differences = now ? movedSubmodules(snapshot, now) : [];
@@ -147,6 +162,18 @@ function within(scope: string[] | undefined): (path: string) => boolean {
   const paths = scope && new Set(scope);
 
   return (path) => isReportable(path) && (!paths || covers(paths, path));
+}
+
+function hiddenPlacesOf({ unseen, untracked }: Inventory): string[] {
+  return [...unseen, ...untracked.unwatched];
+}
+
+/** If the earlier search was cut short, a file that it did not find may have been there all the same. */
+function newlyHidden({ hidden, scope }: Snapshot, now: Inventory | undefined): [string, string][] {
+  if (!hidden?.isComplete || !now) return [];
+
+  const { files } = hidden.find(hiddenPlacesOf(now));
+  return files.filter(within(scope)).map((path) => [path, ABSENT]);
 }
 
 /** Paths that may have changed, each with the fingerprint that it had unless the snapshot knows better. */

@@ -2,7 +2,7 @@ import { attribute, BRIEF_CALL_MS, type FileChange, type ToolOutput } from "./at
 import { ABSENT } from "./fingerprint.js";
 import type { CallStart } from "./interrupted.js";
 import { isReportable, tidy } from "./paths.js";
-import { kindOf, Scanner, type Snapshot, wasDirty } from "./snapshot.js";
+import { type HiddenFinder, kindOf, Scanner, type Snapshot, wasDirty } from "./snapshot.js";
 
 export type { FileChange } from "./attribution.js";
 
@@ -18,6 +18,7 @@ export interface TrackedCall {
   /** It runs no inline code, patch or in-place editor, so being brief proves nothing. */
   isIndirect?: boolean;
   outputs?: ToolOutput[];
+  findHidden?: HiddenFinder | undefined;
 }
 
 /** The uncommitted work at one moment. */
@@ -28,6 +29,8 @@ export interface Uncommitted {
   largeFolders: string[];
   /** The files and folders that git ignores. */
   ignored: string[];
+  /** The files that `findHidden` picked. */
+  hidden?: string[];
   /** The last commit. */
   head: string | undefined;
 }
@@ -61,7 +64,7 @@ export class ChangeTracker {
 
     const paths = call.paths.map(tidy).filter(isReportable);
     const isExact = call.isExact && !paths.includes(".");
-    const snapshot = this.scanner.snapshot(paths, isExact ? paths : undefined);
+    const snapshot = this.scanner.snapshot(paths, isExact ? paths : undefined, call.findHidden);
 
     const rivals = { rivalPaths: new Set<string>(), hasInexactRival: false };
     const opened: OpenCall = { ...call, ...rivals, paths, isExact, startedAt, snapshot };
@@ -111,6 +114,7 @@ export class ChangeTracker {
       files: new Map(files),
       largeFolders: untracked.unwatched,
       ignored: [...(status?.ignored ?? [])],
+      ...(snapshot.hidden && { hidden: [...snapshot.hidden.fingerprints.keys()] }),
       head: status?.head,
     };
   }

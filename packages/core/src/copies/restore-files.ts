@@ -33,10 +33,12 @@ export async function isAsSaved(target: string, file: SavedFile, folder: CopyFol
   return (file.isLink || mode === file.mode) && hasSavedContent(target, file, folder);
 }
 
-/** Puts the file in place by a rename, which is atomic and replaces a link without following it. */
 export async function putFileBack(target: string, file: SavedFile, folder: CopyFolder): Promise<void> {
-  const content = await folder.readContent(file.content);
+  await putContent(target, file, await folder.readContent(file.content));
+}
 
+/** Puts the file in place by a rename, which is atomic and replaces a link without following it. */
+export async function putContent(target: string, file: SavedFile, content: Buffer): Promise<void> {
   if (statsOf(target, "")?.isDirectory()) {
     await rmdir(target).catch(() => {
       throw new IdumbError("refused", "a folder is in its place. Move it away first");

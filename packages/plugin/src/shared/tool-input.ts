@@ -27,10 +27,10 @@ export function filesInPatch(cwd: string, patch: string, expand = (path: string)
 
     if (verb === "Delete File" || next?.[1] === "Move to") return { ...file, content: "" };
     if (verb === "Add File") return { ...file, content: linesMarked("+", body) };
-    if (verb === "Move to") return file;
 
     const hunks = body.split(/^@@.*/m).map((hunk) => ({ from: linesMarked(" -", hunk), to: linesMarked(" +", hunk) }));
-    return { ...file, edits: hunks.filter(({ from, to }) => from !== to) };
+    const edits = hunks.filter(({ from, to }) => from !== to);
+    return verb === "Move to" && edits.length === 0 ? file : { ...file, edits };
   });
 }
 
