@@ -1,3 +1,4 @@
+export { headMovesSince } from "./changes/arrivals.js";
 export { Authorship, type Version } from "./changes/authorship.js";
 export { fingerprintOf } from "./changes/fingerprint.js";
 export type { CallStart } from "./changes/interrupted.js";
@@ -12,6 +13,7 @@ export { type CheckPlan, checkPlanSchema, filesOfPlan, planCheck, runCheckPlan }
 export { type CheckResult, runCheck } from "./checks/run.js";
 export { type Keep, type KeptCommit, mergeKeeps } from "./copies/keep.js";
 export { COPY_LIMITS, whyTooLarge } from "./copies/limits.js";
+export { type Earlier, putBack } from "./copies/put-back.js";
 export { type Restored, restoreCopy } from "./copies/restore.js";
 export { type Copy, narrowed as narrowCopy, pathsOf as pathsOfCopy } from "./copies/schema.js";
 export { CopyStore } from "./copies/store.js";

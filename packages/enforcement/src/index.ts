@@ -27,6 +27,7 @@ export {
 export { applyCuts, type ConversationItem, planCuts } from "./pruning/index.js";
 export { branchOf } from "./rules/branches.js";
 export { judgeCommitMessages, judgeSubject } from "./rules/commit-message.js";
+export { coversContent, type ForbiddenLine, forbiddenLines, type TextChange } from "./rules/content.js";
 export { deadPatternsOf } from "./rules/dead-patterns.js";
 export { checkExamples } from "./rules/examples.js";
 export { faultsOf } from "./rules/faults.js";
@@ -36,7 +37,9 @@ export { commandMatch, exceptsCommand, pathMatch } from "./rules/matching.js";
 export { judgeReads } from "./rules/reads/judge.js";
 export { ResultFilter } from "./rules/reads/result-filter.js";
 export { type Sweep, sweepOf } from "./rules/reads/sweep.js";
+export { quoteOf, ruleRefusal } from "./rules/refusal.js";
 export { judgeRequiredRuns, provenRuns, type RunRecord } from "./rules/required.js";
+export { shownWrites } from "./rules/shown-writes.js";
 export { removedPaths } from "./safety/files/index.js";
 export { type FoundLoss, findLosses } from "./safety/find.js";
 export { exitProvesSuccess } from "./shell/exit-status.js";
