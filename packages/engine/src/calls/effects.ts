@@ -5,7 +5,8 @@ import { ledgerOf } from "../actions/jobs.js";
 import { type Run, runOfChild } from "../delegation/run.js";
 import { callersOf } from "../lineage.js";
 import { inTurn } from "../memory.js";
-import { type Runtime, stateOf } from "../runtime.js";
+import { protectedFinder } from "../rules/hidden-files.js";
+import type { Runtime } from "../runtime.js";
 import type { OpenCall } from "../session-state.js";
 import { changesOfNamed, fingerprintsOf, pathsNamedBy, reachesIntoFolders } from "./named-files.js";
 import { reachOf } from "./reach.js";
@@ -13,8 +14,8 @@ import type { ToolResult } from "./tool-call.js";
 
 /**
  * Starts finding out which files a call changes. The tracker costs a `git status`, so a call that writes only the files
- * that it names goes without, unless a delegation runs or the command comes round again and may be a loop. A caller's
- * own work is tracked too, so that it is not put down to a child that runs beside it.
+ * that it names goes without, unless a delegation runs, a rule is to be checked, or the command comes round again and
+ * may be a loop. A caller's own work is tracked too, so that it is not put down to a child that runs beside it.
  */
 export async function startTracking(
   runtime: Runtime,
@@ -31,7 +32,9 @@ export async function startTracking(
 
   const isRecorded = settings.safety.enabled;
   const isBeyondNames = isRecorded && (!reach.isExact || reachesIntoFolders(call, root));
-  const needsTracker = isBeyondNames || runs.length > 0 || (open.use.kind === "shell" && isRepeat);
+  const { ruleWatch } = open;
+  const mayLoop = open.use.kind === "shell" && isRepeat;
+  const needsTracker = isBeyondNames || runs.length > 0 || mayLoop || ruleWatch !== undefined;
 
   if (isRecorded) {
     // The tracker sees nothing outside the project.
@@ -47,7 +50,8 @@ export async function startTracking(
 
   const id = trackerId(session, open);
   open.isTracked = true;
-  await tracker.begin({ id, owner: session, ...reach });
+  const findHidden = ruleWatch && protectedFinder(ruleWatch.rules, ruleWatch.place);
+  await tracker.begin({ id, owner: session, ...reach, findHidden });
 
   for (const ledger of ownRuns.flatMap(({ job }) => ledgerOf(runtime.workspace, job) ?? [])) {
     const start = await tracker.startOf(id);
@@ -55,15 +59,19 @@ export async function startTracking(
   }
 }
 
-/** Gives the files that a tracked call changed, and credits them to the delegations that its session works for. */
+/**
+ * Gives the files that a tracked call changed, and credits them to the delegations that its session works for.
+ * `sift` sees the changes first, and gives those that stand.
+ */
 export function finishTracking(
   runtime: Runtime,
   session: string,
   open: OpenCall,
   exit: ToolResult["exit"],
+  sift: (changes: FileChange[]) => Promise<FileChange[]>,
 ): Promise<FileChange[]> {
   return inTurn(runtime.memory, effectsQueue(session), async () => {
-    const changes = await runtime.memory.tracker.end(trackerId(session, open));
+    const changes = await sift(await runtime.memory.tracker.end(trackerId(session, open)));
 
     for (const run of await runsOver(runtime, session)) {
       creditChanges(run, changes);
@@ -99,17 +107,6 @@ async function record(runtime: Runtime, session: string, changes: readonly Recor
   await new SessionChanges(runtime.workspace.storage, top).add(session, changes);
 }
 
-/** Closes the calls that a session left open when it was stopped, and waits until all its changes are credited. */
-export async function abandonCalls(runtime: Runtime, session: string, startedBy: number): Promise<void> {
-  const state = stateOf(runtime, session);
-  const abandoned = state.openCalls.filter(({ startedAt }) => startedAt <= startedBy);
-  state.openCalls = state.openCalls.filter((open) => !abandoned.includes(open));
-
-  const tracked = abandoned.filter(({ isTracked }) => isTracked);
-  await Promise.all(tracked.map((open) => finishTracking(runtime, session, open, null)));
-  await runtime.memory.queues.get(effectsQueue(session));
-}
-
 /** The delegations that a session works for: its own, and those of the agents above it. */
 async function runsOver(runtime: Runtime, session: string): Promise<Run[]> {
   const callers = await callersOf(runtime, session);
@@ -132,6 +129,6 @@ export function trackerId(session: string, { id }: OpenCall): string {
   return `${session} ${id}`;
 }
 
-function effectsQueue(session: string): string {
+export function effectsQueue(session: string): string {
   return `effects ${session}`;
 }

@@ -19,6 +19,7 @@ export interface Judgement {
   call?: Call | undefined;
   /** Set when its result may hold lines of private files. */
   sweep?: Sweep | undefined;
+  facts?: Situation["facts"];
   watched?: OpenCall["watched"];
   /** The agent has made this very call before. */
   isRepeat?: boolean;
@@ -59,6 +60,7 @@ export async function judgeToolCall(
     const call = readToolUse(use, place, settings.gate);
     const callers = [...above.toReversed(), { session, agent }];
     const situation: Situation = { settings, callers, job, isFork, call, facts: undefined, secrets: workspace.secrets };
+    situation.onProblem = (message) => faults.warn(message);
 
     if (call || use.kind === "move" || use.kind === "read" || use.kind === "search") {
       const anchors = await anchorsOf(runtime, await lineageOf(runtime, session));
@@ -79,7 +81,7 @@ export async function judgeToolCall(
 
     const sweep = situation.facts && sweepOf(use, call, situation.facts);
 
-    return { verdicts, call, sweep, watched: { ...watched, key }, isRepeat };
+    return { verdicts, call, facts: situation.facts, sweep, watched: { ...watched, key }, isRepeat };
   } catch (error) {
     return { verdicts: [onFault(error)] };
   }

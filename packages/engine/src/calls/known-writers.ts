@@ -54,4 +54,5 @@ export const KEEPS_BACKUP =
   /^g?sed .*(?<= )(-[a-zA-Z]*i(\S| \.)|--in-place=)|^(cp|mv|ln) .*(?<= )(-[a-zA-Z]*b|--backup)/s;
 
 /** With these, the agent itself says what to write, even if the targets are only worked out as they run. */
-export const DIRECT_EDITOR = /^(patch|git apply|g?sed|[gmn]?awk|perl|ruby|ed|ex)( |$)/;
+export const DIRECT_EDITOR =
+  /^(patch|git (apply|restore|checkout( \S+)? (--|\.))|g?sed|[gmn]?awk|perl|ruby|ed|ex)( |$)/;

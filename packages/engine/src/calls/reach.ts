@@ -5,7 +5,7 @@ import type { Call } from "@idumb/enforcement";
 import { DIRECT_EDITOR, FORMATTERS, KEEPS_BACKUP, PACKAGE_MANAGERS, PLAIN_WRITER } from "./known-writers.js";
 
 type Act = Call["acts"][number];
-type Reach = Required<Omit<TrackedCall, "id" | "owner">>;
+type Reach = Required<Omit<TrackedCall, "id" | "owner" | "findHidden">>;
 
 /** What a call's own words say about the files that it will write. */
 export function reachOf(acts: readonly Act[], root: string): Reach {

@@ -1,7 +1,7 @@
 import { excerpt, maskSecrets } from "@idumb/core";
 import type { Failure, Outcome } from "@idumb/delegation";
 import { endJob } from "../actions/jobs.js";
-import { abandonCalls } from "../calls/effects.js";
+import { abandonCalls } from "../calls/tracking-end.js";
 import { markPassedCheck } from "../checkpoints/timeline.js";
 import { inTurn } from "../memory.js";
 import { journal, type Runtime, stateOf } from "../runtime.js";

@@ -8,6 +8,8 @@ import { ALLOW, denyIf, type Verdict } from "../verdict.js";
 export interface Situation {
   settings: Settings;
   secrets?: ProjectSecrets | undefined;
+  /** Told what the user should hear of once, such as a rule that cannot be checked. */
+  onProblem?: ((message: string) => void) | undefined;
   /** From the top-level agent down to the one that makes the call. */
   callers: readonly Caller[];
   /** Set when one of the user's commands makes the call, which then speaks for the user and not for the agent. */

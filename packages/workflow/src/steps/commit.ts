@@ -25,15 +25,21 @@ export interface StepCommit extends Pick<Selection, "paths" | "leftOut" | "inSub
   /** With neither of these, there was nothing to commit. */
   commit?: { hash: string; files: string[] } | undefined;
   refusal?: Refusal | undefined;
+  /** Why each file that breaks one of the user's rules stays out. */
+  breaches?: string[];
 }
 
-/** Commits the files of a step that has succeeded. `finished` is what `finishStep` gave. The commit gets the first of a few subjects that `judgeSubject` does not refuse. */
+/**
+ * Commits the files of a step that has succeeded. `finished` is what `finishStep` gave. The commit gets the first of a
+ * few subjects that `judgeSubject` does not refuse. The files for which `findBreaches` gives a reason stay out.
+ */
 export async function commitStep(
   { workspace, signal }: WorkflowContext,
   job: StepJob,
   finished: ChangeResult,
   summary: string,
   judgeSubject: (subject: string) => Refusal | undefined = () => undefined,
+  findBreaches: (paths: string[]) => Promise<Map<string, string>> = async () => new Map(),
 ): Promise<StepCommit> {
   const { number, title } = job.task;
   const ledger = new TaskLedger(workspace, number);
@@ -46,7 +52,13 @@ export async function commitStep(
 
   // If git failed as a call ended, that call's changes are still to be found.
   const trackingFault = await ledger.recover().catch((error) => failure(messageOf(error), NEXT_AFTER_FAULT));
-  const { mixed, ...selection } = selectFiles(workspace.root, job, finished, await ledger.survey());
+  const { mixed, ...selected } = selectFiles(workspace.root, job, finished, await ledger.survey());
+
+  // iDumb itself writes the status files, so no rule for agents keeps them out.
+  const records = [...finished.statusFiles, ERRORS_PATH];
+  const breaches = await findBreaches(selected.paths.filter((path) => !records.includes(path)));
+  const paths = selected.paths.filter((path) => !breaches.has(path));
+  const selection = { ...selected, paths, ...(breaches.size > 0 && { breaches: [...breaches.values()] }) };
   if (trackingFault) return { ...selection, refusal: trackingFault };
 
   const wrongSubject = judgeSubject(subject);

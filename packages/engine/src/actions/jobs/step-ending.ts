@@ -1,5 +1,6 @@
 import { escapeMarkers, excerpt, frame } from "@idumb/core";
 import { abandonStep, commitStep, finishStep, type StepAnswer, type StepCommit } from "@idumb/workflow";
+import { breachesToLeaveOut } from "../../rules/commits.js";
 import { subjectJudge } from "../../rules/step-subject.js";
 import type { Context } from "../context.js";
 import { lineOf } from "../tasks/board.js";
@@ -69,8 +70,11 @@ async function recordSuccess(context: Context, job: RunningStep, answer: StepAns
   const details = change.artifacts.map(({ path }) => `Linked ${path}`);
   if (!context.workspace.settings.workflow.autoCommit) return { headline, details, isSuccess: true };
 
-  const committed = await commitStep(context, job, change, answer.summary, await subjectJudge(context));
-  details.push(...(await noteCommit(context, committed)));
+  const judgeSubject = await subjectJudge(context);
+  const findBreaches = (paths: string[]): Promise<Map<string, string>> => breachesToLeaveOut(context, paths);
+  const committed = await commitStep(context, job, change, answer.summary, judgeSubject, findBreaches);
+
+  details.push(...(await noteCommit(context, committed)), ...(committed.breaches ?? []).slice(0, MAX_NAMED_FILES));
   if (committed.leftOut.length > 0) {
     details.push(`Left out, since you or other work may have changed them: ${listed(committed.leftOut)}`);
   }
