@@ -9,6 +9,7 @@ import {
 import type { Style } from "@idumb/styles";
 import type { TodoSnapshot } from "./actions/tasks/edited-statuses.js";
 import type { NamedFiles } from "./calls/named-files.js";
+import type { RuleWatch } from "./rules/watch-state.js";
 
 /** Names one tool call. */
 export interface CallRef {
@@ -50,6 +51,8 @@ export interface OpenCall {
   isTracked: boolean;
   /** Set when its changes go into the session's record: the files that it names and that the tracker does not follow. */
   namedFiles?: NamedFiles | undefined;
+  /** Set when its changes are to be held to the user's rules. */
+  ruleWatch?: RuleWatch | undefined;
   /** The tasks as they were, when the call could edit TODO.md. */
   todoBefore: TodoSnapshot | undefined;
 }

@@ -1,6 +1,8 @@
+import { frame } from "@idumb/core";
 import { reviewTodoEdits, type TodoSnapshot } from "../actions/tasks/edited-statuses.js";
-import { finishNamedFiles, finishTracking } from "../calls/effects.js";
+import { finishNamedFiles } from "../calls/effects.js";
 import type { ToolResult } from "../calls/tool-call.js";
+import { endTrackedCall } from "../calls/tracking-end.js";
 import { markPassedCheck } from "../checkpoints/timeline.js";
 import { inTurn } from "../memory.js";
 import { notePassedRuns } from "../rules/passed-runs.js";
@@ -23,9 +25,11 @@ export async function afterTool(runtime: Runtime, { session, id }: CallRef, resu
   const taskNotes =
     todoBefore && (await faults.attempt("TODO.md", () => holdTodoEdits(runtime, session, agent, todoBefore)));
 
-  const changes = call.isTracked
-    ? await faults.attempt("change tracking", () => finishTracking(runtime, session, call, result.exit))
+  const tracked = call.isTracked
+    ? await faults.attempt("change tracking", () => endTrackedCall(runtime, session, call, result))
     : undefined;
+  const changes = tracked?.changes;
+  const ruleNotes = tracked?.refusal ? [frame("NOTE", tracked.refusal.message)] : [];
   if (call.namedFiles) await faults.attempt("change tracking", () => finishNamedFiles(runtime, session, call, result));
 
   const lossNotes = await faults.attempt("saved copies", () =>
@@ -39,7 +43,7 @@ export async function afterTool(runtime: Runtime, { session, id }: CallRef, resu
 
   if (check && result.exit === 0) await faults.attempt("checkpoints", () => markPassedCheck(runtime, session, check));
 
-  return [...(lossNotes ?? []), ...(taskNotes ?? []), ...(signalNotes ?? [])];
+  return [...ruleNotes, ...(lossNotes ?? []), ...(taskNotes ?? []), ...(signalNotes ?? [])];
 }
 
 /** Holds an agent that edited TODO.md itself to the same check as one that used the tool. */

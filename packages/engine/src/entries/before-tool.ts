@@ -6,6 +6,7 @@ import { type Judgement, judgeToolCall } from "../calls/judgement.js";
 import { settle } from "../calls/settlement.js";
 import type { ToolCall } from "../calls/tool-call.js";
 import { beginRun, routeDelegation } from "../delegation/begin.js";
+import { keepRuledFiles, ruleWatchFor } from "../rules/watch.js";
 import { announce, type Runtime, stateOf } from "../runtime.js";
 import { takePrecaution } from "../safety/precaution.js";
 import { prepareSecrets } from "../secrets/before-call.js";
@@ -76,13 +77,9 @@ async function refuse(runtime: Runtime, call: ToolCall, { watched }: Judgement, 
 }
 
 /** Remembers what `afterTool` will need to know of the time before the call. */
-async function open(
-  runtime: Runtime,
-  toolCall: ToolCall,
-  { call, watched, sweep, isRepeat = false }: Judgement,
-  verdict: Verdict,
-): Promise<void> {
+async function open(runtime: Runtime, toolCall: ToolCall, judgement: Judgement, verdict: Verdict): Promise<void> {
   const { session, id, agent, use } = toolCall;
+  const { call, watched, sweep, isRepeat = false } = judgement;
 
   const opened: OpenCall = {
     id,
@@ -99,6 +96,8 @@ async function open(
   stateOf(runtime, session).openCalls.push(opened);
 
   if (!call) return;
+  opened.ruleWatch = await runtime.faults.attempt("rules", () => ruleWatchFor(runtime, toolCall, judgement));
   await runtime.faults.attempt("change tracking", () => startTracking(runtime, session, opened, call, isRepeat));
   await runtime.faults.attempt("saved copies", () => takePrecaution(runtime, session, opened, call, keepOf(verdict)));
+  await runtime.faults.attempt("rules", () => keepRuledFiles(runtime, session, opened));
 }

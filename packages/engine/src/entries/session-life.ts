@@ -2,7 +2,7 @@ import { excerpt, plural } from "@idumb/core";
 import { writeExport } from "../actions/export.js";
 import { pruneSessions } from "../actions/retention.js";
 import { validate } from "../actions/validate.js";
-import { abandonCalls } from "../calls/effects.js";
+import { abandonCalls } from "../calls/tracking-end.js";
 import { prepareForUndo } from "../checkpoints/undo.js";
 import { STOPPED_BY_USER, stopRun } from "../delegation/ending.js";
 import { runOfChild, runsMadeBy } from "../delegation/run.js";

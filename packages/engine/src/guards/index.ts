@@ -4,6 +4,7 @@ import type { Verdict } from "../verdict.js";
 import { askRules } from "./ask-rules.js";
 import { commitMessages } from "./commit-messages.js";
 import { delegationChain } from "./delegation-chain.js";
+import { forbiddenContent } from "./forbidden-content.js";
 import { type Guard, gateGuard, type Situation } from "./guard.js";
 import { implementing } from "./implementing.js";
 import { innerCommands } from "./inner-commands.js";
@@ -26,6 +27,7 @@ export const GUARDS: readonly Guard[] = [
   askRules,
   commitMessages,
   delegationChain,
+  forbiddenContent,
   implementing,
   innerCommands,
   leavingProject,
