@@ -17,6 +17,8 @@ interface Glob {
   words: string[];
   /** Its first word up to any wildcard. No command that starts otherwise can match. */
   start: string;
+  /** Which of its words are values depends on the program that it is held to. */
+  readings: Map<Syntax, { program: string; head: string; wanted: Arguments }>;
 }
 
 const compile = memoized((text): Glob => {
@@ -27,6 +29,7 @@ const compile = memoized((text): Glob => {
     pattern: commandPattern(text),
     words: words.map((word) => word.replace(/^(-[A-Za-z]+)\*$/, "$1")),
     start: words[0]?.split(/[*?]/, 1)[0] ?? "",
+    readings: new Map(),
   };
 });
 
@@ -42,14 +45,12 @@ export function matchesText(glob: string, text: string): boolean {
 export function matchesArguments(glob: string, act: Act): boolean {
   if (act.words.length === 0) return false;
 
-  const { start, words } = compile(glob);
+  const compiled = compile(glob);
+  const { start } = compiled;
   const command = commandOf(act);
   if (!command.heads.some((head) => head.startsWith(start))) return false;
 
-  const programAt = words.findIndex((word) => word === command.program || word.endsWith(`/${command.program}`));
-  const headLength = Math.max(programAt, 0) + 1;
-  const head = words.slice(0, headLength).join(" ");
-  const wanted = readArguments(words.slice(headLength), command.syntax);
+  const { head, wanted } = readFor(compiled, command);
 
   // A glob that starts with `*` may leave out the subcommand, so the place of its options says nothing.
   const fits = (option: GivenOption, given: GivenOption): boolean =>
@@ -75,6 +76,20 @@ export function matchesArguments(glob: string, act: Act): boolean {
   const heads = start === "" ? command.heads : command.heads.filter((name) => matchesWildcard(name, head));
 
   return heads.some((name) => matchesWildcard([name, ...operands].join(" "), pattern));
+}
+
+/** Parts a glob into the words that name the program, with its wrappers, and the arguments that it wants. */
+function readFor({ words, readings }: Glob, { program, syntax }: Command): { head: string; wanted: Arguments } {
+  const known = readings.get(syntax);
+  if (known?.program === program) return known;
+
+  const programAt = words.findIndex((word) => word === program || word.endsWith(`/${program}`));
+  const headLength = Math.max(programAt, 0) + 1;
+  const head = words.slice(0, headLength).join(" ");
+  const reading = { program, head, wanted: readArguments(words.slice(headLength), syntax) };
+
+  readings.set(syntax, reading);
+  return reading;
 }
 
 function isSameOption({ spellings: [wanted = ""] }: GivenOption, given: GivenOption): boolean {
