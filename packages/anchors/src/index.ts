@@ -9,6 +9,18 @@ export {
   withCheckpoint,
   withoutEchoes,
 } from "./compaction.js";
+export {
+  anchorOf,
+  type Candidate,
+  folderRuledBy,
+  type Imported,
+  importedRuleOf,
+  isImported,
+  isInstructionFile,
+  type Offer,
+  offersFor,
+  type Reading,
+} from "./import/offers.js";
 export { type Advice, type Proposal, type ProposedRules, proposeRules } from "./import/propose.js";
 export { type Pin, type PinRequest, planPin } from "./pin.js";
 export {

@@ -49,7 +49,7 @@ export {
   stampsAt,
   touchedAt,
 } from "./schemas/record.js";
-export { type Rule, unknownKeysOf } from "./schemas/rule.js";
+export { type Rule, ruleSchema, unknownKeysOf } from "./schemas/rule.js";
 export type { Addition, Checkpoint, Cut, FrozenBlock, SentAnchor, SessionRecord } from "./schemas/session.js";
 export { type Signal, signalSchema } from "./schemas/signal.js";
 export { type State, stateSchema } from "./schemas/state.js";

@@ -54,6 +54,12 @@ export interface Host {
   /** For a host that a script started, which must learn of success from more than text. */
   jobEnded?(outcome: JobOutcome): void;
 
+  /**
+   * The files of instructions in a folder that the host itself sends to every agent that works there. All paths are
+   * absolute. Without this, it sends none.
+   */
+  instructionFiles?(folder: string): string[];
+
   agents(): Promise<Agents>;
   /** Null for a top-level session. */
   parentOf(session: string): Promise<string | null>;
