@@ -1,4 +1,5 @@
 import { escapeMarkers, frame, PRIORITIES, plural, touchedAt } from "@idumb/core";
+import { folderRuledBy } from "./import/offers.js";
 import { byAge, type Listed } from "./scope.js";
 
 const USERS =
@@ -17,20 +18,24 @@ export interface AnchorBlock {
 /**
  * The anchors that fit in `budgetChars`, each whole. Critical ones always fit. The user's are chosen as if there
  * were no notes, so that an agent cannot crowd one out; the line that counts the rest may then pass the budget.
- * Within each author: fresh before stale, then by priority, then newest first.
+ * Within each author: fresh before stale, then by priority, then newest first. Imported rules can be hundreds, and
+ * are enforced whether or not they are sent, so they get the room that is left.
  */
 export function anchorBlock(anchors: readonly Listed[], budgetChars: number): AnchorBlock {
   if (anchors.length === 0) return { text: "", shown: [], omitted: 0, isOverBudget: false };
-  const critical = anchors.filter((anchor) => anchor.priority === "critical");
+  const imported = anchors.filter((anchor) => anchor.source);
+  const pinned = anchors.filter((anchor) => !anchor.source);
+  const critical = pinned.filter((anchor) => anchor.priority === "critical");
   const others = (author: Listed["author"]): Listed[] =>
-    anchors.filter((anchor) => anchor.priority !== "critical" && anchor.author === author);
+    pinned.filter((anchor) => anchor.priority !== "critical" && anchor.author === author);
   const withUsers = fill(critical, others("user"), 0, budgetChars);
-  const shown = fill(
+  const withNotes = fill(
     withUsers,
     others("agent"),
     critical.length + others("user").length - withUsers.length,
     budgetChars,
   );
+  const shown = fill(withNotes, imported, pinned.length - withNotes.length, budgetChars);
   const omitted = anchors.length - shown.length;
   const isOverBudget = critical.length > 0 && render(critical, 0).length > budgetChars;
   return { text: render(shown, omitted), shown, omitted, isOverBudget };
@@ -72,8 +77,13 @@ function render(anchors: readonly Listed[], omitted: number): string {
 }
 
 /** The user's lines are kept as typed. An agent's are joined, so that a note cannot pose as the user's section. */
-export function lineOf({ type, content, reason, isStale, author }: Listed): string {
-  const labels = [type === "rule" ? "" : `[${type}] `, isStale ? "[stale, unconfirmed] " : ""].join("");
+export function lineOf({ type, content, reason, isStale, author, source }: Listed): string {
+  const folder = source && folderRuledBy(source.file);
+  const labels = [
+    type === "rule" ? "" : `[${type}] `,
+    isStale ? "[stale, unconfirmed] " : "",
+    folder ? `[in ${escapeMarkers(folder)}/] ` : "",
+  ].join("");
   const text = reason ? `${content} (reason: ${reason})` : content;
   return `- ${labels}${escapeMarkers(author === "agent" ? text.replace(/[\s\u0085]+/g, " ") : text)}`;
 }

@@ -21,6 +21,8 @@ export function isCliRead(args: readonly string[]): boolean {
   if (group === "allow") return rest[0] === "list";
   if (group === "restore") return rest.length === 0;
   if (group === "validate") return !rest.includes("--fix");
+  // Without an option, an import only proposes.
+  if (group === "anchor" && rest[0] === "import") return rest.slice(1).every((arg) => /^[\w.][\w./-]*$/.test(arg));
   return (group === "anchor" || group === "task") && /^(list|show|--ready|)$/.test(rest[0] ?? "");
 }
 

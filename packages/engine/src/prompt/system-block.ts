@@ -6,6 +6,7 @@ import { tasksLeftInProgress } from "../actions/tasks/reminder.js";
 import { lineageOf, parentOf } from "../lineage.js";
 import { anchorsOf, type Runtime, stateOf } from "../runtime.js";
 import { contextOf } from "../session-context.js";
+import { notSentByHost } from "./host-instructions.js";
 import type { Request } from "./request.js";
 import { summaryOf } from "./session-summary.js";
 
@@ -62,10 +63,11 @@ async function anchorsNow(runtime: Runtime, { session, compaction }: Request): P
     isComplete = false;
   });
   const holding = inForce(stored).map((anchor) => withStaleness(anchor, now, staleness.hours));
+  const toSend = await notSentByHost(runtime, holding);
 
   const hasWords = compaction !== undefined && lineage.length === 1;
   const reserved = hasWords ? Math.floor(anchors.budgetChars * WORDS_SHARE) : 0;
-  const { text, shown, isOverBudget } = anchorBlock(holding, anchors.budgetChars - reserved);
+  const { text, shown, isOverBudget } = anchorBlock(toSend, anchors.budgetChars - reserved);
   if (isOverBudget && text.length > anchors.budgetChars) runtime.faults.warn(overBudgetWarning(anchors.budgetChars));
 
   return { holding, isComplete, shown, text, wordsBudget: Math.max(reserved, anchors.budgetChars - text.length) };

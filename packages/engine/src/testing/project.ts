@@ -1,3 +1,4 @@
+import { join } from "node:path";
 import { type Delegation, SessionCache, Workspace } from "@idumb/core";
 import { expect } from "vitest";
 import type { Outcome } from "../actions/context.js";
@@ -154,6 +155,7 @@ function hostOf(project: FakeProject): Host {
     notify: (message) => void project.toasts.push(message),
     tell: async (id, text) => void project.sessionOf(id).notices.push(text),
 
+    instructionFiles: (folder) => [join(folder, "AGENTS.md")],
     agents: async () => agentsOf(project),
     parentOf: async (id) => project.sessionOf(id).parent,
     agentOf: async (id) => project.sessionOf(id).agent,

@@ -4,6 +4,7 @@ import { postAnswer } from "./answers.js";
 import { agentsIn } from "./config/profiles.js";
 import { toEngineMessage } from "./conversation.js";
 import { originOf } from "./forks.js";
+import { instructionFilesIn } from "./instructions.js";
 import { isSubtask } from "./messages.js";
 import { revertAfter, whyFilesWouldStay } from "./revert.js";
 import { endScript, printAnswer } from "./script.js";
@@ -21,6 +22,7 @@ export function hostOf(connection: Connection): Host {
       script ? printAnswer(text, isError) : postAnswer(connection, session, text, isError),
     jobEnded: (outcome) => script && endScript(script, outcome),
 
+    instructionFiles: (folder) => instructionFilesIn(folder, connection),
     agents: async () => agentsIn(connection.config),
     parentOf: async (session) => (await client.session(session)).parentID ?? null,
     originOf: (session) => originOf(client, session),

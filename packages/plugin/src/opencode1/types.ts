@@ -84,6 +84,7 @@ export interface Config {
   command?: Record<string, { template: string; description?: string; agent?: string }>;
   permission?: Permissions;
   skills?: { paths?: string[] };
+  instructions?: string[];
   [key: string]: unknown;
 }
 

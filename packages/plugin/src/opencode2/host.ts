@@ -1,3 +1,4 @@
+import { join } from "node:path";
 import type { Host, Severity } from "@idumb/engine";
 import type { ToastEvent } from "../shared/rpc.js";
 import { reportStep } from "../shared/step-report.js";
@@ -25,6 +26,8 @@ export function hostOf(connection: Connection): Host {
 
     jobEnded: reportStep,
 
+    // It reads no CLAUDE.md, even where there is no AGENTS.md.
+    instructionFiles: (folder) => [join(folder, "AGENTS.md")],
     agents: () => agentsOf(connection),
     parentOf: async (sessionID) => (await session.get({ sessionID })).parentID ?? null,
     originOf: async (sessionID) => (await session.get({ sessionID })).fork?.sessionID,
