@@ -23,7 +23,7 @@ export async function breachesToLeaveOut(
   const rules = rulesInForce(anchors, branchOf(undefined, place)).filter(isAboutFiles);
   if (rules.length === 0) return sentences;
 
-  const accepted = await new AcceptedContents(workspace).read();
+  const accepted = await new AcceptedContents(workspace).read("allowed");
   const before = async (_path: string, committed = ""): Promise<string> => committed;
 
   for (const breach of await findBreaches(rules, paths, { place, head: "HEAD", before, onProblem })) {

@@ -8,9 +8,11 @@ const RULES = [
   { content: "No logging", rules: [{ denyContent: [String.raw`console\.log`], in: ["src/**"] }] },
 ];
 
+let passSeconds: (seconds: number) => void;
+
 function ruledProject(settings = {}, files = {}) {
   // Every call is brief, however busy the machine is.
-  fakeClock();
+  passSeconds = fakeClock();
 
   return fakeProject({
     settings,
@@ -157,6 +159,25 @@ test("the user can let a call through that was put back, or that was refused", a
     await session.shell(command);
     expect(project.read("gen/a.txt")).toBe(text);
   }
+});
+
+test("the user's edit comes back after git restore, also in a file that was put back before", async () => {
+  const project = ruledProject({ safety: { enabled: false } });
+  await run(project, overwrite("gen/a.txt"));
+  passSeconds(60);
+
+  project.write("gen/a.txt", "mine\n");
+  expect(await run(project, "git restore .")).toContain("RULE_BROKEN");
+  expect(project.read("gen/a.txt")).toBe("mine\n");
+});
+
+test("a file that the user is asked about is put back, unless they approved the call", async () => {
+  const anchors = { version: 1, anchors: [{ content: "Ask first", rules: [{ askPaths: ["gen/**"] }] }] };
+  const project = ruledProject({}, { ".idumb/brain/anchors.json": anchors });
+
+  expect(await run(project, overwrite("gen/a.txt"))).toContain("RULE_BROKEN");
+  expect(await run(project, "echo new > gen/a.txt", { approves: true })).toBe("");
+  expect(project.read("gen/a.txt")).toBe("new\n");
 });
 
 test("observe only records", async () => {

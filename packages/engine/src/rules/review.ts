@@ -53,7 +53,10 @@ async function review(runtime: Runtime, call: ToolCall, watch: RuleWatch, change
 
   const accepted = new AcceptedContents(workspace);
   const accept = (isWanted: (path: string) => boolean): Promise<void> =>
-    accepted.add(changes.filter(({ path }) => isWanted(path)).map(({ path, after }) => [path, after]));
+    accepted.add(
+      "allowed",
+      changes.filter(({ path }) => isWanted(path)).map(({ path, after }) => [path, after]),
+    );
 
   const breaches = await breachesAmong(runtime, watch, changes);
   const broken = new Set(breaches.map(({ path }) => path));
@@ -79,7 +82,10 @@ async function review(runtime: Runtime, call: ToolCall, watch: RuleWatch, change
 
   // A call that began meanwhile sees the putting back as a change, and must not undo that.
   const restored = new Set(undone.restored);
-  await accepted.add(own.filter(({ path }) => restored.has(path)).map(({ path, before }) => [path, before]));
+  await accepted.add(
+    "putBack",
+    own.filter(({ path }) => restored.has(path)).map(({ path, before }) => [path, before]),
+  );
 
   const refusal = brokenRules(breaches, undone);
   await announce(runtime, refusal, session, agent);
@@ -90,7 +96,7 @@ async function review(runtime: Runtime, call: ToolCall, watch: RuleWatch, change
 
 async function breachesAmong(runtime: Runtime, watch: RuleWatch, changes: readonly FileChange[]): Promise<Breach[]> {
   const { workspace, faults } = runtime;
-  const { rules, place, bringsWork } = watch;
+  const { rules, place, startedAt, bringsWork } = watch;
   const { copy, head } = watch.earlier ?? {};
 
   // A build rewrites its output all the time, and a rule that protects that is about edits by hand.
@@ -102,9 +108,13 @@ async function breachesAmong(runtime: Runtime, watch: RuleWatch, changes: readon
   const ruled = changes.filter((change) => isRuled(change) && !isExpected(change));
   if (ruled.length === 0) return [];
 
-  const accepted = await new AcceptedContents(workspace).read();
+  // A call also sees what was written beside it, by another call or by iDumb.
+  const accepted = new AcceptedContents(workspace);
+  const beside = [await accepted.read("allowed", startedAt), await accepted.read("putBack", startedAt)];
+  const isAccepted = ({ path, after }: FileChange): boolean => beside.some((contents) => contents.get(path) === after);
+
   const { brought, committed: inCommits } = await headMovesSince(place.root, head);
-  const suspects = ruled.filter(({ path, after }) => !brought.has(path) && accepted.get(path) !== after);
+  const suspects = ruled.filter((change) => !brought.has(change.path) && !isAccepted(change));
   const byPath = new Map(suspects.map((change) => [change.path, change]));
 
   const before = async (path: string, committed: string | undefined): Promise<string | undefined> => {

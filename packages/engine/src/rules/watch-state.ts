@@ -4,6 +4,7 @@ import type { Place } from "@idumb/enforcement";
 /** What the check after a call needs to know of the time before it. */
 export interface RuleWatch {
   place: Place;
+  startedAt: number;
   /** The path and content rules that the call is held to. */
   rules: AnchoredRule[];
   /** Those that the user let it break, or that except its command. */

@@ -50,7 +50,7 @@ export function ruleWatchFor(
 
   const waived = all.filter((rule) => isRuleLifted || exceptsCommand(rule, call, place));
   const rules = all.filter((rule) => !waived.includes(rule));
-  return { place, rules, waived, isApproved, bringsWork: bringsWork(call) };
+  return { place, startedAt: Date.now(), rules, waived, isApproved, bringsWork: bringsWork(call) };
 }
 
 /** Call it once the tracker has begun. git has the files that are committed, so only the others are copied. */
