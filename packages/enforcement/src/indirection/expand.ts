@@ -13,7 +13,9 @@ const MAX_INNER_CALLS = 100;
 /** For all the code that one call leads to. */
 const MAX_CODE = 400_000;
 /** Loops make many steps of little code, so each counts as this many characters. */
-const STEP_COST = 20;
+const STEP_COST = 100;
+/** How many steps before a git command are searched for the definition of an alias. */
+const MAX_EARLIER = 50;
 const LAUNCHERS: readonly Launcher[] = [packageScripts, makeRecipes, justRecipes, shellScripts];
 
 /** A command line, with all that it starts out of sight. */
@@ -69,11 +71,12 @@ async function innerCallsOf(outer: Call, search: Search, open: readonly string[]
   const found: InnerCall[] = [];
 
   for (const [at, startedBy] of outer.acts.entries()) {
-    if (open.length >= MAX_DEPTH || left.calls <= 0) break;
+    if (open.length >= MAX_DEPTH || left.calls <= 0 || left.code <= 0) break;
     if (startedBy.effect === "reads" || startedBy.words.length === 0) continue;
 
     const act = { ...startedBy, cwd: startedBy.cwd ?? place.cwd };
-    const launches = await gitAlias(act, outer.acts.slice(0, at));
+    const launches =
+      act.words[0] === "git" ? await gitAlias(act, outer.acts.slice(Math.max(at - MAX_EARLIER, 0), at)) : [];
     for (const launcher of LAUNCHERS) launches.push(...(await launcher(act, files)));
 
     for (const { source, names, code, cwd, parameters } of launches) {

@@ -46,6 +46,8 @@ interface Request {
 export const packageScripts: Launcher = ({ words: [program = "", ...args], cwd }, files) => {
   if (/^(npm-run-all2?|run-[sp])$/.test(program)) return severalScripts(args, cwd, files);
 
+  if (program === "concurrently") return args.flatMap((arg) => concurrentCommand(arg, cwd, files));
+
   const isNodeRun = program === "node" && args[0] === "--run";
   if (!MANAGERS.includes(program) && !isNodeRun) return [];
 
@@ -199,4 +201,12 @@ function severalScripts(args: string[], cwd: string, files: ProjectFiles): Launc
       .filter((name) => patterns.some((pattern) => matchesWildcard(name, pattern)))
       .flatMap((name) => launchesIn(found, "npm", { ...request, operands: ["run", name] }, files)),
   );
+}
+
+/** Each argument of concurrently is a command, or a script's name after `npm:`. */
+function concurrentCommand(arg: string, cwd: string, files: ProjectFiles): Launch[] {
+  const [, script] = /^(?:npm|pnpm|yarn|bun):(.+)/.exec(arg) ?? [];
+  if (script) return severalScripts([script], cwd, files);
+
+  return /^\w.* /.test(arg) ? [{ source: "concurrently", names: [], code: arg, cwd }] : [];
 }

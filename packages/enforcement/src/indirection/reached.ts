@@ -1,11 +1,12 @@
 // Follows shell code to the steps that it reaches, given its arguments. Nothing is run.
 
 import { existsSync, statSync } from "node:fs";
-import { posix, resolve } from "node:path";
+import { delimiter, posix, resolve } from "node:path";
 import { isUnknown } from "../safety/git/arguments.js";
 import { shellLine } from "../safety/git/shell-line.js";
 import { rehearseSteps } from "../shell/analyze.js";
 import type { ShellPlace, Step } from "../shell/index.js";
+import { Unreadable } from "../shell/limits.js";
 import { outputOf } from "../shell/output.js";
 import { matchesName } from "../shell/rehearsal/names.js";
 import type { Invocation, Outcome, Position, World } from "../shell/rehearsal/world.js";
@@ -14,6 +15,7 @@ import { hasMarks, isUnseen, shown, unseen } from "../shell/text.js";
 import type { ProjectFiles } from "./launch.js";
 
 const MAX_SOURCED = 20;
+const MAX_STEPS = 2000;
 
 const COMPARISONS: Record<string, (a: number, b: number) => boolean> = {
   "-eq": (a, b) => a === b,
@@ -48,6 +50,7 @@ export function reach(code: string, place: ShellPlace, files: ProjectFiles, star
   const { parameters, environment = {} } = start;
   const gitRuns: GitRun[] = [];
   const sourced: string[] = [];
+  let stepsLeft = MAX_STEPS;
 
   const read = (word: string, at: Position): string | undefined => {
     const path = pathOf(word, at);
@@ -79,10 +82,13 @@ export function reach(code: string, place: ShellPlace, files: ProjectFiles, star
     },
     run: (invocation) => {
       const { name, args, at, input } = invocation;
+      if (stepsLeft-- === 0) throw new Unreadable("the code has too many steps to follow");
 
       if (name === "git") gitRuns.push({ args, cwd: at.cwd, input });
       if (name === "source" || name === ".") return source(invocation);
       if (name !== "cat" || args.length === 0 || args[0] === "-") return outcomeOf(invocation, files);
+
+      if (!invocation.isHeard) return {};
 
       const texts = args.map((word) => read(word, at));
       return { output: texts.includes(undefined) ? undefined : texts.join("") };
@@ -116,6 +122,13 @@ function outcomeOf({ name, args, at, input }: Invocation, files: ProjectFiles): 
   if (name === "test" || name === "[[") return { succeeds: holds(args, at, name === "[[") };
   if (name === "[") return { succeeds: holds(args.slice(0, -1), at, false) };
   if (name === "true" || name === ":" || name === "false") return { output: "", succeeds: name !== "false" };
+  if (name === "which" || name === "type" || name === "hash" || (name === "command" && args[0] === "-v")) {
+    // The user's shell may have a longer PATH, so only a program's presence is certain.
+    const folders = (process.env.PATH ?? "").split(delimiter);
+    return /^[\w.-]+$/.test(last) && folders.some((folder) => existsSync(resolve(folder, last)))
+      ? { succeeds: true }
+      : {};
+  }
   if (name === "cd") return { output: "" };
   if (name === "pwd") return line(at.cwd);
   if (name === "dirname") return line(posix.dirname(last));

@@ -25,7 +25,10 @@ export const shellScripts: Launcher = (act, files) => {
 
   const name = files.nameOf(path);
   const stopsOnError = isShell ? has("-e") : /^#!.{0,100} -[a-z]{0,8}e/.test(text);
-  const code = stopsOnError ? `set -e\n${text}` : text;
+
+  // Comments would use up the parser's limit on size.
+  const lines = text.split("\n").filter((line) => !line.trimStart().startsWith("#"));
+  const code = [...(stopsOnError ? ["set -e"] : []), ...lines].join("\n");
   const names = [name, `./${name}`, path.slice(dirname(path).length + 1)];
 
   return [{ source: name, names, code, cwd: act.cwd, parameters: [path, ...args] }];

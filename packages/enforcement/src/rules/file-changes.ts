@@ -7,6 +7,7 @@ import { readInvocation } from "../safety/git/invocation.js";
 const GIT_CHANGES_FILES = /^(am|apply|cherry-pick|clean|merge|mv|pull|rebase|revert)$/;
 const EDITORS = /^(sed|perl|patch|rm|mv|cp|prettier|black|isort|gofmt|rustfmt)$/;
 const FIXING_WORD = /^(--(fix|write)|fmt|format|\w+:fix|fix)$/;
+const WRITING_CODE = /\b(write|append)File|\bwrite_(text|bytes)\(|['"][wa]b?['"]\)/;
 const NO_SOURCE = /^\.(git|idumb)\//;
 
 /** The files of the project that a step names and writes. Making a folder changes no file. */
@@ -19,6 +20,8 @@ export function namedChanges({ words: [program], writes }: Act): string[] {
 /** Whether a step is known to change files that it does not name. Staging and committing change none. */
 export function changesUnnamedFiles(act: Act): boolean {
   if (act.effect === "reads") return false;
+
+  if (act.kind === "inline") return WRITING_CODE.test(`${act.words.join(" ")} ${act.input ?? ""}`);
 
   const git = readInvocation(act);
   if (!git) {

@@ -34,6 +34,7 @@ test("package scripts, with their hooks and in workspaces", async () => {
     loop: "npm run loop",
     all: "run-s build sh*",
     add: "git push",
+    both: 'concurrently "npm:build" "npm run ship"',
   };
   const { judge, sorts } = judgeWith({
     "package.json": `\uFEFF${JSON.stringify({ scripts, workspaces: ["packages/*"] }, null, 2).replaceAll("\n", "\r\n")}`,
@@ -49,7 +50,15 @@ test("package scripts, with their hooks and in workspaces", async () => {
   await sorts(
     [
       ...["pnpm release", "yarn release", "bun run release", "node --run ship", "cd scripts && npm run -s ship"],
-      ...["npm run tag", "npm version patch", "npm run g -- push", "pnpm g push", "npm run all", "pnpm run add"],
+      ...[
+        "npm run tag",
+        "npm version patch",
+        "npm run g -- push",
+        "pnpm g push",
+        "npm run all",
+        "npm run both",
+        "pnpm run add",
+      ],
       ...[
         "npm --prefix packages/a run out",
         "npm run out --prefix packages/a",
@@ -85,6 +94,8 @@ if [ "$PUSH" = 1 ]; then git push; fi`,
     "bin/inner": "git push",
     "bin/uses.sh": '. "$(dirname "$0")/../lib.sh"\nship',
     "lib.sh": `ship() { git push; }\nif [[ "\${BASH_SOURCE[0]}" == "$0" ]]; then ship; fi`,
+    "fallback.sh": "if command -v git >/dev/null; then echo; else git push; fi",
+    "wordy.sh": `${"# Why, and how.\n".repeat(3000)}git push`,
     "tool.py": "#!/usr/bin/env python\ngit push",
     "self.sh": "sh self.sh; . ./self.sh",
   });
@@ -93,11 +104,26 @@ if [ "$PUSH" = 1 ]; then git push; fi`,
     [
       ...["./do.sh ship", "bash do.sh ship-it", 'sh do.sh "$(cat x)"', "sh flags.sh -v --push", "sh opts.sh -vp"],
       ...["IDUMB_TEST_SHIP=1 sh ci.sh", "bin/outer", "time ./bin/outer", "sh < bin/inner", "source bin/inner"],
-      ...["bash bin/uses.sh", ". ./lib.sh && ship", "bash lib.sh", "echo 'git push' > new.sh && sh new.sh"],
+      ...[
+        "bash bin/uses.sh",
+        ". ./lib.sh && ship",
+        "bash lib.sh",
+        "sh wordy.sh",
+        "echo 'git push' > new.sh && sh new.sh",
+      ],
     ],
     [
       ...["./do.sh", "./do.sh lint", "./do.sh -h", "sh flags.sh", "sh flags.sh -v", "sh flags.sh --push --help"],
-      ...["sh opts.sh -v", "sh ci.sh", "source lib.sh", "./tool.py", "sh -n bin/inner", "cat bin/inner", "sh self.sh"],
+      ...[
+        "sh opts.sh -v",
+        "sh fallback.sh",
+        "sh ci.sh",
+        "source lib.sh",
+        "./tool.py",
+        "sh -n bin/inner",
+        "cat bin/inner",
+        "sh self.sh",
+      ],
     ],
   );
 });

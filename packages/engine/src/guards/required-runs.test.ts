@@ -96,6 +96,7 @@ test("in one line, the run must guard the command", async () => {
     "X | tail && Y",
     "X & Y",
     "Y && X",
+    "X && node -e 'fs.writeFileSync(a)' && Y",
     "X --help && Y",
     "X && sed -i s/a/b/ a && Y",
   ];
