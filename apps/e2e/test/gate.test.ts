@@ -42,6 +42,31 @@ const SHELL_WRITES = [
   "git branch other",
 ];
 
+test("forbidden content is refused, and what a command changes unseen against a rule is put back", async () => {
+  const anchors = [
+    { content: "Leave generated code alone", denyPaths: ["gen/**"] },
+    { content: "No logging", rules: [{ denyContent: ["(?<!// )console\\.log"], in: ["src/**"] }] },
+  ];
+  const project = await host.project({
+    files: { ".idumb/brain/anchors.json": { version: 1, anchors }, "gen/a.txt": "old\n", "src/a.ts": "old();\n" },
+  });
+  project.write("gen/a.txt", "old, and the user's\n");
+
+  const session = await project.session();
+  const turn = await session.say("Go", {
+    replies: [
+      edit("src/a.ts", "old();", "console.log(1);"),
+      write("src/b.ts", "// console.log(1);\n"),
+      bash("git ls-files gen src | xargs sed -i s/old/console.log/; exit 1"),
+      "Done.",
+    ],
+  });
+
+  expect(codes(turn.results)).toEqual(["ANCHOR_DENIED", "ran", "ran"]);
+  expect(turn.results[2]).toMatch(/RULE_BROKEN: .*put back gen\/a.txt, src\/a.ts/);
+  expect(["gen/a.txt", "src/a.ts"].map((path) => project.read(path))).toEqual(["old, and the user's\n", "old();\n"]);
+});
+
 test("plan, explore and a user's reader read freely, and cannot write by any route", async () => {
   const config = { agent: { looker: { mode: "primary" } } };
   const project = await host.project({ files, config, settings: { roles: { looker: "reader" } } });
