@@ -419,3 +419,28 @@ test("a private file stays out of reads and searches, and a rule that asks sees 
   expect(project.exists("notes.md")).toBe(true);
   expect((await project.cli("log")).stdout).toContain("Ask before a forced removal");
 });
+
+test("rules see into a script, wait for the tests, and hold a commit's subject", async () => {
+  const rules = [
+    { denyCommands: ["git tag*"] },
+    { require: ["npm test"], before: ["git commit*"] },
+    { commitMessage: "^fix: " },
+  ];
+  const project = await host.project({
+    files: {
+      "package.json": { scripts: { test: "echo tests pass", release: "git tag v1" } },
+      ".idumb/brain/anchors.json": { version: 1, anchors: [{ content: "Keep the house rules", rules }] },
+    },
+  });
+  const commit = (subject) => bash(`git add -A && git commit -qm "$(cat <<'EOF'\n${subject}\n\nWhy.\nEOF\n)"`);
+  const steps = [bash("npm run release"), bash("npm test"), bash("echo x > b.txt"), commit("fix: early")];
+
+  const { results } = await (await project.session()).say("Go", {
+    replies: [...steps, bash("npm run test"), commit("Stuff"), commit("fix: add b"), "ok"],
+  });
+  expect(results[0]).toMatch(/^ANCHOR_DENIED: .* through the "release" script of package.json/);
+  expect(results[3]).toContain("`npm test` has not passed since the files last changed");
+  expect(results[5]).toContain('The subject "Stuff"');
+  expect(project.git("tag")).toBe("");
+  expect(project.git("log", "-1", "--format=%s")).toBe("fix: add b");
+});
