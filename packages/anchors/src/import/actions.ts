@@ -21,7 +21,7 @@ const STEMS: Record<string, string> = {
   create: "creat mak open writ cut",
   delete: "delet remov",
   skip: "skip bypass disabl circumvent",
-  commit: "commit check-in",
+  commit: "commit check-in work(?=(?:ing)?-on-)",
   stage: "stag",
   push: "push",
   amend: "amend",
@@ -54,7 +54,7 @@ export function actionsOf(body: string, impliedVerb = ""): Action[] {
   let waiting: string[] = [];
   let group = 0;
 
-  for (const item of body.replace(ALL_EMPHASIS, "").split(SEPARATOR)) {
+  for (const item of body.replace(ALL_EMPHASIS, "").trim().split(SEPARATOR)) {
     const { verb, object } = splitVerb(item.trim());
 
     if (verb && !object) {
@@ -80,7 +80,9 @@ export function actionsOf(body: string, impliedVerb = ""): Action[] {
 }
 
 export function splitVerb(item: string): { verb: string; object: string } {
-  const edits = /^(?:any |manual |direct |hand[ -])*(?:changes|edits|modifications) (?:to|in|under) (.+)/.exec(item);
+  const edits = /^(?:any |manual |direct |schema |hand[ -])*(?:changes|edits|modifications) (?:to|in|under) (.+)/.exec(
+    item,
+  );
   if (edits) return { verb: "edit", object: edits[1] ?? "" };
 
   for (const { verb, opening } of VERBS) {

@@ -31,26 +31,20 @@ export function bansOf(directive: Directive, surroundings: Surroundings): Rule[]
   const { body, onBranch } = withoutBranch(directive.body.replace(EXCEPT, ""), wording);
   if (hasCondition(body)) return [];
 
-  const actions = actionsOf(body, surroundings.impliedVerb).flatMap((action) => spelledOut(action, surroundings));
+  const earlier = directive.alternative ?? surroundings.earlier;
+  const actions = actionsOf(body, surroundings.impliedVerb).flatMap((action) =>
+    spelledOut(action, { ...surroundings, earlier }),
+  );
   const read = actions.map((action) => ({ ...action, rule: ruleOf(action, directive, wording) }));
 
   // In "§0 or §1 against production", the last words limit both.
   const lastOfGroup = new Map(read.map((action) => [action.group, action]));
-  const isLimited = (group: number): boolean => {
+
+  return read.flatMap(({ rule, verb, group }) => {
     const last = lastOfGroup.get(group);
-    const isPlaced = last?.rule?.in !== undefined;
-    return (
-      !isPlaced &&
-      !last?.rule &&
-      /\S (?:in|on|for|against|to|from|with|inside|outside|as|at|that) /.test(last?.object ?? "") &&
-      !/^(?:edit|read)$/.test(last?.verb ?? "")
-    );
-  };
+    if (!rule || (last && !last.rule && isLimited(verb, last.object))) return [];
 
-  return read.flatMap(({ rule, group }) => {
-    if (!rule || isLimited(group)) return [];
-
-    const place = lastOfGroup.get(group)?.rule?.in;
+    const place = last?.rule?.in;
     const except = [
       ...(rule.except ?? []),
       ...excepted.map((span) => (isCommand(span) ? commandGlob(span) : pathGlob(span))),
@@ -58,6 +52,14 @@ export function bansOf(directive: Directive, surroundings: Surroundings): Rule[]
     const limited = { ...rule, except, ...(onBranch && { onBranch }), ...(place && rule.denyContent && { in: place }) };
     return directive.stance === "ask" ? asQuestion(limited) : [limited];
   });
+}
+
+/** After a verb for files, "in" says where they are, and limits nothing. */
+function isLimited(verb: string, object: string): boolean {
+  const limit = /^(?:edit|read)$/.test(verb)
+    ? / for /
+    : / (?:in|on|for|against|to|from|with|inside|outside|as|at|that) /;
+  return limit.test(object);
 }
 
 function withoutBranch(body: string, wording: Wording): { body: string; onBranch?: string[] } {
@@ -77,7 +79,13 @@ function spelledOut(action: Action, { wording, earlier, examples }: Surroundings
     const article = /\b(?:full|whole|entire|all)\b/.test(action.object) && action.verb === "run" ? "bare " : "";
     const isEffect = !/^(?:edit|read|commit|stage|run)$/.test(action.verb) || !action.object;
     const commands = isEffect ? list.map((object) => ({ ...action, verb: "use", object })) : [];
-    return [...named(list.map((mark) => article + mark)), ...commands, action];
+    return [...named(list.map((mark) => article + mark)), ...commands, ...(action.object ? [action] : [])];
+  }
+
+  // "Commit to a branch, never to main" leaves its verb out.
+  if (!action.verb && /^(?:to|on) /.test(action.object)) {
+    const verb = /\bpush/.test(earlier) ? "push" : /\b(?:commit|work)/.test(earlier) ? "commit" : "";
+    return [{ ...action, verb }];
   }
 
   const refersBack =
@@ -98,11 +106,11 @@ export function isGeneral({ verb, object }: Pick<Action, "verb" | "object">): bo
   )
     return false;
   if (/^(?:edit|read|commit|stage)$/.test(verb) && object) {
-    return /generat|vendor|\b(?:files?|lockfiles?|director(?:y|ies)|folders?|paths|output|artifacts|secrets|these|following)$/.test(
+    return /generat|vendor|^what .* writes?$|\b(?:files?|lockfiles?|director(?:y|ies)|folders?|paths|output|artifacts|secrets|these|following)$/.test(
       object,
     );
   }
-  return /^(?:|these|the following|.*\b(?:commands?|operations|servers?|suite|hooks|managers|watchers|processes))$/.test(
+  return /^(?:|these|the following|.*\b(?:commands?|operations|servers?|suite|hooks|builds?|scripts|managers|watchers|processes))$/.test(
     object,
   );
 }

@@ -20,6 +20,8 @@ export interface Block {
 export interface Lead {
   text: string;
   isHeading: boolean;
+  /** A heading's level. */
+  depth?: number;
 }
 
 /** The lexer is handed pieces of about this many lines, as its cost grows faster than the length of one list. */
@@ -135,7 +137,8 @@ class BlockReader {
       const text = written.trim();
       if (!text) continue;
 
-      const startsAnew = /^(?:\p{Extended_Pictographic}|\*\*[A-Z]|Never |NEVER |Do not |DO NOT |Don't )/u.test(text);
+      const startsAnew =
+        /^(?:\p{Extended_Pictographic}|\*\*[A-Z]|[A-Z]\w+: |Never |NEVER |Do not |DO NOT |Don't )/u.test(text);
       const followsSentence = /[.!]\**$/.test(previous) && /^[A-Z]/.test(text) && offset > 20;
       if (block && !followsSentence && !(startsAnew && !/(?:[,:]|\b(?:and|or|the|to))$/.test(previous))) {
         block.text += ` ${text}`;

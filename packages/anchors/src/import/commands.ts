@@ -14,7 +14,7 @@ const NAMED = pattern`^(?:${BEFORE} )*(§\d+|[a-z][a-z\d-]*(?: install| publish|
 const BRANCH = /^(?:main|master|develop|dev|trunk|staging|production|release|canary|next)$/;
 const EVERYDAY_WORD =
   /^(?:make|just|go|task|next|find|kill|sleep|bundle|mix|black|node|cat|fly|swift|dart|python|bash)$/;
-const ATTRIBUTION = /co-authored-by|co-author/;
+const ATTRIBUTION = /co-author|\b(?:claude|ai) attribution(?:$| (?:in|to) commit)/;
 
 /** Reads an action as a ban on commands. */
 export function commandRuleOf(action: Action, wording: Wording): Rule | undefined {
@@ -28,6 +28,9 @@ export function commandRuleOf(action: Action, wording: Wording): Rule | undefine
 
 function namedRuleOf({ verb, object }: Action, wording: Wording): Rule | undefined {
   const isWithOption = /^(?:commit|push)$/.test(verb) && /^(?:with|using) §/.test(object);
+  const means = OPTIONS.get(spansIn(/ (?:with|using|via) §\d+$/.exec(object)?.[0] ?? "", wording)[0] ?? "");
+  if (means && verb === "skip") return { denyCommands: [...means] };
+
   const name = NAMED.exec(object)?.[1];
   if (!name || !(isWithOption || /^(?:run|use|)$/.test(verb))) return undefined;
 

@@ -30,7 +30,7 @@ export function commitRulesOf(wording: Wording, topic: string, types: readonly s
     const rest = text.replace(/conventional[ -]commits?/g, "");
     const isAboutOther =
       /\b(?:prs?|pull requests?|titles?|changesets?|changelogs?|branch\w*)\b/.test(rest) && !/\bcommit/.test(rest);
-    if (isAboutOther || isSoft(text) || /\b(?:if|unless|either|mostly|often|history)\b/.test(text)) return [];
+    if (isAboutOther || isSoft(text) || /\b(?:if|unless|either|mostly|often)\b/.test(text)) return [];
 
     const isAboutCommits = /\bcommit/.test(`${text} ${topic}`);
     const hasTemplate = isAboutCommits && spansIn(text, wording).some((span) => TEMPLATE.test(span));

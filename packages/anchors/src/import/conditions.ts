@@ -5,10 +5,12 @@ const CONSENT = anyOf(`
   ask asks asked asking request requests requested instructs? instructed instructions? told tells? says? said directed
   approv\\w+ permission permitted consent confirm\\w* authori[sz]\\w+ go-ahead sign-off ok okay checking discuss\\w+ wants?`);
 const FILLER = anyOf(`
-  the a an an? you you're you've are is was has have had been being be it that this them so to do for by from with in
+  the a an you you're you've are is was has have had been being be it that this them so to do for by from with in
   first explicit explicitly specifically specific expressly direct directly clear clearly prior express written otherwise
   given gives? getting get obtaining receiving or and one current task turn session message conversation chat prompt`);
-const WORD = `(?:${PERSON}|${CONSENT}|${FILLER})`;
+
+// A word that is in two lists must have one way to match, or a run of them takes exponential time.
+const WORD = `(?=(?:${PERSON}|${CONSENT}|${FILLER})(?![\\w']))[\\w'-]+`;
 
 /** "Unless the user asks you to", with nothing in it but consent. */
 export const CONSENTED = `(?:${WORD} )*?${CONSENT}(?: ${WORD})*(?: to [a-z]+(?: it| them)?)?`;
@@ -27,7 +29,9 @@ const REASON = pattern`
   ,? \b(?:because|since|as (?:it|this|they|that|these)|so that|which|to (?:ensure|avoid|keep|prevent|catch|make sure|verify))\b.*
   |, (?:as|so|it|it's|they|they're|this|that|use|run|prefer|just|ever|even|no matter|regardless|not even)\b.*
   | (?:even (?:if|when|for|with)|no matter|regardless)\b.*
-  |(?<=§\d+) use .*`;
+  | when (?:committing|making a commit|you commit)(?: or push(?:ing)?)?$
+  |, and (?:check|keep|make sure|fix)\b.*
+  |(?<=§\d+) (?:use|so) .*`;
 
 export function withoutReason(text: string): string {
   return text.replace(REASON, "");

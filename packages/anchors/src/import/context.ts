@@ -1,6 +1,7 @@
+import { splitVerb } from "./actions.js";
 import { verbForList } from "./bans.js";
 import type { Lead } from "./blocks.js";
-import { hasCondition, isSoft, opensScope } from "./conditions.js";
+import { hasCondition, isSoft, opensScope, withoutOpening } from "./conditions.js";
 import { type Directive, directiveOf, isNegative, labelOf } from "./polarity.js";
 import { eventsOf } from "./prerequisites.js";
 import { type Clause, wordingOf } from "./sentences.js";
@@ -13,6 +14,8 @@ export interface Context {
   before?: string[];
   /** They hold only in a case that code cannot tell. */
   isConditional?: boolean;
+  /** They are the steps of one kind of task, so what they require is not required of all work. */
+  isTask?: boolean;
   /** They are spoken against, whether or not a rule follows. */
   isNegative?: boolean;
   /** The words that gave the sense. */
@@ -32,19 +35,23 @@ export function senseOf({ text, asides }: Clause): Context | undefined {
   const before = eventsOf(text);
   if (before) return { before };
 
-  const directive = directiveOf(text.replace(/^(?:files|paths|things) (?:you|to) (?=must|should|never)/, ""));
+  const opening = text.replace(/^(?:files|paths|things) (?:you|to) (?=must|should|never)/, "");
+  const directive =
+    directiveOf(opening) ??
+    asides.map(directiveOf).find((aside) => /^(?:\w+ )?(?:edit|modify|touch)/.test(aside?.body ?? ""));
   const verb = directive && verbForList(directive.body);
   if (directive && verb !== undefined) return { directive: { ...directive, body: verb }, isNegative: true };
 
-  if (opensScope(text) || /\b(?:if|when|mode|only|optional\w*)\b/.test(text))
+  if (opensScope(text) || /\b(?:if|when|mode|sub-?agents?|only|optional\w*)\b/.test(withoutOpening(text)))
     return { isConditional: true, isNegative: isNegative(text) };
   if (isNegative(text)) return { isNegative: true };
+  if (/^(?:adding|changing|updating|bumping|releasing|upgrading) \S/.test(text)) return { isTask: true };
   return APPROVING.test(text) ? {} : undefined;
 }
 
 /** Remembers each lead's sense, as a long list shares its leads. */
 export class Contexts {
-  private readonly senses = new Map<string, Context | undefined>();
+  private readonly senses = new Map<Lead, Context | undefined>();
 
   /** The nearest lead that has a sense decides. Past the nearest heading, only a condition still counts. */
   of(leads: readonly Lead[]): Context {
@@ -54,18 +61,32 @@ export class Contexts {
         leads.findLastIndex((lead) => lead.isHeading),
       ),
     );
-    const context = nearest.map((lead) => this.senseOf(lead)).findLast(Boolean) ?? {};
+    let context: Context = {};
+    for (const lead of nearest) {
+      const sense = this.senseOf(lead);
+      context = sense && !(sense.isTask && context.directive) ? sense : this.passedOn(context, lead);
+    }
 
-    const isConditional = leads.some(
-      (lead, index) => (index > 0 || leads.length === 1) && this.senseOf(lead)?.isConditional,
-    );
+    // A title such as "For contributors" says whom the file is for, and limits nothing.
+    const isConditional = leads.some((lead) => lead.depth !== 1 && this.senseOf(lead)?.isConditional);
     return { ...context, isConditional };
   }
 
-  private senseOf({ text, isHeading }: Lead): Context | undefined {
-    const key = `${isHeading} ${text}`;
-    if (!this.senses.has(key)) this.senses.set(key, leadSense(text, isHeading));
-    return this.senses.get(key);
+  /** Under "Never", the bullet "Edit these:" lends its verb to its own bullets, and "Edit the schema" lends nothing. */
+  private passedOn(context: Context, { text }: Lead): Context {
+    if (!context.directive || /\.\**$/.test(text)) return context;
+
+    const words = wordingOf(text.slice(0, 200)).clauses[0]?.text ?? "";
+    if (!splitVerb(words).verb && !words.includes("§")) return context;
+
+    const verb = verbForList(words);
+    const lead = `${context.lead}: ${text.replace(/[:*\s]+$/, "")}`;
+    return { ...context, lead, directive: verb === undefined ? undefined : { ...context.directive, body: verb } };
+  }
+
+  private senseOf(lead: Lead): Context | undefined {
+    if (!this.senses.has(lead)) this.senses.set(lead, leadSense(lead.text, lead.isHeading));
+    return this.senses.get(lead);
   }
 }
 

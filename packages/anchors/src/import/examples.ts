@@ -18,7 +18,8 @@ export function readCode({ text, language }: Block, context: Context): Reading {
   const mark = /^[❌✅] */u.exec(text)?.[0] ?? "";
   const { command, comment } = shellLine(text.slice(mark.length));
   const reading: Reading = { rules: [], permits: [], exempts: [] };
-  if (!isShell(language) || !isCommand(command)) return reading;
+  if (!isShell(language)) return reading;
+  if (!isCommand(command)) return readLayout(text) ?? reading;
 
   const remarks = wordingOf(`${mark}; ${comment}`).clauses.map((clause) => clause.text);
   const own = remarks.map(verdictOf).find(Boolean);
@@ -31,13 +32,21 @@ export function readCode({ text, language }: Block, context: Context): Reading {
     const isOrdinary = ORDINARY.test(command) && (directive.isMild || /[&;]/.test(command));
     const ban = isOrdinary || (isLimited && directive.stance === "deny") ? undefined : banOf(command);
     const rules = ban && directive.stance === "ask" ? asQuestion(ban) : ban ? [ban] : [];
-    return { ...reading, rules, usedLead: !own };
+    return { ...reading, rules, usedLead: !own, isMild: directive.isMild };
   }
 
   if (isGood || !context.isNegative) reading.permits.push(command);
   if (context.before && !isLimited)
     return { ...reading, rules: requirements([command], context.before), usedLead: true };
   return reading;
+}
+
+/** A drawn tree does not give the whole path, so only a name that can mean nothing else is taken from it. */
+function readLayout(text: string): Reading | undefined {
+  const [, branches, name = "", remark] = /^([│├└─|` -]*)(\S+) +(?:#|←|<-|—|-) ?(.+)/.exec(text) ?? [];
+  const isUnique = /generated|\.gen\.|\.lock$/.test(name) || (!branches && /\w\/\w/.test(name));
+
+  return isUnique ? readProse(wordingOf(`\`${name}\` - ${remark}`), {}) : undefined;
 }
 
 function verdictOf(remark: string): ReturnType<typeof labelOf> {
@@ -69,5 +78,6 @@ export function readRow({ cells = [] }: Block, context: Context): Reading {
 
   const label = cells[labels.findIndex(Boolean)];
   const instead = readings.find((reading) => reading.rules.length === 0 && reading.instead)?.instead;
-  return { rules, permits, exempts: joined.exempts, instead, usedLead: !label && readings[0]?.usedLead };
+  const isMild = readings.some((reading) => reading.isMild);
+  return { rules, permits, isMild, exempts: joined.exempts, instead, usedLead: !label && readings[0]?.usedLead };
 }

@@ -6,7 +6,7 @@ import { isPath, pathGlob } from "./spans.js";
 const KIND = anyOf(`
   the a an any all anything everything files? code contents? of in under inside within from generated auto-?generated vendored
   compiled built build output artifacts? director(?:y|ies) folders? like such-as matching root lock-?files? types sources?
-  client real local ending with submodules? tree`);
+  client values? real local ending with submodules? tree`);
 const NAMED = pattern`^(?:${KIND} )*(§\d+)(?: ${KIND})*$`;
 const LOCKFILES = ["package-lock.json", "pnpm-lock.yaml", "*.lock"];
 
@@ -24,14 +24,16 @@ export function pathRuleOf({ verb, object }: Action, wording: Wording): Rule | u
   if (verb === "edit" || verb === "update") return { denyPaths: [glob], except };
   if (verb === "read") return { denyReads: [glob], except };
   if (verb === "" && /\/\**$/.test(span)) return { denyPaths: [glob] };
-  if (verb !== "commit" && verb !== "stage") return undefined;
+  if (!/^(?:commit|stage|delete)$/.test(verb) || (verb === "delete" && /\b(?:in|from|under)\b/.test(object)))
+    return undefined;
 
-  // A file that may not be committed may still be written.
+  // A file that may not be committed, or deleted, may still be written.
+  const program = verb === "delete" ? "rm" : "git add";
   const name = glob.replace(/^\/|\/\**$/g, "");
   const forms = span.endsWith("/") ? [name, `${name}/*`] : [name];
   return {
-    denyCommands: forms.flatMap((form) => [`git add ${form}`, `git add * ${form}`]),
-    except: except.map((file) => `git add ${file}`),
+    denyCommands: forms.flatMap((form) => [`${program} ${form}`, `${program} * ${form}`]),
+    except: except.map((file) => `${program} ${file}`),
   };
 }
 

@@ -75,7 +75,9 @@ export class Permits {
     const shown = globs.flatMap((glob) => this.matching(glob));
     const own = [instead ?? "", ...line.exempts.filter(isCommand)]
       .map(commandGlob)
-      .filter((command) => command.includes(" "));
+      .filter(
+        (command) => command.includes(" ") && !globs.some((glob) => glob.split(" ")[0] === command.split(" ")[0]),
+      );
 
     // The project's scripts may run a tool that the agent may not run itself.
     const isTool = globs.some((glob) => !SCRIPT.test(glob) && !/^(?:git|gh|npm|pnpm|yarn|bun|make|just)\b/.test(glob));
@@ -85,8 +87,10 @@ export class Permits {
     const fine = candidates.filter((command) => !isBanned(command) && !globs.some((glob) => covers(command, glob)));
     const narrowed = withExceptions({ ...rule, ...(instead && { instead }) }, fine);
 
+    if (!shown.some(isBanned)) return [narrowed];
+
     // The file both bans the command and shows it, so the user decides each time.
-    return shown.some(isBanned) ? asQuestion(narrowed) : [narrowed];
+    return line.isMild ? [] : asQuestion(narrowed);
   }
 
   /** The permitted commands that a glob may stop, run plainly or through another program such as `uv run`. */

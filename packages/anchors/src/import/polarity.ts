@@ -16,7 +16,7 @@ export interface Directive {
 
 const OPENING = pattern`^(?:${anyOf(`
   ✓ ✗ please you we agents? claude ai the-agent always also and but so important critical note strictly absolutely
-  must(?!-not) should(?!-not) are(?=-(?:not|never|forbidden)) do(?!-not)`)},? )*`;
+  must(?!-not|-never-be) should(?!-not|-never-be) are(?=-(?:not|never|forbidden)) do(?!-not)`)},? )*`;
 const BAN = pattern`^(?:never(?:,? ever,?)?|do not(?: ever)?|(?:must|should|may|shall) not|no|stay away from|refrain from
   |under no circumstances(?: should you)?|(?:not|never) (?:allowed|permitted) to|forbidden (?:to|from)|(avoid))
   (?: (?:attempt|try) to)? (.+)`;
@@ -25,11 +25,13 @@ const ASK_BEFORE = pattern`^(?:stop and )?(?:(?:ask|check|confirm)(?: with)?(?: 
   |(?:get|obtain|request|seek|wait for|require) ${APPROVAL}(?: from (?:the user|me))?)(?: first)? (?:before|prior to) (?:you )?(.+)`;
 const ONLY_ASKED = pattern`^(?:only (.+?)|(.+?) only) (?:when|if|after|on|with|upon|once) ${CONSENTED}$`;
 const NEEDS_APPROVAL = pattern`^(.+?) (?:always )?(?:requires?|needs?) ${APPROVAL}(?: first| from the user)?$`;
-const PASSIVE = /^(.+?) (?:must|should|may|is|are) (?:never|not) (?:to )?be (?:manually |directly )?([a-z-]+)\b(.*)/;
+const PASSIVE =
+  /^(?:(.+?) )?(?:must|should|may|is|are) (?:never|not) (?:to )?be (?:manually |directly )?([a-z-]+)\b(.*)/;
 const BANNED =
   /^(.+?) (?:is|are) (?:strictly |completely )?(?:forbidden|banned|prohibited|disallowed|(?:not|never) (?:allowed|permitted))(.*)/;
 const READ_ONLY =
   /^((?:the |all |everything |anything |files |in |under )*§\d.*?) (?:is|are) (?:strictly )?(?:read-only|off[ -]limits|frozen|immutable)$/;
+const ONE_MANAGER = /^(?:(?:always use|only use|use only) (pnpm|yarn|bun)|use (pnpm|yarn|bun) (?:only|exclusively))$/;
 const CONTRAST = /^(.+?),? (?:and not|not|never|instead of|rather than) (.+)/;
 
 export function directiveOf(clause: string): Directive | undefined {
@@ -43,16 +45,25 @@ export function directiveOf(clause: string): Directive | undefined {
   const stance = asks ? "ask" : "deny";
 
   const ban = BAN.exec(text);
-  if (ban) return { stance, body: ban[2] ?? "", isMild: ban[1] !== undefined };
+  if (ban && !ban[2]?.startsWith("be ")) return { stance, body: ban[2] ?? "", isMild: ban[1] !== undefined };
 
   const passive = PASSIVE.exec(text);
-  if (passive) return { stance, body: `${passive[2]} ${passive[1]}${passive[3]}` };
+  if (passive) {
+    const subject = passive[1]?.replace(/ (?:is|are) .* and$/, "") ?? "it";
+    return { stance, body: `${passive[2]} ${subject}${passive[3]}` };
+  }
 
   const banned = BANNED.exec(text);
   if (banned) return { stance, body: `${banned[1]}${banned[2]}` };
 
   const readOnly = READ_ONLY.exec(text);
   if (readOnly) return { stance, body: `edit ${readOnly[1]}` };
+
+  const manager = ONE_MANAGER.exec(clause)?.slice(1).find(Boolean);
+  if (manager) {
+    const others = ["npm", "pnpm", "yarn"].filter((other) => other !== manager).map((other) => `${other} install`);
+    return { stance, body: others.join(", "), alternative: `use ${manager}` };
+  }
 
   if (clause.startsWith("✗ ")) return { stance, body: text };
   return contrastOf(text, stance);
@@ -65,14 +76,15 @@ function contrastOf(text: string, stance: Stance): Directive | undefined {
 
   if (/^(?:edit|change|modify) /.test(chosen)) return { stance, body: `edit ${rejected}`, isMild: true };
 
-  const isChoice = /^(?:only )?(?:use|run|reach for|stage|install)\b|\b(?:project|repo|repository) uses |^[\w§]+$/.test(
-    chosen,
-  );
+  const isChoice =
+    /^(?:only )?(?:use|run|reach for|stage|install|work|commit|push)\b|\b(?:project|repo|repository) uses |^[\w§]+$/.test(
+      chosen,
+    );
   return isChoice ? { stance, body: rejected, isMild: true, alternative: chosen } : undefined;
 }
 
 const NOUNS = anyOf(`
-  do these this that them any of the following commands? actions? operations? things files? paths? patterns? practices
+  do perform run these this that them any of the following commands? actions? operations? things files? paths? patterns? practices
   list rules? git shell strictly absolutely explicitly are is what to you must should agents? ever across repo here
   directories areas zones examples? usage way hard`);
 const BANNING = anyOf(`

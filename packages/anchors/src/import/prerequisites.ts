@@ -13,8 +13,9 @@ const EVENT =
   );
 const EVENTS = `(${EVENT}(?:(?:,? (?:or|and) |, |/)${EVENT})*)`;
 
-const BEFORE = pattern`\b(?:before|prior to) ${EVENTS}(?=$|,| always| run| you must| make sure| ensure| and (?:fix|ensure|make sure))`;
+const BEFORE = pattern`\b(?:before|prior to) (?:[a-z]+ing(?: [a-z]+)? or )?${EVENTS}(?: or [a-z]+ing(?: [a-z]+){0,3})?(?=$|,| always| run| you must| make sure| ensure| and (?:fix|ensure|make sure))`;
 const WITHOUT = pattern`^(?:never|do not) ${EVENTS} (?:without|before|until) (?:first )?(?:running |passing )?(§.*)`;
+const OTHER_TIMES = / (?:at the end|after) [^§]* and (?=before)/;
 const CHECKLIST = /^pre-(commit|push|pr) (?:checklist|requirements|steps|checks \(required\))$/;
 const NARROWED =
   /\b(?:or|for|relevant|affected|changed|touched|touching|appropriate|applicable|such as|runs|automatically|hooks?|can|may|from|in|inside)\b/;
@@ -40,7 +41,7 @@ function commandsOf(events: string): string[] {
 
 /** Reads "run X before Y". `inherited` is the Y of a heading or a label above the clause. */
 export function prerequisitesOf(clause: Clause, wording: Wording, inherited?: string[]): Rule[] {
-  const text = withoutReason(clause.text.replace(/, (?=run\b)/, " "));
+  const text = withoutReason(clause.text.replace(/, (?=run\b)/, " ").replace(OTHER_TIMES, " "));
   if (clause.asides.some((aside) => hasCondition(aside) || /^or\b/.test(aside))) return [];
 
   const without = WITHOUT.exec(text);

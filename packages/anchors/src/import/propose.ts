@@ -35,9 +35,9 @@ export function proposeRules(markdown: string, { folder = "" }: { folder?: strin
   const contexts = new Contexts();
   const commitTypes = commitTypesIn(blocks.map((block) => block.text));
 
-  const lines = blocks.map((block) => {
+  const lines = blocks.map((block, index) => {
     const context = contexts.of(block.leads);
-    return { block, context, reading: read(block, context, commitTypes) };
+    return { block, context, reading: read(withColon(block, blocks[index + 1]), context, commitTypes) };
   });
   const permits = new Permits(lines.map(({ reading }) => reading));
 
@@ -52,6 +52,12 @@ export function proposeRules(markdown: string, { folder = "" }: { folder?: strin
   }
 
   return result;
+}
+
+/** "Never commit" over a list of files introduces it, with or without its colon. */
+function withColon(block: Block, next: Block | undefined): Block {
+  const introduces = next?.leads.at(-1)?.text === block.text && !/[.!:]\**$/.test(block.text);
+  return introduces && block.kind === "prose" ? { ...block, text: `${block.text}:` } : block;
 }
 
 function read(block: Block, context: Context, commitTypes: readonly string[]): Reading {

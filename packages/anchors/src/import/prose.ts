@@ -17,12 +17,16 @@ export interface Reading {
   exempts: string[];
   /** What it says to use in the place of what it bans. */
   instead?: string;
+  /** Its bans come from a bad example or a contrast, which may hold in one setting only. */
+  isMild?: boolean;
   /** A rule needed the heading to make sense. */
   usedLead?: boolean;
 }
 
 const FINE = /\b(?:is|are) (?:always |still )?(?:fine|ok|okay|allowed|safe|permitted)\b|^(?:except|other than) §/;
 const RECOMMENDS = /^(?:✓ |always |only |just |instead,? )*(?:use|run|prefer|take|reach for)\b|\binstead$|^§\d+$/;
+const STANDS_AS_LABEL = /^(?:ask first|never|before [^§]*)$/;
+const ONLY_VERBS = /^(?:(?:commit|push|stage|publish|add|or|and),? ?)+$/;
 const MOST_CLAUSES = 60;
 
 export function readProse(wording: Wording, outer: Context): Reading {
@@ -35,7 +39,7 @@ export function readProse(wording: Wording, outer: Context): Reading {
 
     // A heading lends its sense to the first clause, a label to the next, and a condition to its whole sentence.
     if (previous) {
-      const label = previous.introduces || /^(?:ask first|never)$/.test(previous.text) ? senseOf(previous) : undefined;
+      const label = previous.introduces || STANDS_AS_LABEL.test(previous.text) ? senseOf(previous) : undefined;
       const isSameSentence = previous.sentence === clause.sentence;
       const isScoped = isSameSentence && (context.isConditional || opensScope(previous.text));
       const before = previous.introduces ? context.before : undefined;
@@ -47,10 +51,11 @@ export function readProse(wording: Wording, outer: Context): Reading {
     const isLimited = context.isConditional || opensScope(clause.text);
 
     if (!isLimited) {
-      const required = prerequisitesOf(clause, wording, context.before);
+      const required = context.isTask ? [] : prerequisitesOf(clause, wording, context.before);
       const banned = directive ? bansIn(directive, index, wording, own ? undefined : context.directive?.body) : [];
       reading.rules.push(...required, ...banned, ...bansInAsides(index, wording));
 
+      if (banned.length > 0 && directive?.isMild) reading.isMild = true;
       if (required.length + banned.length > 0 && !own && (index === 0 || outer.before)) reading.usedLead = true;
     }
 
@@ -81,8 +86,7 @@ function bansIn(directive: Directive, index: number, wording: Wording, impliedVe
 
   // "Never commit:" over a list is about the list.
   const next = introduces ? later[0]?.text : undefined;
-  if (introduces && !directive.body.includes(" ") && !directive.body.includes("§") && directive.body !== "force-push")
-    return [];
+  if (introduces && ONLY_VERBS.test(directive.body) && !next?.includes("§")) return [];
 
   const earlier = clauses
     .slice(Math.max(0, index - 3), index)

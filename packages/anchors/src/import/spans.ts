@@ -14,7 +14,7 @@ const PROGRAMS = new Set(
 const EXTENSIONS =
   `[cm]?[jt]sx?|jsonc?|ya?ml|toml|lockb?|mdx?|rst|txt|py|pyi|rs|go|rb|php|java|kt|swift|dart|cs|c|h|cpp|sql|sh
   |css|scss|html|xml|ini|cfg|conf|env|sum|mod|proto|prisma|graphql|snap|pem|key|csv|po|pot|tf|tfstate|tfvars|vue|svelte
-  |pbxproj|xcodeproj|gradle|properties|nix|db|sqlite|ipynb|svg|png|resolved|plist`.replace(/\s/g, "");
+  |config|pbxproj|xcodeproj|gradle|properties|nix|db|sqlite|ipynb|svg|png|resolved|plist`.replace(/\s/g, "");
 const FILE_NAME = new RegExp(`\\.(?:${EXTENSIONS})(?:\\.?\\*)?$`);
 const BARE_NAMES =
   /^(?:node_modules|vendor|dist|build|target|third_party|Makefile|Dockerfile|Gemfile|LICENSE|CODEOWNERS|VERSION)$/;

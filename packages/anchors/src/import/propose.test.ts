@@ -1,0 +1,271 @@
+import fc from "fast-check";
+import { describe, expect, test } from "vitest";
+import { proposeRules } from "./propose.js";
+
+const rulesOf = (markdown, folder?) => proposeRules(markdown, { folder }).proposals.map(({ rule }) => rule);
+const fenced = (...lines) => ["```sh", ...lines, "```"].join("\n");
+
+describe("a line that gives a rule", () => {
+  test.each([
+    ["Never run `make wipe`, `make nuke` or `make reset`.", { denyCommands: ["make wipe", "make nuke", "make reset"] }],
+    ["Please don’t **ever** use `sudo`.", { denyCommands: ["sudo"] }],
+    ["`helm upgrade` must not be run.", { denyCommands: ["helm upgrade"] }],
+    ["`git clean -x` is forbidden.", { denyCommands: ["git clean -x"] }],
+    ["This project uses bun, not yarn.", { denyCommands: ["yarn"], instead: "bun" }],
+    ["Install with `bun add` (never `yarn add`).", { denyCommands: ["yarn add"] }],
+    ["Use bun exclusively.", { denyCommands: expect.arrayContaining(["npm install", "yarn install"]), instead: "bun" }],
+    [
+      "Do not start the watcher script (`yarn watch`); never run the dev server (`yarn dev`).",
+      { denyCommands: ["yarn dev"] },
+    ],
+    ["Never run the whole suite (`cargo test`).", { denyCommands: ["cargo test"], except: ["cargo test ?*"] }],
+    ["No force-pushing.", { denyCommands: ["git push --force*", "git push -f"] }],
+    [
+      "Don't get round the hooks. Never skip them with `--no-verify`.",
+      { denyCommands: ["git commit --no-verify", "git push --no-verify"] },
+    ],
+    ["Never push straight to `trunk`.", { denyCommands: ["git push * trunk", "git push *:trunk"] }],
+    ["Commit on a topic branch, never on main.", { denyCommands: ["git commit"], onBranch: ["main"] }],
+    ["Never run `git rebase` on main.", { denyCommands: ["git rebase"], onBranch: ["main"] }],
+    [
+      "Do not commit, push or open a PR unless I tell you to.",
+      { askCommands: ["git commit", "git push", "gh pr create"] },
+    ],
+    ["Only push when the user asks.", { askCommands: ["git push"] }],
+    ["Check with me before you delete a file.", { askCommands: ["rm", "git rm"] }],
+    ["`terraform apply` needs explicit approval.", { askCommands: ["terraform apply"] }],
+    ["Changes to `billing/` require approval.", { askPaths: ["billing/"] }],
+    ["Don't touch anything under proto/out/ by hand.", { denyPaths: ["proto/out/"] }],
+    ["`api.json` comes from `api.yaml`; do not edit it.", { denyPaths: ["api.json"] }],
+    ["Files in `stubs/` are generated and must not be edited.", { denyPaths: ["stubs/"] }],
+    ["Never edit `locales/`, except `locales/en.json`.", { denyPaths: ["locales/"], except: ["locales/en.json"] }],
+    ["Never hand-edit `Cargo.lock`.", { denyPaths: ["Cargo.lock"], except: ["cargo"] }],
+    ["When making changes:\n\n- Never edit `keys/`.", { denyPaths: ["keys/"] }],
+    ["Never read `keys/`.", { denyReads: ["keys/"] }],
+    ["Never commit `local.ini`.", { denyCommands: ["git add local.ini", "git add * local.ini"] }],
+    ["No `dbg!` in `core/`.", { denyContent: ["\\bdbg!"], in: ["core/**"] }],
+    ["Before you push, always run `just ci`.", { require: ["just ci"], before: ["git push"] }],
+    ["`make vet` must pass before opening a pull request.", { require: ["make vet"], before: ["gh pr create"] }],
+    ["Never commit without running `make vet`.", { require: ["make vet"], before: ["git commit"] }],
+    ["Don't forget to run `make vet` before each commit.", { require: ["make vet"], before: ["git commit"] }],
+    ["Keep a commit's first line to 50 characters.", { commitMessage: "^.{1,50}$" }],
+  ])("%s", (line, rule) => {
+    expect(rulesOf(line)).toMatchObject([rule]);
+  });
+
+  test("Conventional Commits take the file's own types, and the subjects that git writes", () => {
+    const [{ commitMessage = "" } = {}] = rulesOf("Use Conventional Commits.\n\nTypes: `feat`, `fix`, `deps`.");
+    const subjects = ["fix(ui)!: align", "deps: bump", "Merge branch 'x'", "Align the button", "stuff: more"];
+
+    expect(subjects.map((subject) => new RegExp(commitMessage).test(subject))).toEqual([
+      true,
+      true,
+      true,
+      false,
+      false,
+    ]);
+  });
+});
+
+test.each([
+  "Never run `make seed` or `make wipe` against staging.",
+  "Don't run `yarn e2e` unless the router changed.",
+  "If the cache is warm, skip the build; never run `make clean`.",
+  "When releasing:\n\n- Never run `yarn build`.",
+  "## Review mode\n\nIntro.\n\n- Do not commit.",
+  "Never run `yarn build`. Exception: a release.",
+  "Never commit or push credentials.",
+  "Never commit without a changelog entry.",
+  "Never amend a commit that is on the remote.",
+  "**Never commit**\n\n- passwords\n- tokens",
+  "Do not commit or push:\n\n- large files",
+  "You don't need to run `yarn install`.",
+  "Prefer `rg` rather than `grep`.",
+  "`sweep.sh` never deletes `data/`.",
+  "Do not edit existing files in `migrations/`.",
+  "Do not remove entries from `NEWS.md`.",
+  "Never use `git checkout <file>`.",
+  "Run `make a` or `make b` before committing.",
+  "Run `make docs` before committing if you changed the manual.",
+  "**Adding a crate:** run `cargo deny check` before committing.",
+  "The hook runs `make lint` before each commit.",
+  "PR titles follow Conventional Commits.",
+  "We do not use Conventional Commits.",
+  "## Do's and Don'ts\n\n- `make test`",
+  "## Never\n\n- Edit the schema\n  - `tools/`",
+  "## Testing\n\n- No `time.sleep()`.",
+  `Bad:\n\n${fenced("git checkout main", 'git commit -m "x"', "git push")}`,
+  `${fenced("make test")}\n\n${fenced("# Wrong", "make test")}`,
+  "<!--\nNever run `make a`.\n-->",
+  "---\nnote: Never run `make a`.\n---\n",
+  "```md\nNever run `make a`.\n```",
+  "",
+])("no rule comes of %j", (markdown) => {
+  expect(rulesOf(markdown)).toEqual([]);
+});
+
+const GUIDE = [
+  "# Kiln",
+  "",
+  "It fires pots.",
+  "",
+  "## 🚫 Never",
+  "",
+  "- `make melt` - it cannot be undone",
+  "- Edit what the tools write:",
+  "  - `*.pb.go`",
+  "",
+  "## Ask first",
+  "",
+  "1. Changing `glaze/`",
+  "",
+  "## Before you commit",
+  "",
+  fenced("make vet  # quick", "make docs # only if the manual changed"),
+  "",
+  "## Tools",
+  "",
+  "| Use | Avoid |",
+  "|---|---|",
+  "| `just fmt` | `gofmt` |",
+  "",
+  "> Do not run",
+  "> `make ship`.",
+  "",
+  fenced("# Wrong", "git add -u", "", "# Right", "git add pot.go"),
+].join("\n");
+
+describe("a whole file", () => {
+  test("gives each rule its line, its words and the heading that it needs", () => {
+    const { proposals, advice } = proposeRules(GUIDE);
+
+    expect(proposals).toMatchObject([
+      { line: 7, lead: "Never", text: "`make melt` - it cannot be undone", rule: { denyCommands: ["make melt"] } },
+      { line: 9, lead: "Never: Edit what the tools write", rule: { denyPaths: ["*.pb.go"] } },
+      { line: 13, lead: "Ask first", text: "Changing `glaze/`", rule: { askPaths: ["glaze/"] } },
+      { line: 18, lead: "Before you commit", rule: { require: ["make vet"], before: ["git commit"] } },
+      { line: 26, rule: { denyCommands: ["gofmt"], instead: "just fmt" } },
+      { line: 28, text: "Do not run `make ship`.", rule: { denyCommands: ["make ship"] } },
+      { line: 33, lead: "Wrong", rule: { denyCommands: ["git add -u"] } },
+    ]);
+    expect(advice.map(({ line }) => line)).toEqual([3, 8]);
+  });
+
+  test.each([
+    ["CRLF", GUIDE.replaceAll("\n", "\r\n")],
+    ["a byte-order mark", `\uFEFF${GUIDE}`],
+    ["spaces at the ends of lines", GUIDE.replaceAll("\n", "  \n")],
+    ["other bullets", GUIDE.replaceAll(/^( *)- /gm, "$1* ")],
+  ])("reads the same with %s", (_, saved) => {
+    expect(proposeRules(saved)).toEqual(proposeRules(GUIDE));
+  });
+
+  test("keeps its heading and its lines through a list of thousands", () => {
+    const bullets = Array.from({ length: 3000 }, (_, index) => `- \`make t${index}\``);
+    const { proposals } = proposeRules(["Never run:", "", ...bullets].join("\n"));
+
+    expect(proposals).toHaveLength(3000);
+    expect(proposals.at(-1)).toMatchObject({ line: 3002, rule: { denyCommands: ["make t2999"] } });
+  });
+
+  test("is not hung by a run of words that could be read in many ways", () => {
+    expect(rulesOf(`Never push unless ${"a direct ask ".repeat(25)}fails.`)).toEqual([]);
+  });
+});
+
+describe("what the file permits", () => {
+  test("is excepted, wherever it is shown", () => {
+    const [rule] = rulesOf(`Never use npm.\n\n## Setup\n\n${fenced("npm install -g pnpm")}`);
+    expect(rule).toEqual({ denyCommands: ["npm"], except: ["npm install -g pnpm"] });
+  });
+
+  test("includes a banned tool behind a runner or a script", () => {
+    const [rule] = rulesOf("Never run `pytest` directly.\n\n- One file: `uv run pytest <file>`\n- All: `make test`");
+    expect(rule?.except).toEqual(["uv run pytest ?*", "make test"]);
+  });
+
+  test("includes the generator of a protected file", () => {
+    expect(rulesOf("Never edit `sdk/`.\n\n- Refresh: `yarn codegen`")).toEqual([
+      { denyPaths: ["sdk/"], except: ["yarn codegen"] },
+    ]);
+  });
+
+  test("does not cancel the ban that it replaces", () => {
+    const [rule] = rulesOf("Never force-push; use `git push origin <branch>`.");
+    expect(rule?.except).toBeUndefined();
+  });
+
+  test("makes a question of a ban on the very same command", () => {
+    expect(rulesOf(`${fenced("yarn dev")}\n\nNever run \`yarn dev\`.`)).toEqual([{ askCommands: ["yarn dev"] }]);
+  });
+});
+
+test("a nested file's rules hold in its folder", () => {
+  const markdown = "- Never edit `out/x.js`, `*.snap` or `web/old/`.\n- Never use yarn.\n- No `alert()`.";
+
+  expect(rulesOf(markdown, "web")).toMatchObject([
+    { denyPaths: ["web/out/x.js", "web/**/*.snap", "web/old/"] },
+    { denyCommands: ["yarn"], under: "web" },
+    { in: ["web/**"], except: ["web/**/*.md"] },
+  ]);
+});
+
+describe("any text", () => {
+  const options = { seed: 20, numRuns: 300 };
+  const fragments = [
+    ...GUIDE.split("\n"),
+    "Never ",
+    "`",
+    "``",
+    "(",
+    ")",
+    "§0",
+    "¤0¤",
+    "<!--",
+    "-->",
+    "|",
+    "> ",
+    "\t",
+    " or ",
+  ];
+  const anyText = fc.array(fc.oneof(fc.constantFrom(...fragments, "\n", "\n", "\n\n"), fc.string()), { maxLength: 40 });
+
+  test("gives rules without empty patterns, on lines that exist, whatever its line endings", () => {
+    fc.assert(
+      fc.property(anyText, (parts) => {
+        const markdown = parts.join("");
+        const result = proposeRules(markdown);
+
+        expect(proposeRules(markdown.replaceAll("\n", "\r\n"))).toEqual(result);
+        for (const { line, rule } of result.proposals) {
+          expect(markdown.split("\n")[line - 1]?.trim()).toBeTruthy();
+          expect(Object.values(rule).flat()).not.toContain("");
+        }
+      }),
+      options,
+    );
+  });
+
+  test("made of whole blocks leaves a rule after it on its own line", () => {
+    const block = fc.constantFrom(
+      "Words\nwrapped.",
+      "- a\n\n- b\n  - c",
+      "- [ ] a",
+      "> q\n> r",
+      "|a|\n|-|\n|b|",
+      "[x]: /y",
+      "<!-- a\nb -->",
+      fenced("ls", ""),
+      "T\n=",
+      "<b>\nx\n</b>",
+    );
+
+    fc.assert(
+      fc.property(fc.array(block, { maxLength: 12 }), fc.integer({ min: 2, max: 4 }), (blocks, gap) => {
+        const markdown = [...blocks, "- a\n\n  - Never run `make x`."].join("\n".repeat(gap));
+        expect(proposeRules(markdown).proposals.map(({ line }) => line)).toEqual([markdown.split("\n").length]);
+      }),
+      options,
+    );
+  });
+});
