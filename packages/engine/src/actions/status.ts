@@ -2,7 +2,7 @@ import { type Delegation, escapeMarkers, IdumbError, plural } from "@idumb/core"
 import { inTreeOrder, treeLines } from "@idumb/delegation";
 import { ErrorRegistry } from "@idumb/workflow";
 import { permitData, permitLine, permitsInView } from "./allow.js";
-import { anchorsInForce, countOf } from "./anchors.js";
+import { anchorsInForce, countOf, isEnforced } from "./anchors.js";
 import type { Context, Outcome } from "./context.js";
 import { delegationsOf, withoutInternals } from "./log/sessions.js";
 import { lastRefusalInView, refusalLines } from "./status/last-refusal.js";
@@ -42,7 +42,7 @@ export async function showStatus(context: Context): Promise<Outcome> {
   const data = {
     level,
     style,
-    anchors: { count: anchors.length, stale },
+    anchors: { count: anchors.length, stale, enforced: anchors.filter(isEnforced).length },
     tasksInProgress: tasks.map(({ number, title }) => ({ number, title })),
     delegations: inTreeOrder(delegations).map(withoutInternals),
     buildErrors,

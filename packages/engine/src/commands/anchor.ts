@@ -1,8 +1,12 @@
 import { ANCHOR_TYPES, type AnchorType, IdumbError, PRIORITIES, type Priority } from "@idumb/core";
 import { confirmAnchor, listAnchors, pinAnchor, removeAnchor } from "../actions/anchors.js";
+import { assertSound, RULE_OPTIONS, ruleFrom } from "./rule-options.js";
 import type { Argument, Group } from "./spec.js";
 
 const id: Argument = { name: "id", help: "The anchor's id, from the list", fits: /^(a_\w+|(?=.*\d)[\w-]+)$/i };
+
+/** As in "Never run npm install --global". */
+const TAKES_GLOBAL = /^(config|install|uninstall|i|add|use|pass|with|without)$/i;
 
 export const anchorGroup: Group = {
   name: "anchor",
@@ -19,24 +23,26 @@ export const anchorGroup: Group = {
         { name: "type", value: "type", choices: ANCHOR_TYPES, help: "Default: rule" },
         { name: "reason", value: "text", help: "Why a focus is kept in view" },
         { name: "topic", value: "name", help: "Replaces the earlier anchor of this topic" },
-        { name: "deny-command", value: "glob", repeats: true, help: "Refuse agents these shell commands" },
-        { name: "deny-path", value: "glob", repeats: true, help: "Refuse agents any write to these paths" },
+        ...RULE_OPTIONS,
+        { name: "global", help: "For you alone, in every project", isTextAfter: TAKES_GLOBAL },
         { name: "local", help: "For you alone, not shared through git" },
         { name: "session", help: "For this session and its subagents", only: "slash" },
       ],
       run(input, context) {
-        const scopes = (["local", "session"] as const).filter((scope) => input.has(scope));
-        if (scopes.length > 1) throw new IdumbError("usage", "Give --local or --session, not both.");
+        const [reach, other] = (["global", "local", "session"] as const).filter((name) => input.has(name));
+        if (other) throw new IdumbError("usage", `Give --${reach} or --${other}, not both.`);
+
+        const rule = ruleFrom(input);
+        if (rule) assertSound(rule, input, context);
 
         return pinAnchor(context, {
           text: input.text("text") ?? "",
-          scope: scopes[0],
+          ...(reach === "global" ? { isGlobal: true } : { scope: reach }),
           priority: input.text<Priority>("priority"),
           type: input.text<AnchorType>("type"),
           reason: input.text("reason"),
           topic: input.text("topic"),
-          denyCommands: input.list("deny-command"),
-          denyPaths: input.list("deny-path"),
+          rules: rule && [rule],
         });
       },
     },

@@ -1,6 +1,6 @@
 import { excerpt, IdumbError } from "@idumb/core";
 import { type Command, type Group, Input, type Option } from "./spec.js";
-import { assertNoStrayDenial, isCommandLike } from "./typing-mistakes.js";
+import { assertNoStrayRule, isCommandLike } from "./typing-mistakes.js";
 import { type Word, wordsOf } from "./words.js";
 
 const MAX_LINE = 100_000;
@@ -118,7 +118,7 @@ function readInput(command: Command, words: Word[], line: string, subcommands: s
     const taken = words.slice(index, end);
 
     if (command.fallback === "text") {
-      assertNoStrayDenial(options, taken);
+      assertNoStrayRule(options, taken, words);
       if (subcommands.length > 0 && isCommandLike(taken, subcommands)) return undefined;
     }
 
@@ -164,7 +164,10 @@ function placesWhereTextMayEnd(command: Command, options: readonly Option[], wor
 
     // A rule may well end in "--json", and nobody reads a pin's answer as JSON.
     const isText = given.option === JSON_OPTION && command.fallback === "text" && index > 1;
-    if (!isText && places.has(index + given.wordCount)) places.add(index);
+    const previous = words[index - 1];
+    const endsSentence = previous && !previous.isQuoted && given.option.isTextAfter?.test(previous.value);
+
+    if (!isText && !endsSentence && places.has(index + given.wordCount)) places.add(index);
   }
 
   return places;

@@ -23,6 +23,8 @@ export interface Option {
   variadic?: boolean;
   /** The CLI does not have it. */
   only?: "slash";
+  /** At the end of a slash command's free text, it is part of that text when it follows such a word. */
+  isTextAfter?: RegExp;
 }
 
 /** Arguments and options by name, as written in the spec. */

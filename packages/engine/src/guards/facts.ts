@@ -1,8 +1,17 @@
 import { realpathSync } from "node:fs";
 import { homedir } from "node:os";
+import { join } from "node:path";
 import { type AnchorsByScope, inForce } from "@idumb/anchors";
-import { type Anchor, excerpt, rulesOf, runGit, type Workspace } from "@idumb/core";
-import { type Actor, branchOf, type Call, type Situation as GateFacts, type Place, sweeps } from "@idumb/enforcement";
+import { type Anchor, excerpt, personalFolder, rulesOf, runGit, type Workspace } from "@idumb/core";
+import {
+  type Actor,
+  branchOf,
+  type Call,
+  type Situation as GateFacts,
+  type Place,
+  realPathOf,
+  sweeps,
+} from "@idumb/enforcement";
 import { tasksInProgress } from "../actions/tasks/board.js";
 import type { Project } from "../project.js";
 
@@ -10,7 +19,21 @@ export function placeOf(root: string, cwd: string): Place {
   // This is the default of macOS. On its other disks, a rule also covers names that differ from its own only in case.
   const ignoresCase = process.platform === "darwin";
 
-  return { root: realpathSync.native(root), cwd: realpathSync.native(cwd), home: homedir(), ignoresCase };
+  return {
+    root: realpathSync.native(root),
+    cwd: realpathSync.native(cwd),
+    home: homedir(),
+    ignoresCase,
+    personalPaths: personalPaths(),
+  };
+}
+
+/** People link their config folder, or one file in it, to a repository of dotfiles. */
+function personalPaths(): string[] {
+  const folder = personalFolder();
+  const real = [folder, join(folder, "anchors.json")].map((path) => realPathOf(path));
+
+  return [folder, ...real];
 }
 
 type GitState = GateFacts["uncommitted"];

@@ -38,13 +38,14 @@ export const pickAnchor: Picker = async (host, context) => {
     footer: anchor.isStale ? "stale" : anchor.priority,
     value: anchor,
   }));
-  const { id, content, scope } = await host.choose("Anchors", choices);
+  const { id, content, scope, isGlobal } = await host.choose("Anchors", choices);
 
   const action = await host.choose(plain(content, 48), [
     { title: "Confirm", description: "It still holds", value: "confirm" },
     { title: "Remove", description: "It no longer applies", value: "remove" },
   ]);
-  if (action === "remove") await host.confirm(`Remove this ${scope} anchor?`, plain(content, 400));
+  const reach = isGlobal ? "global" : scope;
+  if (action === "remove") await host.confirm(`Remove this ${reach} anchor?`, plain(content, 400));
 
   const { text } = await (action === "remove" ? removeAnchor(context, id) : confirmAnchor(context, id));
   tell(host, text, "success");

@@ -3,6 +3,7 @@ import type { Context } from "@idumb/engine";
 import {
   activeTask,
   anchorsInForce,
+  type countOf,
   currentStyleName,
   delegationsOf,
   type LastRefusal,
@@ -11,7 +12,7 @@ import {
 
 export interface Snapshot {
   style: string | undefined;
-  anchors: readonly { isStale: boolean }[];
+  anchors: Parameters<typeof countOf>[0];
   task: { number: number; title: string } | undefined;
   delegations: readonly Delegation[];
   refusal: LastRefusal | undefined;

@@ -7,21 +7,15 @@ import { type Style, StyleLibrary } from "@idumb/styles";
 import { ERRORS_PATH, ErrorRegistry } from "@idumb/workflow";
 import type { Context } from "../context.js";
 import { staleTasks } from "../stale-tasks.js";
+import type { Finding } from "./finding.js";
+import { faultyRules } from "./rules.js";
 
-export interface Finding {
-  code: string;
-  message: string;
-  fix: string;
-  /** What makes it the same finding next time, where the message may change. */
-  key?: string;
-  /** The file in which a merge left its markers. */
-  conflictIn?: string;
-}
+export type { Finding };
 
 /** Runs every check. One that throws gives a finding, and the others still run. */
 export async function findAll(context: Context): Promise<Finding[]> {
   const found: Finding[][] = [];
-  for (const check of [conflicts, settings, storedFiles, styles, errorRegistry, tasks, staleAnchors]) {
+  for (const check of [conflicts, settings, storedFiles, styles, errorRegistry, tasks, faultyRules, staleAnchors]) {
     found.push(await check(context).catch((error: unknown) => [unreadable(error)]));
   }
 
@@ -57,9 +51,12 @@ async function settings({ workspace }: Context): Promise<Finding[]> {
 async function storedFiles({ workspace: { root } }: Context): Promise<Finding[]> {
   const found: Finding[] = [];
   const fix = "Compare the file with what it should hold, and mend it.";
-  const { anchors, state } = new Workspace(root, { onProblem: (problem) => found.push(invalid(problem, fix)) });
+  const { anchors, globalAnchors, state } = new Workspace(root, {
+    onProblem: (problem) => found.push(invalid(problem, fix)),
+  });
 
-  for (const store of [anchors, state]) await store.read().catch((error: unknown) => found.push(unreadable(error)));
+  for (const store of [anchors, globalAnchors, state])
+    await store.read().catch((error: unknown) => found.push(unreadable(error)));
   return found;
 }
 
