@@ -1,6 +1,6 @@
 import type { Rule } from "@idumb/core";
 import type { Action } from "./actions.js";
-import { OPTIONS, phraseOf, SPELLINGS } from "./phrases.js";
+import { OPTIONS, phraseOf, spellingsOf } from "./phrases.js";
 import { anyOf, pattern, spansIn, type Wording } from "./sentences.js";
 import { canBeCommand, commandGlob, isCommand, isProgram } from "./spans.js";
 
@@ -58,8 +58,9 @@ export function banOf(command: string, isExact = false): Rule | undefined {
   if (/^[A-Z_]+=/.test(command) || /^(?:\S+|git checkout) \?\*$/.test(glob)) return undefined;
 
   const readers = glob === "git stash" ? ["git stash list", "git stash show"] : [];
-  const except = isExact ? [`${glob} ?*`] : readers;
-  return { denyCommands: [glob.replace(/^(curl|wget) \|/, "$1 * |"), ...(SPELLINGS.get(glob) ?? [])], except };
+  const spellings = spellingsOf(glob);
+  const except = isExact ? [glob, ...spellings].map((each) => `${each} ?*`) : readers;
+  return { denyCommands: [glob.replace(/^(curl|wget) \|/, "$1 * |"), ...spellings], except };
 }
 
 /** "Push to main", and the "master" of "push to main or master". */

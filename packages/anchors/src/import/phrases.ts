@@ -9,6 +9,8 @@ export interface Phrase {
 
 const FORCE_PUSH = ["git push --force*", "git push -f"];
 const NO_VERIFY = ["git commit --no-verify", "git push --no-verify"];
+/** With these, `npm install` has arguments and still adds nothing. */
+const INSTALL_OPTIONS = ["--legacy-peer-deps", "--omit*", "--prefix", "--no-*", "--ignore-scripts", "--force"];
 const WORK = "(?: (?:changes|code|work|anything|files|commits|to git))?";
 const PACKAGES = `(?:${anyOf("new external third-party production runtime additional extra npm")} )*(?:dependenc(?:y|ies)|deps|packages?|librar(?:y|ies))`;
 const PULL_REQUEST = "(?:prs?|pull requests?)";
@@ -71,7 +73,7 @@ const PHRASES: readonly Phrase[] = [
       "cargo add",
       "go get",
     ],
-    except: ["npm install --legacy-peer-deps", "npm install --omit*", "npm install --prefix"],
+    except: INSTALL_OPTIONS.map((option) => `npm install ${option}`),
   },
 ];
 
@@ -89,8 +91,7 @@ export const OPTIONS: ReadonlyMap<string, readonly string[]> = new Map([
   ["--legacy-peer-deps", ["npm install --legacy-peer-deps"]],
 ]);
 
-/** The other ways to write a command, which a ban on it means as well. */
-export const SPELLINGS: ReadonlyMap<string, readonly string[]> = new Map([
+const SPELLINGS: ReadonlyMap<string, readonly string[]> = new Map([
   ["pip", ["pip3", "python* -m pip"]],
   ["pip install", ["pip3 install", "python* -m pip install"]],
   ["npm install", ["npm i"]],
@@ -98,6 +99,17 @@ export const SPELLINGS: ReadonlyMap<string, readonly string[]> = new Map([
   ["git add -A", ["git add --all"]],
   ["git push --force", ["git push -f"]],
 ]);
+
+const SCRIPT_CALL =
+  /^(pnpm|yarn) (run )?(?!(?:run|install|i|add|remove|up|update|upgrade|publish|exec|dlx|link|audit)$)([a-z][\w:-]*)$/;
+
+/** The other ways to write a command, which a ban on it means as well. */
+export function spellingsOf(command: string): readonly string[] {
+  const [, manager, run, script] = SCRIPT_CALL.exec(command) ?? [];
+  if (!script) return SPELLINGS.get(command) ?? [];
+
+  return [run ? `${manager} ${script}` : `${manager} run ${script}`];
+}
 
 /** The programs that write a file which nobody may edit by hand. */
 export const WRITERS: readonly (readonly [RegExp, readonly string[]])[] = [

@@ -14,10 +14,7 @@ describe("a line that gives a rule", () => {
     ["This project uses bun, not yarn.", { denyCommands: ["yarn"], instead: "bun" }],
     ["Install with `bun add` (never `yarn add`).", { denyCommands: ["yarn add"] }],
     ["Use bun exclusively.", { denyCommands: expect.arrayContaining(["npm install", "yarn install"]), instead: "bun" }],
-    [
-      "Do not start the watcher script (`yarn watch`); never run the dev server (`yarn dev`).",
-      { denyCommands: ["yarn dev"] },
-    ],
+    ["Never run the dev server (`yarn dev`).", { denyCommands: ["yarn dev", "yarn run dev"] }],
     ["Never run the whole suite (`cargo test`).", { denyCommands: ["cargo test"], except: ["cargo test ?*"] }],
     ["No force-pushing.", { denyCommands: ["git push --force*", "git push -f"] }],
     [
@@ -196,7 +193,9 @@ describe("what the file permits", () => {
   });
 
   test("makes a question of a ban on the very same command", () => {
-    expect(rulesOf(`${fenced("yarn dev")}\n\nNever run \`yarn dev\`.`)).toEqual([{ askCommands: ["yarn dev"] }]);
+    expect(rulesOf(`${fenced("yarn dev")}\n\nNever run \`yarn dev\`.`)).toEqual([
+      { askCommands: ["yarn dev", "yarn run dev"] },
+    ]);
   });
 });
 
