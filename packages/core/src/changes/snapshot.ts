@@ -169,11 +169,14 @@ function hiddenPlacesOf({ unseen, untracked }: Inventory): string[] {
 }
 
 /** If the earlier search was cut short, a file that it did not find may have been there all the same. */
-function newlyHidden({ hidden, scope }: Snapshot, now: Inventory | undefined): [string, string][] {
-  if (!hidden?.isComplete || !now) return [];
+function newlyHidden(then: Snapshot, now: Inventory | undefined): [string, string][] {
+  const { hidden, scope } = then;
+  if (!hidden || !now) return [];
 
-  const { files } = hidden.find(hiddenPlacesOf(now));
-  return files.filter(within(scope)).map((path) => [path, ABSENT]);
+  const isInScope = within(scope);
+  const unsearched = new Set(hidden.isComplete ? [] : hiddenPlacesOf(then));
+  const { files } = hidden.find(hiddenPlacesOf(now).filter((place) => !covers(unsearched, place)));
+  return files.filter((path) => !covers(unsearched, path) && isInScope(path)).map((path) => [path, ABSENT]);
 }
 
 /** Paths that may have changed, each with the fingerprint that it had unless the snapshot knows better. */

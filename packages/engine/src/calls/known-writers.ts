@@ -55,4 +55,4 @@ export const KEEPS_BACKUP =
 
 /** With these, the agent itself says what to write, even if the targets are only worked out as they run. */
 export const DIRECT_EDITOR =
-  /^(patch|git (apply|restore|checkout( \S+)? (--|\.))|g?sed|[gmn]?awk|perl|ruby|ed|ex)( |$)/;
+  /^(patch|find .* -delete|git (apply|restore|checkout( \S+)? (--|\.))|g?sed|[gmn]?awk|perl|ruby|ed|ex)( |$)/;

@@ -46,6 +46,7 @@ test.each([
   "echo new > gen/$(date +%s).txt",
   overwrite("gen/a.txt"),
   node("fs.rmSync(['g', 'en'].join(''), { recursive: true })"),
+  "find . -name a.txt -delete",
   "git apply change.diff",
   "git apply --index change.diff",
   "patch -p1 < change.diff",
@@ -87,6 +88,18 @@ test.each([true, false])("uncommitted and ignored files come back with modes and
   expect(copies).toHaveLength(1);
   await project.cli("restore", copies[0].id);
   expect(project.read("c.key")).toBe("new");
+});
+
+test("among too many ignored files, none is taken for new that may have been there", async () => {
+  const project = ruledProject({ safety: { enabled: false } });
+  for (let count = 0; count <= 5000; count++) project.write(`private/${count}`, "");
+  project.write("private/deep/mine.key", "mine");
+
+  await run(
+    project,
+    node("fs.rmSync('private/0'); fs.rmSync('private/1'); fs.rmSync('private/2'); fs.writeFileSync('new.key', '')"),
+  );
+  expect([project.exists("private/deep/mine.key"), project.exists("new.key")]).toEqual([true, false]);
 });
 
 test("added content is put back, and an old breach is not held against a change", async () => {
