@@ -20,6 +20,10 @@ interface Setting {
   onProblem(message: string): void;
 }
 
+export function isAboutFiles({ denyPaths, askPaths, denyContent }: AnchoredRule): boolean {
+  return [denyPaths, askPaths, denyContent].some((list) => list?.length);
+}
+
 export function protects(rule: AnchoredRule, path: string, place: Place): boolean {
   const glob = pathMatch(rule, rule.denyPaths, path, place) ?? pathMatch(rule, rule.askPaths, path, place);
 

@@ -5,8 +5,7 @@ import type { Context } from "../actions/context.js";
 import { placeOf, rulesIn } from "../guards/facts.js";
 import { isWaived } from "../level.js";
 import { AcceptedContents } from "./accepted.js";
-import { findBreaches, labelOf } from "./breaches.js";
-import { isAboutFiles } from "./watch.js";
+import { findBreaches, isAboutFiles, labelOf } from "./breaches.js";
 
 /** Of the files that iDumb is about to commit, those that break a rule, each with a sentence for the user. */
 export async function breachesToLeaveOut(

@@ -1,7 +1,6 @@
 // Before a call whose writes its words may not show: decides which rules to check afterwards, and keeps their files.
 
 import { join } from "node:path";
-import type { AnchoredRule } from "@idumb/core";
 import { type Call, exceptsCommand, rulesInForce } from "@idumb/enforcement";
 import { trackerId } from "../calls/effects.js";
 import type { Judgement } from "../calls/judgement.js";
@@ -14,7 +13,7 @@ import { isToolMade } from "../safety/precaution-files.js";
 import type { OpenCall } from "../session-state.js";
 import { isObjection } from "../verdict.js";
 import { isContentRuled } from "./added-content.js";
-import { protects } from "./breaches.js";
+import { isAboutFiles, protects } from "./breaches.js";
 import type { RuleWatch } from "./watch-state.js";
 
 const MB = 1024 * 1024;
@@ -22,10 +21,6 @@ const LIMITS = { fileBytes: 10 * MB, totalBytes: 100 * MB, files: 5000 };
 const TIMEOUT_MS = 2000;
 
 const BRINGS_WORK = /^(git (pull|merge|rebase|cherry-pick|revert|switch|stash|submodule)|gh pr checkout)( |$)/;
-
-export function isAboutFiles({ denyPaths, askPaths, denyContent }: AnchoredRule): boolean {
-  return [denyPaths, askPaths, denyContent].some((list) => list?.length);
-}
 
 /** Undefined when nothing need be checked after this call, which is about to run. */
 export function ruleWatchFor(
