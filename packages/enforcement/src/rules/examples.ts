@@ -4,9 +4,12 @@
 import { homedir } from "node:os";
 import { excerpt, matchesPattern, type Rule } from "@idumb/core";
 import { type Call, nameOf, type Place, readShell } from "../gate/call.js";
-import { pathsFor } from "../shell/index.js";
+import { runsOnlyAfter } from "../shell/exit-status.js";
+import { pathsFor, type Step } from "../shell/index.js";
 import { commandGlobsOf, faultsOf, pathGlobsOf } from "./faults.js";
 import { commandMatch, exceptsCommand, pathMatch } from "./matching.js";
+import { readingOf } from "./reads/readers.js";
+import { callOfStep } from "./ways.js";
 
 /** A project with no files, so that an example gives one result on every machine. */
 const NOWHERE: Place = { root: "/idumb-example", cwd: "/idumb-example", home: homedir() };
@@ -61,11 +64,23 @@ function stopsPath(rule: Rule, example: string, project: Place): boolean {
 function stopsCommand(rule: Rule, call: Call, place: Place): boolean {
   const { denyCommands = [], askCommands = [], denyPaths = [], askPaths = [] } = rule;
   if (commandMatch(rule, [...denyCommands, ...askCommands], call, place)) return true;
-  if (commandMatch(rule, rule.before, call, place) && !commandMatch({}, rule.require, call, place)) return true;
+  if (commandMatch(rule, rule.before, call, place) && !runsRequired(rule, call, place)) return true;
   if (exceptsCommand(rule, call, place)) return false;
+
+  const { resolve } = pathsFor(place.root);
+  const read = call.acts.flatMap((act) => readingOf(act).paths.map((path) => resolve(act.cwd ?? place.cwd, path)));
+  if (read.some((path) => pathMatch(rule, rule.denyReads, nameOf(path, place), place))) return true;
 
   const written = call.acts.flatMap(({ writes }) => writes);
   return written.some(({ name }) => pathMatch(rule, [...denyPaths, ...askPaths], name, place));
+}
+
+/** With no session, only the line itself can show that a command passed, as in `npm test && git commit`. */
+function runsRequired({ require = [], before }: Rule, call: Call, place: Place): boolean {
+  const isOneOf = (globs: readonly string[] | undefined) => (step: Step) =>
+    commandMatch({}, globs, callOfStep({ ...step, writes: [] }), place) !== undefined;
+
+  return require.every((glob) => runsOnlyAfter(call.command ?? "", isOneOf([glob]), isOneOf(before)));
 }
 
 function stopsLine({ denyContent = [] }: Rule, example: string): boolean {
