@@ -22,6 +22,7 @@ export {
   type Reading,
 } from "./import/offers.js";
 export { type Advice, type Proposal, type ProposedRules, proposeRules } from "./import/propose.js";
+export { exchangeImported } from "./import/store.js";
 export { type Pin, type PinRequest, planPin } from "./pin.js";
 export {
   type AnchorsByScope,
