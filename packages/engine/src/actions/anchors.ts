@@ -167,7 +167,9 @@ export function overBudgetWarning(budgetChars: number): string {
 
 async function budgetWarnings(context: Context): Promise<string[]> {
   const { budgetChars } = context.workspace.settings.anchors;
-  const { isOverBudget, omitted } = anchorBlock(await anchorsInForce(context), budgetChars);
+  // Imported rules take only the room that is left, and hold whether or not they fit.
+  const pinned = (await anchorsInForce(context)).filter(({ source }) => !source);
+  const { isOverBudget, omitted } = anchorBlock(pinned, budgetChars);
 
   const warnings: string[] = [];
   if (isOverBudget) warnings.push(overBudgetWarning(budgetChars));

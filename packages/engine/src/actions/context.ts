@@ -20,6 +20,8 @@ export interface Context extends Project {
   /** The tasks whose status a running workflow command will set. */
   claimedTasks?: readonly number[] | undefined;
   timeline?: Timeline | undefined;
+  /** Lets a person at a terminal pick from a list. Gives the indexes of what they picked. */
+  pick?: ((heading: string, items: { title: string; details: string[] }[]) => Promise<number[]>) | undefined;
 }
 
 /** The session's conversation, as something to mark and return to. */
@@ -32,7 +34,10 @@ export interface Timeline {
 
 /** Work that one of the user's commands hands to a subagent. */
 export type JobRequest =
-  { kind: "step"; step: "research" | "plan" | "implement"; task: number } | { kind: "diagnosis" };
+  | { kind: "step"; step: "research" | "plan" | "implement"; task: number }
+  | { kind: "diagnosis" }
+  /** `file` is relative to the root, and `typed` is how the user wrote it. */
+  | { kind: "rules"; file?: string | undefined; typed?: string | undefined };
 
 export interface Delegate {
   agent: string;

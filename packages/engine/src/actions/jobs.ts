@@ -4,6 +4,7 @@ import { recordBaseline, TaskLedger } from "@idumb/workflow";
 import type { Context, JobRequest } from "./context.js";
 import { beginDiagnosis, endDiagnosis, reviewDiagnosis } from "./jobs/diagnosis.js";
 import { asRefusal, failureOf } from "./jobs/faults.js";
+import { beginProposals, endProposals, reviewProposals } from "./jobs/rule-proposals.js";
 import { answerOf, beginStep, reviewStep } from "./jobs/step.js";
 import { endStep, recordFailure } from "./jobs/step-ending.js";
 import type { Job, JobEnd, JobReview, JobStart } from "./jobs/types.js";
@@ -12,6 +13,7 @@ export type { Job } from "./jobs/types.js";
 
 /** Starts the work that a command of the user's asked for. Throws an IdumbError or a Refusal if it cannot begin. */
 export function beginJob(context: Context, request: JobRequest): Promise<JobStart> {
+  if (request.kind === "rules") return beginProposals(context, request);
   return request.kind === "step" ? beginStep(context, request.step, request.task) : beginDiagnosis(context);
 }
 
@@ -34,6 +36,7 @@ export async function reviewJob(
 ): Promise<JobReview> {
   try {
     if (job.kind === "step") return await reviewStep(context, job, outcome, changedFiles);
+    if (job.kind === "rules") return reviewProposals(job, outcome);
     return await reviewDiagnosis(context, job, outcome);
   } catch (error) {
     // A review that breaks must not let unchecked work through.
@@ -45,6 +48,7 @@ export async function reviewJob(
 export async function endJob(context: Context, job: Job, outcome: DelegationOutcome): Promise<JobEnd> {
   try {
     if (job.kind === "step") return await endStep(context, job, answerOf(outcome));
+    if (job.kind === "rules") return await endProposals(context, job, outcome);
     return await endDiagnosis(context, outcome);
   } catch (error) {
     return { toast: { message: asRefusal(error).message, isWarning: true }, isSuccess: false };

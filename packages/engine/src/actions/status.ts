@@ -3,7 +3,8 @@ import { inTreeOrder, treeLines } from "@idumb/delegation";
 import { ErrorRegistry } from "@idumb/workflow";
 import { permitData, permitLine, permitsInView } from "./allow.js";
 import { anchorsInForce, countOf, isEnforced } from "./anchors.js";
-import type { Context, Outcome } from "./context.js";
+import { asTyped, type Context, type Outcome } from "./context.js";
+import { importDrift } from "./import/drift.js";
 import { delegationsOf, withoutInternals } from "./log/sessions.js";
 import { lastRefusalInView, refusalLines } from "./status/last-refusal.js";
 import { currentStyleName } from "./styles.js";
@@ -11,6 +12,7 @@ import { tasksInProgress, titleOf } from "./tasks/board.js";
 
 const MAX_SHOWN = 30;
 const MAX_TASKS = 5;
+const MAX_DRIFTED = 5;
 const LABEL_WIDTH = 15;
 
 export async function showStatus(context: Context): Promise<Outcome> {
@@ -18,6 +20,7 @@ export async function showStatus(context: Context): Promise<Outcome> {
   const style = await currentStyleName(context);
   const anchors = await anchorsInForce(context);
   const stale = anchors.filter(({ isStale }) => isStale).length;
+  const { drifted } = await importDrift(context);
   const tasks = await tasksInProgress(context);
   const delegations = await delegationsInView(context);
   const lastRefusal = await lastRefusalInView(context);
@@ -31,6 +34,7 @@ export async function showStatus(context: Context): Promise<Outcome> {
     ...row("Level", [level]),
     ...row("Style", [style]),
     ...row("Anchors", [countOf(anchors)]),
+    ...row("Outdated", driftLines(context, drifted)),
     ...row("In progress", tasks.length > 0 ? [...tasks.slice(0, MAX_TASKS).map(titleOf), ...moreTasks] : ["no task"]),
     ...row("Build errors", buildErrors > 0 ? [`${buildErrors} open`] : []),
     ...row("Last refusal", lastRefusal ? refusalLines(lastRefusal) : []),
@@ -43,6 +47,7 @@ export async function showStatus(context: Context): Promise<Outcome> {
     level,
     style,
     anchors: { count: anchors.length, stale, enforced: anchors.filter(isEnforced).length },
+    outdatedRules: drifted,
     tasksInProgress: tasks.map(({ number, title }) => ({ number, title })),
     delegations: inTreeOrder(delegations).map(withoutInternals),
     buildErrors,
@@ -59,6 +64,13 @@ function row(label: string, values: readonly string[]): string[] {
     const heading = index === 0 ? `${label}:` : "";
     return `${heading.padEnd(LABEL_WIDTH)}${value}`;
   });
+}
+
+function driftLines(context: Context, drifted: readonly { message: string }[]): string[] {
+  if (drifted.length === 0) return [];
+
+  const shown = drifted.slice(0, MAX_DRIFTED).map(({ message }) => message);
+  return [...shown, `${plural(drifted.length, "imported rule")} to review: ${asTyped(context, "anchor import")}`];
 }
 
 /** An unreadable registry is a warning, and does not hide the rest of the status. */

@@ -1,5 +1,6 @@
 import { ANCHOR_TYPES, type AnchorType, IdumbError, PRIORITIES, type Priority } from "@idumb/core";
 import { confirmAnchor, listAnchors, pinAnchor, removeAnchor } from "../actions/anchors.js";
+import { anchorImport } from "./anchor-import.js";
 import { assertSound, RULE_OPTIONS, ruleFrom } from "./rule-options.js";
 import type { Argument, Group } from "./spec.js";
 
@@ -46,6 +47,7 @@ export const anchorGroup: Group = {
         });
       },
     },
+    anchorImport,
     { name: "anchor list", help: "List the anchors", fallback: "empty", run: (_, context) => listAnchors(context) },
     {
       name: "anchor remove",

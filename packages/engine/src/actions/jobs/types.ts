@@ -1,6 +1,8 @@
 import type { Delegation } from "@idumb/core";
 import type { Failure } from "@idumb/delegation";
 import type { ReviewProgress, StepJob } from "@idumb/workflow";
+import type { JobRequest } from "../context.js";
+import type { AdviceLine } from "../import/survey.js";
 
 export interface RunningStep extends StepJob {
   kind: "step";
@@ -13,8 +15,14 @@ export interface RunningDiagnosis {
   repairsLeft: number;
 }
 
+export interface RunningProposals extends Extract<JobRequest, { kind: "rules" }> {
+  /** The lines that the model was given. */
+  lines: AdviceLine[];
+  repairsLeft: number;
+}
+
 /** Work that one of the user's commands has handed to a subagent. It is plain data, whose counters a review changes. */
-export type Job = RunningStep | RunningDiagnosis;
+export type Job = RunningStep | RunningDiagnosis | RunningProposals;
 
 export interface JobStart {
   job: Job;

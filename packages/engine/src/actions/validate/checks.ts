@@ -8,6 +8,7 @@ import { ERRORS_PATH, ErrorRegistry } from "@idumb/workflow";
 import type { Context } from "../context.js";
 import { staleTasks } from "../stale-tasks.js";
 import type { Finding } from "./finding.js";
+import { outdatedImports } from "./imports.js";
 import { faultyRules } from "./rules.js";
 
 export type { Finding };
@@ -15,7 +16,17 @@ export type { Finding };
 /** Runs every check. One that throws gives a finding, and the others still run. */
 export async function findAll(context: Context): Promise<Finding[]> {
   const found: Finding[][] = [];
-  for (const check of [conflicts, settings, storedFiles, styles, errorRegistry, tasks, faultyRules, staleAnchors]) {
+  for (const check of [
+    conflicts,
+    settings,
+    storedFiles,
+    styles,
+    errorRegistry,
+    tasks,
+    faultyRules,
+    outdatedImports,
+    staleAnchors,
+  ]) {
     found.push(await check(context).catch((error: unknown) => [unreadable(error)]));
   }
 
