@@ -5,6 +5,7 @@ export { mergeSharedFile, SHARED_FILES } from "@idumb/workflow";
 export { anchorsInForce, confirmAnchor, countOf, removeAnchor } from "./actions/anchors.js";
 export { listCheckpoints } from "./actions/checkpoints.js";
 export type { Context, Delegate, JobRequest, Outcome } from "./actions/context.js";
+export { importRules } from "./actions/import/import-rules.js";
 export { delegationsOf } from "./actions/log/sessions.js";
 export { clockTime, localTime } from "./actions/log/time.js";
 export { type LastRefusal, lastRefusalInView } from "./actions/status/last-refusal.js";
