@@ -2,6 +2,7 @@ import { findRoot, IdumbError, messageOf, Workspace } from "@idumb/core";
 import { type Command, checkedValue, type Group, Input, openProject } from "@idumb/engine";
 import { CommanderError, Option, Command as Program } from "commander";
 import { INTERRUPTED, interruption } from "./interrupt.js";
+import { canAsk, pickFromList } from "./pick.js";
 import { print } from "./print.js";
 import { progressOn } from "./progress.js";
 
@@ -57,7 +58,10 @@ function define(target: Program, command: Command, run: (input: Input) => Promis
   }
   for (const spec of (command.options ?? []).filter(({ only }) => only !== "slash")) {
     const help = spec.choices ? `${spec.choices.join(", ")}. ${spec.help}` : spec.help;
-    const option = new Option(`--${spec.name}${spec.value ? ` <${spec.value}>` : ""}`, help);
+    const option = new Option(
+      `--${spec.name}${spec.value ? ` <${spec.value}${spec.variadic ? "..." : ""}>` : ""}`,
+      help,
+    );
     if (spec.value) option.argParser((value, earlier: string[] = []) => [...earlier, checkedValue(spec, value)]);
     target.addOption(option);
   }
@@ -94,6 +98,7 @@ async function execute(command: Command, input: Input): Promise<number> {
     ...openProject(workspace),
     invokedVia: "cli" as const,
     lineage: [],
+    pick: canAsk() && !input.has("json") ? pickFromList : undefined,
     signal,
     onProgress: progress.show,
   };

@@ -5,6 +5,7 @@ import { doctor } from "../doctor/index.js";
 import { init } from "../install/index.js";
 import type { Target } from "../install/places.js";
 import { uninstall } from "../install/uninstall.js";
+import { withImportOffer } from "./import-offer.js";
 
 const DIR = { name: "dir", help: "The project's folder. Default: this one", optional: true };
 const GLOBAL = { name: "global", help: "Use your own OpenCode config, which applies to every project" };
@@ -18,7 +19,12 @@ export function setupGroups(packageFolder: string): Group[] {
       help: "Set iDumb up in a project, for you alone, or upgrade it",
       args: [DIR],
       options: [SHARED, GLOBAL],
-      run: (input) => init({ ...targetOf(input, packageFolder), isShared: input.has("shared") }),
+      async run(input, context) {
+        const target = targetOf(input, packageFolder);
+        const result = await init({ ...target, isShared: input.has("shared") });
+
+        return target.isGlobal ? result : withImportOffer(result, target.dir, context);
+      },
     },
     {
       name: "uninstall",
