@@ -444,3 +444,19 @@ test("rules see into a script, wait for the tests, and hold a commit's subject",
   expect(project.git("tag")).toBe("");
   expect(project.git("log", "-1", "--format=%s")).toBe("fix: add b");
 });
+
+test("a global rule, typed in one project, holds in another until it is removed", async () => {
+  const typist = await (await host.project()).session();
+  await typist.command("idumb:anchor", 'No stamps --deny-command "touch stamp*" --except "touch stamp-ok" --global');
+
+  const project = await host.project();
+  const session = await project.session();
+  const turn = await session.say("Go", { replies: [bash("touch stamp-1"), bash("touch stamp-ok"), "ok"] });
+  const [{ id }] = JSON.parse((await project.cli("anchor", "list", "--json")).stdout);
+  await project.cli("anchor", "remove", id);
+  await session.say("Again", { replies: [bash("touch stamp-2"), "ok"] });
+
+  expect(turn.first.text).toContain("No stamps");
+  expect(codes(turn.results)).toEqual(["ANCHOR_DENIED", "ran"]);
+  expect(["stamp-1", "stamp-ok", "stamp-2"].map((name) => project.exists(name))).toEqual([false, true, true]);
+});
