@@ -50,7 +50,7 @@ const DECLARATIONS: Record<string, string> = {
 
   "docker,podman": "H|host= context=",
   "docker compose,docker-compose": "f|file= p|project-name= v|volumes d|detach profile= env-file=",
-  "docker run,docker exec": "v|volume= e|env= p|publish= w|workdir= u|user= d|detach i|interactive t|tty network=",
+  "docker run,docker exec": "v|volume= e|env= p|publish= w= u|user= d|detach i|interactive t|tty network=",
   "docker system,docker image,docker volume,docker container,docker rm,docker rmi": "a|all f|force",
   "kubectl,oc": "n|namespace= f|filename= l|selector= o|output= c|container= A|all-namespaces kubeconfig=",
   helm: "n|namespace= f|values= kube-context= set=",

@@ -1,8 +1,8 @@
 import { realpathSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
-import { type AnchorsByScope, inForce } from "@idumb/anchors";
-import { type Anchor, excerpt, personalFolder, rulesOf, runGit, type Workspace } from "@idumb/core";
+import type { AnchorsByScope } from "@idumb/anchors";
+import { excerpt, personalFolder, runGit, type Workspace } from "@idumb/core";
 import {
   type Actor,
   branchOf,
@@ -14,6 +14,9 @@ import {
 } from "@idumb/enforcement";
 import { tasksInProgress } from "../actions/tasks/board.js";
 import type { Project } from "../project.js";
+import { rulesIn } from "./enforced-anchors.js";
+
+export { rulesIn };
 
 export function placeOf(root: string, cwd: string): Place {
   // This is the default of macOS. On its other disks, a rule also covers names that differ from its own only in case.
@@ -95,10 +98,4 @@ async function gitStateOfAnchors({ root, onProblem }: Workspace, assumed: GitSta
 
   if (stdout === "") return undefined;
   return stdout.startsWith("??") ? "untracked" : "modified";
-}
-
-/** The anchors that are enforced. An agent's notes for its session can hide none of them. */
-export function rulesIn(anchors: AnchorsByScope): Anchor[] {
-  const session = anchors.session.filter(({ author }) => author === "user");
-  return inForce({ ...anchors, session }).filter((anchor) => rulesOf(anchor).length > 0);
 }
