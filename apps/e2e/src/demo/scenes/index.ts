@@ -4,8 +4,9 @@ import { delegation } from "./delegation.js";
 import { errors } from "./errors.js";
 import { gate } from "./gate.js";
 import { loops } from "./loops.js";
+import { rules } from "./rules.js";
 import { safety } from "./safety.js";
 import { styles } from "./styles.js";
 import { workflow } from "./workflow.js";
 
-export const SCENES: readonly Scene[] = [safety, compaction, gate, delegation, styles, workflow, errors, loops];
+export const SCENES: readonly Scene[] = [safety, rules, compaction, gate, delegation, styles, workflow, errors, loops];
