@@ -1,5 +1,17 @@
 import { expect, test } from "vitest";
-import { bash, block, call, count, overflow, prefixBreaks, task, useHost } from "../src/harness/index.js";
+import {
+  bash,
+  block,
+  call,
+  count,
+  overflow,
+  prefixBreaks,
+  read,
+  returns,
+  task,
+  until,
+  useHost,
+} from "../src/harness/index.js";
 
 const host = useHost();
 const second = useHost();
@@ -262,4 +274,32 @@ test("two hosts on one project lose no anchor", async () => {
     }),
   );
   for (const session of sessions) expect(count((await session.say("Go")).first.system, "\n- Rule ")).toBe(30);
+});
+
+test("imported rules hold, and each line reaches the model once", async () => {
+  const line = (goal) => `Never run \`make ${goal}\`.`;
+  const files = {
+    "AGENTS.md": `- ${line("deploy")}\n- Shipping is for people.\n`,
+    "CLAUDE.md": line("wipe"),
+    "web/CLAUDE.md": line("bundle"),
+    "web/a.txt": "a",
+  };
+  const project = await host.project({ files });
+  const session = await project.session();
+
+  const rule = { denyCommands: ["make ship*"], stops: ["make ship"], allows: ["make test"] };
+  const proposal = returns({ metadata: { rules: [{ file: "AGENTS.md", line: 2, rule }] } });
+  await session.command("idumb:anchor", "import", { children: { explore: [proposal] } });
+  await until(async () => (await session.notices()).join().includes("4. [from your model] AGENTS.md:2"));
+  expect(await stored(project)).toEqual([]);
+
+  await session.command("idumb:anchor", "import --accept 1 2 3 4");
+  const turn = await (await project.session()).say("Go", {
+    replies: [bash("make ship"), read("web/a.txt"), task("explore", "Look"), "done"],
+    children: { explore: ["ok"] },
+  });
+
+  expect(turn.results[0]).toMatch(/^ANCHOR_DENIED.*"Shipping is for people\." \(AGENTS\.md:2\)/);
+  for (const goal of ["deploy", "wipe", "bundle"]) expect(count(turn.last.text, line(goal)), goal).toBe(1);
+  for (const goal of ["deploy", "wipe"]) expect(count(turn.child("explore").first.system, line(goal)), goal).toBe(1);
 });

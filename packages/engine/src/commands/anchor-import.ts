@@ -19,6 +19,7 @@ export const anchorImport: Command = {
     return importRules(context, {
       file: input.text("file"),
       accept: input.has("yes") ? "all" : numbers,
+      onProblem: input.has("json") ? (problem) => context.workspace.onProblem(problem) : undefined,
       asksModel: context.invokedVia === "slash" && !input.has("no-model") && !input.has("json"),
     });
   },

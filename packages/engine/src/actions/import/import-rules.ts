@@ -18,6 +18,8 @@ export interface ImportRequest {
   accept?: "all" | string[] | undefined;
   /** Have the user's model look at the lines that stay advice. */
   asksModel?: boolean;
+  /** Told why a file was left out, for a caller that does not show the text. */
+  onProblem?: ((problem: string) => void) | undefined;
 }
 
 export interface ImportOutcome extends Outcome {
@@ -36,6 +38,7 @@ export async function importRules(context: Context, request: ImportRequest): Pro
   const typed = request.file;
   const file = typed === undefined ? undefined : await fileInProject(root, context.directory ?? process.cwd(), typed);
   const found = await survey(context, file);
+  for (const problem of found.problems) request.onProblem?.(problem);
 
   const chosen = await choose(context, found, request.accept);
   if (chosen.length > 0) return accept(context, found, chosen, request.file, file);

@@ -162,6 +162,9 @@ describe("files", () => {
 
     expect(await run(project, "--yes")).toMatchObject({ data: [], isFinding: true });
     expect(await stored(project)).toHaveLength(2);
+
+    await (await project.session()).command("anchor", "import --json");
+    expect(project.toasts.join()).toContain("AGENTS.md is over the limit");
   });
 
   test("the rules of a file that git ignores are not shared", async () => {
