@@ -1,7 +1,8 @@
-import { type Anchor, type AnchoredRule, escapeMarkers, excerpt, matchesPattern, Refusal, rulesOf } from "@idumb/core";
+import { type Anchor, type AnchoredRule, escapeMarkers, excerpt, matchesPattern, Refusal } from "@idumb/core";
 import type { Act, Place } from "../gate/call.js";
 import { type Expansion, waysOf } from "../indirection/expand.js";
 import { subjectOf } from "./commit-subject.js";
+import { allRules } from "./in-force.js";
 import { commandMatch, exceptsAct } from "./matching.js";
 import { isRecommended } from "./recommended.js";
 import { quoteOf } from "./refusal.js";
@@ -15,7 +16,7 @@ export async function judgeCommitMessages(
   anchors: readonly Anchor[],
   place: Place,
 ): Promise<Refusal | undefined> {
-  const rules = anchors.flatMap(rulesOf).filter(({ commitMessage }) => commitMessage);
+  const rules = allRules(anchors).filter(({ commitMessage }) => commitMessage);
 
   for (const way of rules.length > 0 ? [[], ...waysOf(top)] : []) {
     const { gitRuns, files } = way.at(-1) ?? top;

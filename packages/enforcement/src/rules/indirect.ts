@@ -1,6 +1,7 @@
-import { type Anchor, type AnchoredRule, escapeMarkers, Refusal, rulesOf } from "@idumb/core";
+import { type Anchor, type AnchoredRule, escapeMarkers, Refusal } from "@idumb/core";
 import type { Place } from "../gate/call.js";
 import { type Expansion, waysOf } from "../indirection/expand.js";
+import { allRules } from "./in-force.js";
 import { commandMatch } from "./matching.js";
 import { isRecommended } from "./recommended.js";
 import { quoteOf, ruleRefusal } from "./refusal.js";
@@ -17,7 +18,7 @@ export function judgeInnerCalls(
   anchors: readonly Anchor[],
   place: Place,
 ): { kind: "deny" | "ask"; refusal: Refusal } | undefined {
-  const rules = anchors.flatMap(rulesOf);
+  const rules = allRules(anchors);
 
   const [denied] = matchesOf(top, rules, "denyCommands", place);
   if (denied) return { kind: "deny", refusal: ruleRefusal(denied.rule, denied.text) };
@@ -30,7 +31,12 @@ export function judgeInnerCalls(
   return { kind: "ask", refusal: new Refusal("ANCHOR_DENIED", escapeMarkers(reasons.join(" ")), next) };
 }
 
-function matchesOf(top: Expansion, rules: AnchoredRule[], key: "denyCommands" | "askCommands", place: Place): Match[] {
+function matchesOf(
+  top: Expansion,
+  rules: readonly AnchoredRule[],
+  key: "denyCommands" | "askCommands",
+  place: Place,
+): Match[] {
   const ways = waysOf(top);
 
   return rules.flatMap((rule) => {

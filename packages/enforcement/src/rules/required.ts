@@ -1,6 +1,6 @@
 // `require` and `before`: a command must have passed, since the last change to a file, before another runs.
 
-import { type Anchor, type AnchoredRule, escapeMarkers, Refusal, rulesOf } from "@idumb/core";
+import { type Anchor, type AnchoredRule, escapeMarkers, Refusal } from "@idumb/core";
 import type { Act, Place } from "../gate/call.js";
 import { matchesCommand } from "../gate/wildcard.js";
 import type { Expansion, InnerCall } from "../indirection/expand.js";
@@ -8,6 +8,7 @@ import { Repository } from "../safety/git/repository.js";
 import { exitProvesSuccess, runsOnlyAfter } from "../shell/exit-status.js";
 import type { Step } from "../shell/index.js";
 import { changesUnnamedFiles, namedChanges } from "./file-changes.js";
+import { allRules } from "./in-force.js";
 import { commandMatch, exceptsAct } from "./matching.js";
 import { quoteOf } from "./refusal.js";
 import { callOfStep, describeWay, stepsOnBranch, type Way } from "./ways.js";
@@ -50,7 +51,7 @@ export async function judgeRequiredRuns(
 ): Promise<Refusal | undefined> {
   let ignored: Set<string> | undefined;
 
-  for (const rule of anchors.flatMap(rulesOf)) {
+  for (const rule of allRules(anchors)) {
     const due: (Due & { glob: string; record: RunRecord })[] = [];
 
     for (const glob of rule.before?.length ? (rule.require ?? []) : []) {
@@ -78,7 +79,7 @@ export async function judgeRequiredRuns(
 
 /** The required commands that have passed if this line ends with 0. */
 export async function provenRuns(top: Expansion, anchors: readonly Anchor[], place: Place): Promise<ProvenRun[]> {
-  const globs = new Set(anchors.flatMap(rulesOf).flatMap((rule) => rule.require ?? []));
+  const globs = new Set(allRules(anchors).flatMap((rule) => rule.require ?? []));
   const proven: ProvenRun[] = [];
 
   for (const glob of globs) {
