@@ -72,7 +72,9 @@ export function planPin(byScope: AnchorsByScope, request: PinRequest, now: Date)
   const everything = flatten(byScope).filter((anchor) => author === "agent" || Boolean(anchor.isGlobal) === isGlobal);
   const all = everything.filter((anchor) => isRecord(anchor) === isRecord({ type: request.type ?? "rule" }));
   const isWider = (anchor: Scoped): boolean => SCOPES.indexOf(anchor.scope) < SCOPES.indexOf(scope);
-  const twins = all.filter((anchor) => textOf(anchor) === text);
+  // An imported anchor goes when its line does, so the user's own pin must not become part of it.
+  const isApart = (anchor: Scoped): boolean => author === "user" && Boolean(anchor.source) && !request.source;
+  const twins = all.filter((anchor) => textOf(anchor) === text && !isApart(anchor));
   const standing = twins.find((twin) =>
     author === "agent" ? isTheUsers(twin) : isWider(twin) && covers(twin, request),
   );

@@ -53,7 +53,8 @@ export function inForce(byScope: AnchorsByScope): Scoped[] {
   for (const anchor of ranked) {
     const topic = topicOf(anchor);
     if (topic && topics.has(topic)) continue;
-    const text = textOf(anchor);
+    // An imported rule stands alone, since the same words can be a rule of another folder or under another heading.
+    const text = anchor.source ? `imported ${anchor.id} ${textOf(anchor)}` : textOf(anchor);
     const twin = byText.get(text);
     if (twin && twin.author !== anchor.author) continue;
     if (twin && !twin.isGlobal && anchor.isGlobal && rulesOf(twin).length > 0) continue;
