@@ -60,14 +60,17 @@ function leaves({ properties = {} }: Schema, prefix = ""): [string, Schema][] {
   );
 }
 
+function defaultOf(key: string, leaf: Schema) {
+  if ("default" in leaf) return `\`${JSON.stringify(leaf.default)}\``;
+  return key.startsWith("budget.") ? "none" : "detected";
+}
+
 describe("the reference", () => {
   it("has exactly the settings, with their defaults and choices", () => {
     const settings = leaves(settingsJsonSchema());
     const documented = rows("Settings");
     expect(documented.map(([key, fallback]) => `${key} ${fallback}`).sort()).toEqual(
-      settings
-        .map(([key, leaf]) => `\`${key}\` ${"default" in leaf ? `\`${JSON.stringify(leaf.default)}\`` : "detected"}`)
-        .sort(),
+      settings.map(([key, leaf]) => `\`${key}\` ${defaultOf(key, leaf)}`).sort(),
     );
     for (const [key, leaf] of settings.filter(([, one]) => one.enum)) {
       expect(spans(documented.find(([name]) => name === `\`${key}\``)?.[2]), key).toEqual(leaf.enum);

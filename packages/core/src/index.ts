@@ -11,6 +11,7 @@ export { detectCheck } from "./checks/detect.js";
 export { membersOf as workspaceMembers } from "./checks/javascript.js";
 export { type CheckPlan, checkPlanSchema, filesOfPlan, planCheck, runCheckPlan } from "./checks/plan.js";
 export { type CheckResult, runCheck } from "./checks/run.js";
+export { type RecordedCheck, SessionChecks } from "./checks/session-record.js";
 export { type Keep, type KeptCommit, mergeKeeps } from "./copies/keep.js";
 export { COPY_LIMITS, whyTooLarge } from "./copies/limits.js";
 export { type Earlier, putBack } from "./copies/put-back.js";

@@ -1,5 +1,5 @@
 import { AnchorBook, type AnchorsByScope } from "@idumb/anchors";
-import { excerpt, type Refusal, type Workspace } from "@idumb/core";
+import { type Code, excerpt, type Refusal, type Workspace } from "@idumb/core";
 import type { Faults } from "./faults.js";
 import type { Host } from "./host.js";
 import type { Memory } from "./memory.js";
@@ -34,6 +34,11 @@ export async function announce(runtime: Runtime, refusal: Refusal, session: stri
 
   runtime.host.notify(`${code}: ${excerpt(reason, 300)}`, "warning");
   await journal(runtime, session, { type: "refusal", code, agent, message: reason });
+}
+
+/** Puts a finding on the record of the session, from where it reaches the turn's receipt and the report. */
+export function recordWarning(runtime: Runtime, session: string, code: Code, message: string): Promise<void> {
+  return journal(runtime, session, { type: "warning", code, message });
 }
 
 /** The anchors that a session sees. A file that cannot be read is reported, and costs only its own anchors. */

@@ -12,6 +12,8 @@ const globs = (meaning: string): z.ZodDefault<z.ZodArray<z.ZodString>> =>
 const seconds = (fallback: number, meaning: string): z.ZodDefault<z.ZodNumber> =>
   z.number().positive().max(2_000_000).default(fallback).describe(meaning);
 
+const limit = (meaning: string): z.ZodOptional<z.ZodNumber> => z.number().positive().optional().describe(meaning);
+
 /** Scores end at 100, so a higher threshold turns a response off. */
 const threshold = (fallback: number, meaning: string): z.ZodDefault<z.ZodNumber> =>
   z.number().min(1).default(fallback).describe(meaning);
@@ -40,6 +42,26 @@ export const settingsSchema = z.object({
     enabled: z.boolean().default(true).describe("Keep secret values from the model"),
     files: globs("Globs for more files that hold secrets"),
     except: globs("Globs for files that hold none"),
+  }),
+  turn: section({
+    verify: z
+      .enum(["claims", "always", "off"])
+      .default("claims")
+      .describe(
+        "`claims` sends back a reply whose claim the record does not bear out. `always` also runs the project's check after a turn that changed source",
+      ),
+    idleSeconds: z
+      .number()
+      .min(0)
+      .max(2_000_000)
+      .default(600)
+      .describe("Longest silence from the main agent's model; 0 for no limit"),
+  }),
+  budget: section({
+    turnMinutes: limit("Minutes for one turn"),
+    turnToolCalls: limit("Tool calls in one turn, with those of subagents"),
+    sessionTokens: limit("Tokens for one session, with those of subagents"),
+    sessionCost: limit("Cost of one session and its subagents, in dollars"),
   }),
   anchors: section({
     budgetChars: z.int().min(0).default(6000).describe("Room for anchors and the user's own words, in characters"),
