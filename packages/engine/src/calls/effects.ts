@@ -30,7 +30,7 @@ export async function startTracking(
   const { root, settings } = runtime.workspace;
   const reach = reachOf(call.acts, root);
 
-  const isRecorded = settings.safety.enabled;
+  const isRecorded = settings.safety.enabled || settings.turn.verify !== "off";
   const isBeyondNames = isRecorded && (!reach.isExact || reachesIntoFolders(call, root));
   const { ruleWatch } = open;
   const mayLoop = open.use.kind === "shell" && isRepeat;
