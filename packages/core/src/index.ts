@@ -5,6 +5,7 @@ export type { CallStart } from "./changes/interrupted.js";
 export { ChangeLedger, changeLedgerSchema } from "./changes/ledger.js";
 export { innerRepositoryOf } from "./changes/paths.js";
 export { type RecordedChange, SessionChanges } from "./changes/session-record.js";
+export { isSourceFile } from "./changes/source-files.js";
 export { ChangeTracker, type FileChange, type TrackedCall } from "./changes/tracker.js";
 export { treeStateOf } from "./changes/tree-state.js";
 export { detectCheck } from "./checks/detect.js";
