@@ -2,6 +2,7 @@ import type { Rule } from "@idumb/core";
 import { type Act, type Call, ignoresCase, nameOf, type Place, readShell } from "../gate/call.js";
 import { deniesCommand, pathMatcher } from "../gate/deny-patterns.js";
 import { matchesArguments, matchesText } from "./command-glob.js";
+import { impliedPushes } from "./implied-push.js";
 import { withTemplateSteps } from "./templates.js";
 
 /** The conditions of a rule that matching honours. Its branch is the caller's concern. */
@@ -14,7 +15,9 @@ const COMPOUND = /[|>&;]/;
 export function commandMatch(rule: Conditions, globs: Globs, call: Call, place: Place): string | undefined {
   if (!call.command || !globs?.length) return undefined;
 
-  const acts = call.acts.flatMap((act) => withTemplateSteps(act, place));
+  const isAboutPushes = globs.some((glob) => glob.includes("push"));
+  const written = call.acts.flatMap((act) => withTemplateSteps(act, place));
+  const acts = isAboutPushes ? [...written, ...impliedPushes(call, place)] : written;
 
   return globs.find((glob) => {
     if (COMPOUND.test(glob)) return matchesLine(rule, glob, call, place);

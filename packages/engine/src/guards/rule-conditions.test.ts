@@ -66,3 +66,16 @@ test("a rule for a branch follows switches, worktrees and a detached head", asyn
   expect(await kindOf(`git checkout - && ${commit}`)).toBe("deny");
   expect(await kindOf(`${commit} && git switch trunk`)).toBe("allow");
 });
+
+test("a glob that names a branch stops a push that only implies it", async () => {
+  const { project, session } = await sessionWith({ denyCommands: ["git push * trunk"] });
+  const kindOf = async (command) => (await session.shell(`false && ${command}`)).kind;
+  project.git("branch", "-M", "trunk");
+
+  for (const command of ["git push", "git push -q origin", "git push -u origin HEAD"]) {
+    expect(await kindOf(command), command).toBe("deny");
+  }
+  for (const command of ["git switch -c x && git push", "git push origin x", "git push --tags", "git stash push"]) {
+    expect(await kindOf(command), command).toBe("allow");
+  }
+});
