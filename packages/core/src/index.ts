@@ -65,4 +65,5 @@ export { type Role, type Settings, settingsJsonSchema, settingsSchema } from "./
 export * from "./storage/index.js";
 export { decodeText, digest, excerpt, plural } from "./text.js";
 export type { FileWrite, Shell, ToolUse } from "./tool-use.js";
+export { SessionUsage, sumUsage, tokensIn, type Usage } from "./usage/session-record.js";
 export { Workspace } from "./workspace.js";

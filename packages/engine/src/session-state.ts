@@ -72,6 +72,9 @@ export interface SessionState {
   /** Who last delegated to this session. When it was resumed, that need not be its parent. */
   caller?: Caller | undefined;
 
+  /** When the user sent the message that began the latest turn, in milliseconds since 1970. */
+  turnStartedAt?: number;
+
   openCalls: OpenCall[];
   /** The calls since the last message or compaction. */
   callHistory: CallHistory;

@@ -26,6 +26,7 @@ export async function userSpoke(runtime: Runtime, message: UserMessage): Promise
   state.usedTools = false;
   const reminder = await faults.attempt("style compliance", () => takeReminder(runtime, session, agent));
 
+  if (!isAutomatic) state.turnStartedAt = Date.now();
   if (!isAutomatic) state.callHistory = newCallHistory();
   const conflict = isAutomatic
     ? undefined
