@@ -20,6 +20,7 @@ export interface Outcome {
 export type Failure =
   | ({ kind: "timeout" } & Expiry)
   | { kind: "interrupted"; cause: string }
+  | { kind: "runaway"; code: Code; message: string }
   | { kind: "empty" }
   | { kind: "error"; message: string }
   | { kind: "invalid"; code: Code; faults: readonly string[] };
@@ -66,6 +67,13 @@ function describe(failure: Failure): [status: Outcome["status"], code: Code, mes
     }
     case "interrupted":
       return ["interrupted", "INTERRUPTED", failure.cause, "Go on with it only if the user still wants it."];
+    case "runaway":
+      return [
+        "partial",
+        failure.code,
+        failure.message,
+        "Check what it did so far, and delegate the rest in smaller pieces.",
+      ];
     case "empty":
       return ["failure", "EMPTY_RESULT", "It gave no answer.", "Ask it for its result, or do the step yourself."];
     case "error":

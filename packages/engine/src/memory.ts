@@ -1,5 +1,6 @@
 import { ChangeTracker, SessionCache } from "@idumb/core";
 import type { Run } from "./delegation/run.js";
+import type { TurnWatch } from "./runaways/watch.js";
 import { newPrecautions, type Precautions } from "./safety/precaution-state.js";
 import { newSessionState, type SessionState } from "./session-state.js";
 
@@ -18,6 +19,8 @@ export interface RunControl {
 export interface Memory {
   sessions: SessionCache<SessionState>;
   runs: Run[];
+  /** The turns that are running, by session. */
+  turns: Map<string, TurnWatch>;
   /** Top-level sessions that have worked since their last export. */
   unexported: Set<string>;
 
@@ -30,12 +33,13 @@ export interface Memory {
 }
 
 /** Raise it when the shape of `Memory` changes, so that a newer engine is never handed an older one's. */
-export const MEMORY_VERSION = 3;
+export const MEMORY_VERSION = 4;
 
 export function newMemory(root: string): Memory {
   return {
     sessions: new SessionCache(newSessionState),
     runs: [],
+    turns: new Map(),
     unexported: new Set(),
     controls: new Map(),
     queues: new Map(),

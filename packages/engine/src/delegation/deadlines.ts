@@ -1,4 +1,6 @@
 import { type Activity, advance, expiryOf } from "@idumb/delegation";
+import { isSilent } from "../runaways/silence.js";
+import { advanceTurn } from "../runaways/stalls.js";
 import type { Runtime } from "../runtime.js";
 import { stopRun } from "./ending.js";
 import { saveRun } from "./records.js";
@@ -8,14 +10,14 @@ const TICK_MS = 200;
 /** A stored deadline is rewritten once waits for the user have moved it this far. */
 const DRIFT_MS = 5000;
 
-/** Keeps each run's clock, and stops a run whose time is up. The timer runs only while there are runs. */
+/** Keeps the clock of each run and turn, and stops one whose time is up. The timer runs only while there are any. */
 export class Deadlines {
   private timer: NodeJS.Timeout | undefined;
 
   constructor(private readonly runtime: Runtime) {}
 
   watch(): void {
-    if (this.timer || this.runtime.memory.runs.length === 0) return;
+    if (this.timer || !this.hasClocks()) return;
 
     const tick = (): void => void this.runtime.faults.attempt("deadlines", () => this.tick());
     this.timer = setInterval(tick, TICK_MS).unref();
@@ -27,10 +29,16 @@ export class Deadlines {
   }
 
   private tick(): void {
-    const { runs } = this.runtime.memory;
+    const { runs, turns } = this.runtime.memory;
 
     for (const run of runs) advanceRun(this.runtime, run, Date.now());
-    if (runs.length === 0) this.stop();
+    for (const [session, watch] of turns) advanceTurn(this.runtime, session, watch, Date.now());
+    if (!this.hasClocks()) this.stop();
+  }
+
+  private hasClocks(): boolean {
+    const { runs, turns } = this.runtime.memory;
+    return runs.length > 0 || turns.size > 0;
   }
 }
 
@@ -59,6 +67,5 @@ function activityOf({ memory }: Runtime, run: Run, now: number): Activity {
   if (run.isUnderReview || withDescendants(memory.runs, run).some(isWaiting)) return "paused";
 
   const child = memory.sessions.get(run.record.childSession ?? "");
-  const isProviderBusy = now < (run.retriesAt ?? 0) || (run.unfinishedCalls ?? []).length > 0;
-  return run.hasSpoken || isProviderBusy || child.openCalls.length > 0 ? "working" : "silent";
+  return isSilent(run, child, now) ? "silent" : "working";
 }

@@ -2,10 +2,11 @@ import type { Delegation } from "@idumb/core";
 import type { Clock, Failure, Outcome, Work } from "@idumb/delegation";
 import type { JobRequest } from "../actions/context.js";
 import type { Job } from "../actions/jobs.js";
+import type { LifeSigns } from "../runaways/silence.js";
 import type { CallRef } from "../session-state.js";
 
 /** A delegation that this process is watching, as plain JSON. */
-export interface Run {
+export interface Run extends LifeSigns {
   record: Delegation;
   /** The top-level session, which stores the record. */
   top: string;
@@ -32,14 +33,6 @@ export interface Run {
 
   clock: Clock;
   tickedAt: number;
-  /** The child's model has sent something since the last tick. */
-  hasSpoken: boolean;
-  /** When the host will try the child's provider again, in epoch milliseconds. */
-  retriesAt?: number;
-  /** The ids of the calls whose arguments the child's model is still sending. */
-  unfinishedCalls?: string[];
-  /** The ids of the child's open questions to the user. */
-  waits: string[];
   /** iDumb itself is at work on the child's answer. */
   isUnderReview: boolean;
 
