@@ -40,6 +40,16 @@ export { type Sweep, sweepOf } from "./rules/reads/sweep.js";
 export { quoteOf, ruleRefusal } from "./rules/refusal.js";
 export { judgeRequiredRuns, provenRuns, type RunRecord } from "./rules/required.js";
 export { shownWrites } from "./rules/shown-writes.js";
+export {
+  type CompactionStreak,
+  countCompaction,
+  countEdit,
+  countRequest,
+  isCompactionLoop,
+  MAX_COMPACTIONS_IN_A_ROW,
+  newCompactionStreak,
+} from "./runaways/compactions.js";
+export { addPiece, newStreamedText, type StreamedText } from "./runaways/repetition.js";
 export { removedPaths } from "./safety/files/index.js";
 export { type FoundLoss, findLosses } from "./safety/find.js";
 export { exitProvesSuccess } from "./shell/exit-status.js";

@@ -21,6 +21,7 @@ import { type Memory, newMemory } from "./memory.js";
 import { openProject } from "./project.js";
 import { recall } from "./prompt/pruning.js";
 import type { Request, RequestChanges } from "./prompt/request.js";
+import { Turns } from "./runaways/turns.js";
 import type { Runtime } from "./runtime.js";
 import { Masking } from "./secrets/masking.js";
 import type { CallRef } from "./session-state.js";
@@ -46,6 +47,7 @@ export class Engine {
   /** Adapters report their own faults here too. */
   readonly faults: Faults;
   readonly delegations: Delegations;
+  readonly turns: Turns;
   readonly masking: Masking;
   private readonly runtime: Runtime;
   private readonly deadlines: Deadlines;
@@ -58,6 +60,7 @@ export class Engine {
     this.masking = new Masking(this.runtime);
 
     this.deadlines = new Deadlines(this.runtime);
+    this.turns = new Turns(this.runtime, () => this.deadlines.watch());
     this.deadlines.watch();
   }
 
@@ -67,6 +70,7 @@ export class Engine {
 
   sessionDeleted(session: string): void {
     this.runtime.memory.sessions.delete(session);
+    this.runtime.memory.turns.delete(session);
   }
 
   sessionResumed(session: string): Promise<void> {
@@ -74,6 +78,7 @@ export class Engine {
   }
 
   userSpoke(message: UserMessage): Promise<string[]> {
+    if (!message.isAutomatic) this.turns.userSpoke(message.session);
     return userSpoke(this.runtime, message);
   }
 
@@ -86,8 +91,9 @@ export class Engine {
   }
 
   async beforeTool(call: ToolCall): Promise<Decision> {
-    const decision = await beforeTool(this.runtime, call);
+    const decision = await this.turns.duringOwnWork(call.session, () => beforeTool(this.runtime, call));
 
+    if (decision.kind !== "deny") this.turns.callAllowed(call);
     this.deadlines.watch();
     return decision;
   }
@@ -110,7 +116,7 @@ export class Engine {
   }
 
   afterTool(call: CallRef, result: ToolResult): Promise<string[]> {
-    return afterTool(this.runtime, call, result);
+    return this.turns.duringOwnWork(call.session, () => afterTool(this.runtime, call, result));
   }
 
   /** The model's text as it is to be stored: without the markers of iDumb's that it copied. */
@@ -124,6 +130,7 @@ export class Engine {
   }
 
   turnEnded(session: string, at: number): void {
+    this.turns.ended(session, at);
     turnEnded(this.runtime, session, at);
   }
 

@@ -72,6 +72,8 @@ export interface Host {
   isBusy(session: string): Promise<boolean>;
   /** Ends the session's turn, as Escape does. */
   interrupt(session: string): Promise<void>;
+  /** Ends the turn so that a script prints `text` and exits non-zero. Without this, the turn is interrupted. */
+  failTurn?(session: string, text: string): Promise<void>;
 
   /** A subagent's result, in the form in which the host's model expects one. */
   wrapResult(result: { child: string; text: string; isError: boolean }): string;

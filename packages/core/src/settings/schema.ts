@@ -56,6 +56,10 @@ export const settingsSchema = z.object({
       .max(2_000_000)
       .default(600)
       .describe("Longest silence from the main agent's model; 0 for no limit"),
+    stopLoops: z
+      .boolean()
+      .default(true)
+      .describe("End a turn whose reply repeats itself, or whose compactions free nothing"),
   }),
   budget: section({
     turnMinutes: limit("Minutes for one turn"),

@@ -1,4 +1,5 @@
 import type { Delegation } from "@idumb/core";
+import { noteArguments, noteQuestion, noteRetry } from "../runaways/silence.js";
 import type { Runtime } from "../runtime.js";
 import type { CallRef } from "../session-state.js";
 import { linkChild } from "./begin.js";
@@ -50,26 +51,24 @@ export class DelegationHandle {
 
   /** The child's provider failed, and the host tries again at this time (epoch ms). The wait is not silence. */
   providerRetries(at: number): void {
-    this.run.retriesAt = at;
-    this.run.unfinishedCalls = [];
+    noteRetry(this.run, at);
   }
 
   /** For a host that tells when a call's arguments begin and end, and nothing between. That time is not silence. */
   argumentsStreaming(call: string, isStreaming: boolean): void {
-    const others = (this.run.unfinishedCalls ?? []).filter((other) => other !== call);
-    this.run.unfinishedCalls = isStreaming ? [...others, call] : others;
+    noteArguments(this.run, call, isStreaming);
   }
 
   /** The child waits for the user, which does not count against its time. `wish` completes "it needs …". */
   childAsked(question: string, wish: string): void {
     if (this.run.waits.includes(question)) return;
 
-    this.run.waits.push(question);
+    noteQuestion(this.run, question, true);
     this.runtime.host.notify(`${this.run.record.target} is waiting for you: it needs ${wish}.`, "info");
   }
 
   userAnswered(question: string): void {
-    this.run.waits = this.run.waits.filter((other) => other !== question);
+    noteQuestion(this.run, question, false);
   }
 
   /** Checks the child's answer. Gives the text to send back to the child, or nothing when it is time to `end`. */
