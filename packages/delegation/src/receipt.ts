@@ -1,4 +1,4 @@
-import { escapeMarkers, excerpt, frame } from "@idumb/core";
+import { escapeMarkers, excerpt, frame, type Warning } from "@idumb/core";
 import type { Outcome } from "./outcome.js";
 
 const MAX_LISTED = 20;
@@ -19,10 +19,29 @@ export function receiptOf({ files, check }: Work, status: Outcome["status"], unt
     listed("Changed", having(true)),
     listed("Uncertain, since other work ran at the same time", having(false)),
     check && checkLine(check),
-    check && check.exit !== 0 && status === "success" && "Warning: it finished although its last check failed.",
+    check && finishedDespite(check, status) && "Warning: it finished although its last check failed.",
     listed("Warning: claimed, but never touched", untouched),
   ].filter(Boolean);
   return lines.length > 0 ? frame("RECEIPT", escapeMarkers(lines.join("\n"))) : "";
+}
+
+/** The receipt's warnings, for the user. */
+export function warningsOf({ check }: Work, status: Outcome["status"], untouched: readonly string[]): Warning[] {
+  const warnings: Warning[] = [];
+
+  if (check && finishedDespite(check, status)) {
+    const message = `It finished although its last check failed: ${excerpt(check.command, 160)}`;
+    warnings.push({ code: "CHECK_FAILED", message });
+  }
+
+  const claimed = listed("It claimed, but never touched", untouched);
+  if (claimed) warnings.push({ code: "UNVERIFIED_CLAIM", message: claimed });
+
+  return warnings;
+}
+
+function finishedDespite(check: NonNullable<Work["check"]>, status: Outcome["status"]): boolean {
+  return check.exit !== 0 && status === "success";
 }
 
 function checkLine({ command, exit, isMasked, isOutdated }: NonNullable<Work["check"]>): string {

@@ -17,10 +17,17 @@ export function treeLines(delegations: readonly Delegation[], now: Date): string
     const state =
       one.status === "running"
         ? `running, ${timeLeft(one, now)} left`
-        : [one.status, one.code !== "INTERRUPTED" && one.code].filter(Boolean).join(" ");
+        : [statusOf(one), one.code !== "INTERRUPTED" && one.code].filter(Boolean).join(" ");
     const head = `${indent}${one.caller} > ${one.target}: ${excerpt(one.description, 60)} [${state}]`;
-    return one.summary ? [head, `${indent}  ${excerpt(one.summary, 300)}`] : [head];
+    const warnings = (one.warnings ?? []).map(({ code, message }) => `${code}: ${message}`);
+    const details = one.summary ? [one.summary, ...warnings] : warnings;
+    return [head, ...details.map((detail) => `${indent}  ${excerpt(detail, 300)}`)];
   });
+}
+
+/** The status as a person reads it, in which a success with warnings is no plain success. */
+export function statusOf({ status, warnings = [] }: Pick<Delegation, "status" | "warnings">): string {
+  return warnings.length > 0 ? `${status} with warnings` : status;
 }
 
 export function timeLeft({ deadline }: Delegation, now: Date): string {

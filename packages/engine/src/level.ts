@@ -1,4 +1,5 @@
-import { messageOf, type Refusal, type Settings, type Workspace } from "@idumb/core";
+import { messageOf, type Refusal, type Settings, type ToolUse, type Workspace } from "@idumb/core";
+import { callLabel } from "./calls/label.js";
 
 /** False at the `observe` level, where a refusal is only recorded. No other file knows of that level. */
 export function isEnforcing(settings: Settings): boolean {
@@ -11,10 +12,12 @@ export async function isWaived(
   refusal: Pick<Refusal, "code" | "reason">,
   session: string | undefined,
   agent?: string,
+  use?: ToolUse,
 ): Promise<boolean> {
   if (isEnforcing(workspace.settings)) return false;
 
-  const entry = { type: "observed", code: refusal.code, agent, message: refusal.reason };
+  const command = use && callLabel(workspace, use);
+  const entry = { type: "observed", code: refusal.code, agent, command, message: refusal.reason };
   // A journal that cannot be written must not turn into a refusal.
   await workspace.note(session, entry).catch((error: unknown) => workspace.onProblem(messageOf(error)));
   return true;

@@ -1,10 +1,12 @@
 import { AnchorBook, type AnchorsByScope } from "@idumb/anchors";
-import { type Code, excerpt, type Refusal, type Workspace } from "@idumb/core";
+import { type Code, excerpt, type Refusal, type ToolUse, type Workspace } from "@idumb/core";
+import { callLabel } from "./calls/label.js";
 import type { Faults } from "./faults.js";
 import type { Host } from "./host.js";
 import type { Memory } from "./memory.js";
 import type { Project } from "./project.js";
 import type { SessionState } from "./session-state.js";
+import type { Toasts } from "./toasts.js";
 
 /** What every entry of the engine works with, while a host has one folder open. */
 export interface Runtime extends Project {
@@ -13,6 +15,7 @@ export interface Runtime extends Project {
   host: Host;
   memory: Memory;
   faults: Faults;
+  toasts: Toasts;
 }
 
 export function stateOf({ memory }: Runtime, session: string): SessionState {
@@ -29,11 +32,18 @@ export async function journal(
 }
 
 /** Tells the user and the journal of a refusal. The caller tells the model. */
-export async function announce(runtime: Runtime, refusal: Refusal, session: string, agent?: string): Promise<void> {
+export async function announce(
+  runtime: Runtime,
+  refusal: Refusal,
+  session: string,
+  agent?: string,
+  use?: ToolUse,
+): Promise<void> {
   const { code, reason } = refusal;
+  const command = use && callLabel(runtime.workspace, use);
 
   runtime.host.notify(`${code}: ${excerpt(reason, 300)}`, "warning");
-  await journal(runtime, session, { type: "refusal", code, agent, message: reason });
+  await journal(runtime, session, { type: "refusal", code, agent, command, message: reason });
 }
 
 /** Puts a finding on the record of the session, from where it reaches the turn's receipt and the report. */

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { warningSchema } from "./receipt.js";
 import { stamps, timestamp } from "./record.js";
 
 export const delegationSchema = z.looseObject({
@@ -20,6 +21,8 @@ export const delegationSchema = z.looseObject({
   summary: z.string().optional(),
   /** Files that the child and its descendants changed. */
   files: z.array(z.string()).optional(),
+  /** Where the record does not bear out what the child reported. */
+  warnings: z.array(warningSchema).optional(),
   /** The workflow step that it carries out. */
   job: z
     .looseObject({

@@ -8,5 +8,7 @@ export const journalEntrySchema = z.looseObject({
   message: z.string(),
   code: z.string().optional(),
   agent: z.string().optional(),
+  /** The call that was refused or asked about: a shell command, or a tool and its target. */
+  command: z.string().optional(),
 });
 export type JournalEntry = z.infer<typeof journalEntrySchema>;

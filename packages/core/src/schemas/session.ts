@@ -53,6 +53,8 @@ export const sessionSchema = z.looseObject({
   /** The session that this one is a fork of, once it has been given that one's anchors. */
   forkedFrom: z.string().optional(),
   frozen: frozenBlockSchema.optional(),
+  /** The start of the first message, with secrets masked. */
+  title: z.string().optional(),
   /** The number of user messages so far. */
   turn: z.number().int().optional(),
   /** The latest 100. */

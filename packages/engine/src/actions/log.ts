@@ -2,7 +2,7 @@ import { escapeMarkers, excerpt, plural, type Workspace } from "@idumb/core";
 import { scoreOf } from "@idumb/enforcement";
 import type { Context, Outcome } from "./context.js";
 import { scrub } from "./export/scrub.js";
-import { chooseSession, delegationsOf, type Entry, journalOf, PROJECT, subagentsIn } from "./log/sessions.js";
+import { delegationsOf, type Entry, journalOf, PROJECT, sessionInView, subagentsIn } from "./log/sessions.js";
 import { localTime } from "./log/time.js";
 
 export const DEFAULT_LIMIT = 50;
@@ -10,8 +10,9 @@ const MAX_ITEMS = 100;
 
 type Score = ReturnType<typeof scoreOf>;
 
-export async function showLog({ workspace }: Context, named: string | undefined, limit: number): Promise<Outcome> {
-  const session = await chooseSession(workspace, named);
+export async function showLog(context: Context, named: string | undefined, limit: number): Promise<Outcome> {
+  const { workspace } = context;
+  const session = await sessionInView(context, named);
   const subagents = subagentsIn(await delegationsOf(workspace, session));
   const all = await journalOf(workspace, [session, ...subagents, PROJECT]);
 
@@ -52,12 +53,13 @@ function describe({ action, type, value, scores, evidence }: Score): string {
   ].join("\n");
 }
 
-function cellsOf({ at, type, agent, code, message, session }: Entry, top: string): string[] {
+function cellsOf({ at, type, agent, code, command, message, session }: Entry, top: string): string[] {
   const isSubagent = session !== top && session !== PROJECT;
   const who = isSubagent ? `> ${agent ?? "subagent"}` : (agent ?? "-");
   const what = code && !message.startsWith(code) ? `${code}: ${message}` : message;
+  const call = command ? ` Call: ${excerpt(command, 300)}` : "";
 
-  return [localTime(new Date(at)), excerpt(type, 16), excerpt(who, 32), excerpt(what, 700)];
+  return [localTime(new Date(at)), excerpt(type, 16), excerpt(who, 32), `${excerpt(what, 700)}${call}`];
 }
 
 /** Pads every column but the last, which holds the message. */

@@ -15,6 +15,8 @@ const HISTORY = [
   "changes.jsonl.1",
   "passed.jsonl",
   "passed.jsonl.1",
+  "receipts.jsonl",
+  "receipts.jsonl.1",
   "export.json",
 ];
 const RECORDS = ["session.json", "delegations.json", "words.json", "masks.json"];

@@ -1,5 +1,5 @@
 import { type Delegation, escapeMarkers, IdumbError, plural } from "@idumb/core";
-import { inTreeOrder, treeLines } from "@idumb/delegation";
+import { inTreeOrder, statusOf, treeLines } from "@idumb/delegation";
 import { ErrorRegistry } from "@idumb/workflow";
 import { permitData, permitLine, permitsInView } from "./allow.js";
 import { anchorsInForce, countOf, isEnforced } from "./anchors.js";
@@ -102,7 +102,7 @@ async function delegationsInView({ workspace, lineage }: Context): Promise<Deleg
 /** Such as `2 success, 1 running`. */
 function tally(delegations: readonly Delegation[]): string {
   const countByStatus = new Map<string, number>();
-  for (const { status } of delegations) countByStatus.set(status, (countByStatus.get(status) ?? 0) + 1);
+  for (const status of delegations.map(statusOf)) countByStatus.set(status, (countByStatus.get(status) ?? 0) + 1);
 
   const counts = [...countByStatus].map(([status, count]) => `${count} ${status}`).join(", ") || "none";
   const hidden = delegations.length - MAX_SHOWN;

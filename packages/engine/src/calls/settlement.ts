@@ -4,6 +4,7 @@ import { applyPermits, noteStopped } from "../permits/apply.js";
 import { journal, type Runtime } from "../runtime.js";
 import { saveCopy } from "../safety/saving.js";
 import { isObjection, lifted, type Objection, objectionsHeard, strictest, type Verdict } from "../verdict.js";
+import { callLabel } from "./label.js";
 import type { ToolCall } from "./tool-call.js";
 
 const HOW_TO_ALLOW = "If the user wants this very call, they can run /idumb:allow, and you can then repeat it.";
@@ -25,7 +26,8 @@ async function resolve(runtime: Runtime, call: ToolCall, judged: Verdict[]): Pro
   const { workspace, faults, host } = runtime;
 
   const first = strictest(judged);
-  const isObserved = isObjection(first) && (await isWaived(workspace, first.refusal, call.session, call.agent));
+  const isObserved =
+    isObjection(first) && (await isWaived(workspace, first.refusal, call.session, call.agent, call.use));
   const verdicts = isObserved
     ? judged.map(lifted)
     : ((await faults.attempt("/idumb:allow", () => applyPermits(runtime, call, judged))) ?? judged);
@@ -55,6 +57,7 @@ export async function raise(
   const isPossible = canAsk === true || (canAsk !== false && heard.every((one) => canAsk.includes(one.refusal.code)));
   if (!isPossible) return { ...objection, kind: "deny", refusal };
 
-  await journal(runtime, session, { type: "question", code, agent, message: reason });
+  const command = callLabel(runtime.workspace, call.use);
+  await journal(runtime, session, { type: "question", code, agent, command, message: reason });
   return { ...objection, refusal };
 }

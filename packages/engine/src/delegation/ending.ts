@@ -1,11 +1,11 @@
 import { excerpt, maskSecrets } from "@idumb/core";
-import type { Failure, Outcome } from "@idumb/delegation";
+import { type Failure, type Outcome, statusOf } from "@idumb/delegation";
 import { endJob } from "../actions/jobs.js";
 import { abandonCalls } from "../calls/tracking-end.js";
 import { markPassedCheck } from "../checkpoints/timeline.js";
 import { inTurn } from "../memory.js";
 import { journal, type Runtime, stateOf } from "../runtime.js";
-import { receiptFor } from "./receipt.js";
+import { announceWarnings, receiptFor } from "./receipt.js";
 import { controlOf, jobContextOf, outcomeOfFailure, saveRun, textSoFar } from "./records.js";
 import { filesOf, type Run, withDescendants } from "./run.js";
 
@@ -82,7 +82,7 @@ async function conclude(runtime: Runtime, run: Run, ending: Ending): Promise<str
   });
   const receipt = await faults.attempt("delegation", () => receiptFor(runtime, run, outcome));
   const report = await faults.attempt("the workflow", () => endJobOf(runtime, run, outcome));
-  const text = [wrapped, receipt, report].filter(Boolean).join("\n");
+  const text = [wrapped, receipt?.text, report].filter(Boolean).join("\n");
 
   const { lastCheck } = run;
   if (lastCheck?.exit === 0 && !lastCheck.isOutdated && !run.isBackground) {
@@ -94,13 +94,15 @@ async function conclude(runtime: Runtime, run: Run, ending: Ending): Promise<str
   const isKept = !run.isTakenOver && (hasNoAnswer || run.isBackground || ending.keepsResult);
   const files = filesOf(run).slice(0, MAX_RECORDED_FILES);
   Object.assign(record, { status, code, summary: maskSecrets(summary), files, lateResult: isKept ? text : undefined });
+  if (receipt?.warnings.length) record.warnings = receipt.warnings;
   await faults.attempt("delegation", () => saveRun(runtime, run));
 
-  const message = `${record.caller} > ${record.target} ended: ${status}. ${excerpt(summary, 200)}`;
+  const message = `${record.caller} > ${record.target} ended: ${statusOf(record)}. ${excerpt(summary, 200)}`;
   await journal(runtime, record.session, { type: "delegation", code, agent: record.caller, message });
   if (code && !outcome.value && status !== "interrupted") {
     host.notify(`${code}: ${record.target}: ${excerpt(summary, 200)}`, "warning");
   }
+  await announceWarnings(runtime, record);
   return text;
 }
 

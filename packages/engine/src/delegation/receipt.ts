@@ -1,16 +1,43 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
-import { type Outcome, Registry, receiptOf } from "@idumb/delegation";
-import type { Runtime } from "../runtime.js";
+import { type Delegation, excerpt, type Warning } from "@idumb/core";
+import { type Outcome, Registry, receiptOf, warningsOf } from "@idumb/delegation";
+import { journal, type Runtime } from "../runtime.js";
 import { filesOf, type Run } from "./run.js";
 
-/** What iDumb saw the child and its descendants do, to go under its result. It is empty if they only read. */
-export async function receiptFor(runtime: Runtime, run: Run, outcome: Outcome): Promise<string> {
+export interface RunReceipt {
+  /** It goes under the child's result, and is empty if the child only read. */
+  text: string;
+  warnings: Warning[];
+}
+
+/** What iDumb saw the child and its descendants do. */
+export async function receiptFor(runtime: Runtime, run: Run, outcome: Outcome): Promise<RunReceipt> {
   const certain = new Set(run.changed);
   const files = new Map(filesOf(run).map((path) => [path, certain.has(path)]));
   const untouched = await claimedButUntouched(runtime, run, outcome);
 
-  return receiptOf({ files, check: run.lastCheck }, outcome.status, untouched);
+  const work = { files, check: run.lastCheck };
+  const warnings = warningsOf(work, outcome.status, untouched).map(({ code, message }) => ({
+    code,
+    message: runtime.workspace.secrets.maskRecord(message),
+  }));
+  return { text: receiptOf(work, outcome.status, untouched), warnings };
+}
+
+/** Shows a delegation's warnings in one toast, and records each for the turn's receipt and the report. */
+export async function announceWarnings(
+  runtime: Runtime,
+  { session, target, warnings = [] }: Delegation,
+): Promise<void> {
+  if (warnings.length === 0) return;
+
+  const lines = warnings.map(({ code, message }) => `${code}: ${target}: ${excerpt(message, 200)}`);
+  runtime.host.notify(lines.join("\n"), "warning");
+
+  for (const { code, message } of warnings) {
+    await journal(runtime, session, { type: "warning", code, message: `${target}: ${message}` });
+  }
 }
 
 async function claimedButUntouched({ workspace }: Runtime, run: Run, { value }: Outcome): Promise<string[]> {

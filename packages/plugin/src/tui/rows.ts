@@ -1,6 +1,6 @@
-import type { Delegation } from "@idumb/core";
+import type { Delegation, Receipt } from "@idumb/core";
 import { inTreeOrder, timeLeft } from "@idumb/delegation";
-import { clockTime, countOf, type LastRefusal } from "@idumb/engine";
+import { checkSentence, clockTime, countOf, filesSentence, type LastRefusal, needsAttention } from "@idumb/engine";
 import type { Tone } from "./host.js";
 import { plain } from "./plain.js";
 import type { Snapshot } from "./snapshot.js";
@@ -8,6 +8,7 @@ import type { Snapshot } from "./snapshot.js";
 /** The columns that the host's sidebar leaves for text. */
 const WIDTH = 36;
 const MAX_DELEGATIONS = 6;
+const MAX_WARNINGS = 3;
 const MAX_INDENT = 4;
 /** Three lines of an 80-column screen. */
 const NOTICE_LENGTH = 210;
@@ -20,7 +21,7 @@ export interface Row {
 }
 
 /** What the panel says. Whatever is empty gets no row. */
-export function rowsOf({ style, anchors, task, delegations, refusal }: Snapshot, now: Date): Row[] {
+export function rowsOf({ style, anchors, task, delegations, refusal, receipt }: Snapshot, now: Date): Row[] {
   const rows: Row[] = [];
 
   if (style) rows.push(muted(plain(`Style: ${style}`, WIDTH)));
@@ -30,6 +31,7 @@ export function rowsOf({ style, anchors, task, delegations, refusal }: Snapshot,
   rows.push(...delegationTree(delegations, now));
   if (refusal)
     rows.push(refusalHeading(refusal, clockTime(refusal.at), WIDTH), muted(plain(refusal.message, 5 * WIDTH)));
+  if (receipt) rows.push(...receiptRows(receipt));
 
   return rows;
 }
@@ -61,6 +63,22 @@ function delegationRows(delegation: Delegation, now: Date): Row[] {
   if (description) rows.push({ ...muted(`${indent}  ${description}`), aside: "" });
 
   return rows;
+}
+
+function receiptRows(receipt: Receipt): Row[] {
+  const { at, warnings } = receipt;
+  const rows: Row[] = [
+    { text: "Receipt", tone: needsAttention(receipt) ? "warning" : "text", aside: clockTime(at) },
+    muted(plain(filesSentence(receipt), 4 * WIDTH)),
+    muted(plain(checkSentence(receipt), 8 * WIDTH)),
+  ];
+
+  for (const { code, message } of warnings.slice(0, MAX_WARNINGS)) {
+    rows.push({ text: plain(`${code}: ${message}`, 4 * WIDTH), tone: "warning" });
+  }
+
+  const hidden = warnings.length - MAX_WARNINGS;
+  return hidden > 0 ? [...rows, muted(`and ${hidden} more in /idumb:report`)] : rows;
 }
 
 function refusalHeading({ code = "a call" }: LastRefusal, aside: string, width: number): Row {

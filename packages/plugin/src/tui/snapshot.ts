@@ -1,4 +1,4 @@
-import type { Delegation } from "@idumb/core";
+import type { Delegation, Receipt } from "@idumb/core";
 import type { Context } from "@idumb/engine";
 import {
   activeTask,
@@ -7,6 +7,7 @@ import {
   currentStyleName,
   delegationsOf,
   type LastRefusal,
+  lastReceiptInView,
   lastRefusalInView,
 } from "@idumb/engine";
 
@@ -16,6 +17,7 @@ export interface Snapshot {
   task: { number: number; title: string } | undefined;
   delegations: readonly Delegation[];
   refusal: LastRefusal | undefined;
+  receipt: Receipt | undefined;
 }
 
 /** Costs a stat for each unchanged file. A part that cannot be read is left out; the server half reports the cause. */
@@ -27,6 +29,7 @@ export async function readSnapshot(context: Context): Promise<Snapshot> {
     task: await orNothing(activeTask(context)),
     delegations: (top && (await orNothing(delegationsOf(context.workspace, top)))) || [],
     refusal: await orNothing(lastRefusalInView(context)),
+    receipt: await orNothing(lastReceiptInView(context)),
   };
 }
 

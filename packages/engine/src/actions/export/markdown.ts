@@ -36,7 +36,7 @@ function sectionOf(title: string, items: readonly string[]): string {
 }
 
 /** Makes one line with no inline markup. Each item starts with a word of iDumb's, so none can open a Markdown block. */
-function asText(text: string): string {
+export function asText(text: string): string {
   const markup = /[\\`*[\]<>#|&~$@]|(?<![a-z\d])_|_(?![a-z\d])|:(?=\/\/)|(?<=www)\./gi;
 
   return escapeMarkers(excerpt(text, 10_000).replace(markup, "\\$&"));

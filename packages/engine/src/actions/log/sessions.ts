@@ -2,6 +2,7 @@ import { statSync } from "node:fs";
 import { join } from "node:path";
 import { type Delegation, excerpt, IdumbError, type JournalEntry, type Workspace } from "@idumb/core";
 import { Registry } from "@idumb/delegation";
+import type { Context } from "../context.js";
 
 export const SESSIONS = ".idumb/sessions";
 /** Stands for what is done outside any session. */
@@ -43,6 +44,13 @@ export async function chooseSession(workspace: Workspace, named: string | undefi
   }
 
   return latest;
+}
+
+/** As `chooseSession`, but a slash command means the session in which it was typed. */
+export async function sessionInView({ workspace, lineage }: Context, named: string | undefined): Promise<string> {
+  const top = lineage.at(-1);
+
+  return named === undefined && top ? top : chooseSession(workspace, named);
 }
 
 /** A top-level session holds the delegations of its whole tree. */
