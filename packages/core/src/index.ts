@@ -43,6 +43,7 @@ export {
 export { type Delegation, delegationSchema } from "./schemas/delegation.js";
 export { exportSchema, type SessionExport } from "./schemas/export.js";
 export { type JournalEntry, journalEntrySchema } from "./schemas/journal.js";
+export { type Receipt, receiptSchema, type Warning } from "./schemas/receipt.js";
 export {
   describeIssue,
   type Staleness,

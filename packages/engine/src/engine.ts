@@ -21,11 +21,13 @@ import { type Memory, newMemory } from "./memory.js";
 import { openProject } from "./project.js";
 import { recall } from "./prompt/pruning.js";
 import type { Request, RequestChanges } from "./prompt/request.js";
+import { giveLastReceipts } from "./receipts/turn.js";
 import { Turns } from "./runaways/turns.js";
 import type { Runtime } from "./runtime.js";
 import { Masking } from "./secrets/masking.js";
 import type { CallRef } from "./session-state.js";
 import { checkReply } from "./styles/compliance.js";
+import { Toasts } from "./toasts.js";
 import type { Tool } from "./tools/tool.js";
 
 export interface EngineOptions {
@@ -52,10 +54,13 @@ export class Engine {
   private readonly runtime: Runtime;
   private readonly deadlines: Deadlines;
 
-  constructor({ host, root, directory, memory = newMemory(root) }: EngineOptions) {
+  constructor({ host: givenHost, root, directory, memory = newMemory(root) }: EngineOptions) {
+    const toasts = new Toasts(givenHost);
+    const { host } = toasts;
+
     this.workspace = new Workspace(root, { onProblem: (problem) => this.faults.warn(problem) });
     this.faults = new Faults(this.workspace.log, host, (text) => this.workspace.secrets.maskRecord(text));
-    this.runtime = { ...openProject(this.workspace), directory, host, memory, faults: this.faults };
+    this.runtime = { ...openProject(this.workspace), directory, host, memory, toasts, faults: this.faults };
     this.delegations = new Delegations(this.runtime);
     this.masking = new Masking(this.runtime);
 
@@ -152,11 +157,13 @@ export class Engine {
     this.deadlines.stop();
     await exportAll(this.runtime);
     await this.faults.settle();
+    this.runtime.toasts.stop();
   }
 
   /** As `suspend`, but no engine follows, so running delegations are recorded as interrupted. */
   async close(): Promise<void> {
     await this.faults.attempt("delegation", () => orphanRuns(this.runtime));
+    await giveLastReceipts(this.runtime);
     await this.suspend();
   }
 }

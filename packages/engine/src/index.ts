@@ -30,6 +30,8 @@ export { isEnforcing } from "./level.js";
 export { MEMORY_VERSION, type Memory, newMemory } from "./memory.js";
 export { openProject, type Project } from "./project.js";
 export type { Compaction, Request, RequestChanges, TypedMessage } from "./prompt/request.js";
+export { lastReceiptInView } from "./receipts/store.js";
+export { checkSentence, filesSentence, needsAttention } from "./receipts/wording.js";
 export type { Outgoing } from "./secrets/masking.js";
 export type { CallRef } from "./session-state.js";
 export { TOOLS } from "./tools/index.js";

@@ -91,6 +91,8 @@ export interface SessionState {
   /** The size of the context when pruning was last tried, or 0 while the context is not overloaded. */
   prunedAtTokens: number;
 
+  /** The next receipt covers what is recorded from this time on, in milliseconds since 1970. */
+  receiptFrom?: number;
   /** Text for the user that waits for the end of the turn, when showing it costs no request. */
   waitingAnswers: string[];
   /** What an earlier process left open has been closed. */
@@ -104,6 +106,7 @@ export function newSessionState(id: string): SessionState {
     callHistory: newCallHistory(),
     usedTools: false,
     prunedAtTokens: 0,
+    receiptFrom: Date.now(),
     waitingAnswers: [],
     isRecovered: false,
   };

@@ -3,6 +3,7 @@ import { anchorGroup } from "./anchor.js";
 import { errorsGroup } from "./errors.js";
 import { exportGroup } from "./export.js";
 import { logGroup } from "./log.js";
+import { reportGroup, sessionsGroup } from "./report.js";
 import { restoreGroup } from "./restore.js";
 import { rewindGroup } from "./rewind.js";
 import type { Group } from "./spec.js";
@@ -25,6 +26,8 @@ export function commandGroups(check: Group): readonly Group[] {
     rewindGroup,
     check,
     validateGroup,
+    reportGroup,
+    sessionsGroup,
     logGroup,
     exportGroup,
   ];

@@ -58,7 +58,7 @@ async function routeOf(runtime: Runtime, call: ToolCall): Promise<string | undef
 async function refuse(runtime: Runtime, call: ToolCall, { watched }: Judgement, refusal: Refusal): Promise<Decision> {
   const { session, agent, job } = call;
 
-  await announce(runtime, refusal, session, agent);
+  await announce(runtime, refusal, session, agent, call.use);
   if (job) {
     stateOf(runtime, session).waitingAnswers.push(refusal.message);
     runtime.host.jobEnded?.({ isSuccess: false, text: refusal.message });

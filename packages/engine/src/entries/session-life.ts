@@ -4,9 +4,10 @@ import { pruneSessions } from "../actions/retention.js";
 import { validate } from "../actions/validate.js";
 import { abandonCalls } from "../calls/tracking-end.js";
 import { prepareForUndo } from "../checkpoints/undo.js";
-import { STOPPED_BY_USER, stopRun } from "../delegation/ending.js";
+import { STOPPED_BY_USER, stopRun, stopsSettled } from "../delegation/ending.js";
 import { runOfChild, runsMadeBy } from "../delegation/run.js";
 import { inheritIfFork } from "../forks.js";
+import { giveReceipt } from "../receipts/turn.js";
 import { type Runtime, stateOf } from "../runtime.js";
 import { storeOf } from "../safety/precaution.js";
 import { reviewAfterTurn } from "../safety/precaution-review.js";
@@ -42,8 +43,14 @@ export function turnEnded(runtime: Runtime, session: string, at: number): void {
   // A top-level session that was resumed as a subagent is the user's again.
   if (state.parent === null) state.caller = undefined;
 
-  faults.inBackground("change tracking", () => abandonCalls(runtime, session, at));
-  faults.inBackground("saved copies", () => reviewAfterTurn(runtime, session, at));
+  // The receipt follows these two, which complete the record and may raise a toast that matters more.
+  const tracking = faults.attempt("change tracking", () => abandonCalls(runtime, session, at));
+  const review = faults.attempt("saved copies", () => reviewAfterTurn(runtime, session, at));
+  faults.inBackground("the receipt", async () => {
+    await Promise.all([tracking, review, stopsSettled(runtime, session)]);
+    await giveReceipt(runtime, session);
+  });
+
   faults.inBackground("undo", () => prepareForUndo(runtime));
   faults.inBackground("answers", () => postWaitingAnswers(runtime, session));
   faults.inBackground("style compliance", () => recordFlow(runtime, session));

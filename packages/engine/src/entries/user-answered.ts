@@ -1,5 +1,6 @@
 import type { Refusal } from "@idumb/core";
 import { keepOfCall } from "../calls/judgement.js";
+import { callLabel } from "../calls/label.js";
 import { raise } from "../calls/settlement.js";
 import type { ToolCall } from "../calls/tool-call.js";
 import { announce, journal, type Runtime, stateOf } from "../runtime.js";
@@ -23,7 +24,7 @@ export async function userAgreed(runtime: Runtime, { session, id }: CallRef): Pr
 
   // They agreed to a call that could be undone.
   const { refusal } = await raise(runtime, call, { kind: "ask", refusal: failure });
-  await announce(runtime, refusal, session, agent);
+  await announce(runtime, refusal, session, agent, use);
   return refusal;
 }
 
@@ -34,5 +35,7 @@ export async function userDeclined(runtime: Runtime, { session, id }: CallRef): 
 
   const { code, reason } = open.question;
   open.question = undefined;
-  await journal(runtime, session, { type: "refusal", code, agent: open.agent, message: reason });
+
+  const command = callLabel(runtime.workspace, open.use);
+  await journal(runtime, session, { type: "refusal", code, agent: open.agent, command, message: reason });
 }

@@ -3,6 +3,7 @@ import { briefChild } from "../delegation/begin.js";
 import { stopsSettled } from "../delegation/ending.js";
 import { closeOrphans } from "../delegation/recovery.js";
 import { runOfChild } from "../delegation/run.js";
+import { nameSession } from "../receipts/title.js";
 import { type Runtime, stateOf } from "../runtime.js";
 import { noteOnMessage } from "../signals/contradictions.js";
 import { takeReminder } from "../styles/compliance.js";
@@ -35,6 +36,8 @@ export async function userSpoke(runtime: Runtime, message: UserMessage): Promise
   const notes = [reminder, conflict].filter((note) => note !== undefined);
   const run = runOfChild(memory.runs, session);
   if (run) return [...notes, ...briefChild(run)];
+
+  faults.inBackground("the session's title", () => nameSession(runtime, session, typed));
 
   // The host could run a stopped delegation again with this message, unless it has been closed.
   await stopsSettled(runtime, session);
