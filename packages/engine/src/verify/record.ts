@@ -1,0 +1,54 @@
+// What a session has run and changed, as the review of a reply needs it.
+
+import { isAbsolute } from "node:path";
+import { isSourceFile, type RecordedCall, SessionChanges, type ToolUse } from "@idumb/core";
+import { readToolUse } from "@idumb/enforcement";
+import { placeOf } from "../guards/facts.js";
+import type { Runtime } from "../runtime.js";
+
+const MESSAGES_SEARCHED = 60;
+const MAX_NAMED_FILES = 3;
+
+/** The session's changes to source within the project, and whether it changed only other files. */
+export async function sourceChangesOf(
+  { workspace }: Runtime,
+  session: string,
+  which: "certain" | "all",
+): Promise<{ changes: RecordedCall[]; isDocsOnly: boolean }> {
+  const calls = await new SessionChanges(workspace.storage, session).read();
+  const isSource = ({ path }: { path: string }): boolean => !isAbsolute(path) && isSourceFile(path);
+
+  const changes = calls.map((call) => ({
+    ...call,
+    files: call.files.filter((file) => isSource(file) && (file.isCertain || which === "all")),
+  }));
+  return { changes, isDocsOnly: calls.length > 0 && !calls.some(({ files }) => files.some(isSource)) };
+}
+
+/** The session's latest tool calls, each with the time of the message that made it. */
+export async function recentCallsOf(
+  { host }: Runtime,
+  session: string,
+): Promise<{ use: ToolUse; isFailure: boolean; at: number }[]> {
+  const messages = await host.history(session, MESSAGES_SEARCHED);
+
+  return messages.flatMap(({ parts, at = 0 }) =>
+    parts.flatMap((part) => (part.kind === "result" ? { ...part, at } : [])),
+  );
+}
+
+/** The programs that a call runs and whose work iDumb does not know, or the name of another plugin's tool. */
+export function unknownWorkOf({ workspace, directory }: Runtime, use: ToolUse): string {
+  if (use.kind === "other") return use.tool;
+  if (use.kind !== "shell") return "";
+
+  const acts = readToolUse(use, placeOf(workspace.root, directory), workspace.settings.gate)?.acts ?? [];
+  const opaque = acts.filter(({ effect }) => effect === "unknown");
+  return opaque.flatMap(({ spellings }) => spellings).join("\n");
+}
+
+export function namesOf(files: readonly string[]): string {
+  const named = files.slice(0, MAX_NAMED_FILES).join(", ");
+
+  return files.length > MAX_NAMED_FILES ? `${named} and ${files.length - MAX_NAMED_FILES} more` : named;
+}
