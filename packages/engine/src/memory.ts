@@ -3,6 +3,7 @@ import type { Run } from "./delegation/run.js";
 import type { TurnWatch } from "./runaways/watch.js";
 import { newPrecautions, type Precautions } from "./safety/precaution-state.js";
 import { newSessionState, type SessionState } from "./session-state.js";
+import type { OpenReview } from "./verify/state.js";
 
 /** The part of a running delegation that is no data. */
 export interface RunControl {
@@ -26,6 +27,8 @@ export interface Memory {
 
   /** By the delegation's id. */
   controls: Map<string, RunControl>;
+  /** The replies that are under review, by session. */
+  reviews: Map<string, OpenReview>;
   /** The last work in each queue: see `inTurn`. */
   queues: Map<string, Promise<unknown>>;
   tracker: ChangeTracker;
@@ -42,6 +45,7 @@ export function newMemory(root: string): Memory {
     turns: new Map(),
     unexported: new Set(),
     controls: new Map(),
+    reviews: new Map(),
     queues: new Map(),
     tracker: new ChangeTracker(root),
     precautions: newPrecautions(),

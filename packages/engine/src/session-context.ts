@@ -3,6 +3,7 @@ import { timelineOf } from "./checkpoints/timeline.js";
 import type { Run } from "./delegation/run.js";
 import { lineageOf } from "./lineage.js";
 import type { Runtime } from "./runtime.js";
+import { recordOwnCheck } from "./verify/own-checks.js";
 
 /** What an action needs to know of a caller in this session. `ownRun` does not count as a claim on its task. */
 export async function contextOf(
@@ -26,6 +27,7 @@ export async function contextOf(
     invokedVia,
     lineage,
     claimedTasks,
+    onChecked: (result, startedAt) => recordOwnCheck(runtime, session, result, startedAt),
     hasAgent: (name) => agents.has(name),
     timeline: timelineOf(runtime, lineage.at(-1) ?? session, invokedVia === "tool"),
   };

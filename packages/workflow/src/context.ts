@@ -1,4 +1,4 @@
-import type { Workspace } from "@idumb/core";
+import type { CheckResult, Workspace } from "@idumb/core";
 import type { TaskBoard } from "./board/index.js";
 
 /** The project that a rule is applied to, and what the caller knows of the work under way. */
@@ -11,6 +11,8 @@ export interface WorkflowContext {
   signal?: AbortSignal | undefined;
   /** Told what a check or a build is doing. */
   onProgress?: ((line: string) => void) | undefined;
+  /** Told how the check of a task that is to be completed has ended. */
+  onChecked?: ((result: CheckResult, startedAt: number) => Promise<void>) | undefined;
   /** The tasks whose status a running step will set. */
   claimedTasks?: readonly number[] | undefined;
 }

@@ -1,4 +1,4 @@
-import type { Checkpoint } from "@idumb/core";
+import type { Checkpoint, CheckResult } from "@idumb/core";
 import type { Project } from "../project.js";
 
 /** Who asks for an action, and from where. */
@@ -15,6 +15,8 @@ export interface Context extends Project {
   signal?: AbortSignal | undefined;
   /** Told what a check or a build is doing. */
   onProgress?: ((line: string) => void) | undefined;
+  /** Puts a check that iDumb ran on the record of the session. */
+  onChecked?: ((result: CheckResult, startedAt: number) => Promise<void>) | undefined;
   /** Whether the host has an agent of this name. */
   hasAgent?: ((name: string) => boolean) | undefined;
   /** The tasks whose status a running workflow command will set. */

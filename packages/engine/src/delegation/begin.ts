@@ -30,6 +30,9 @@ export async function beginRun(runtime: Runtime, call: ToolCall, use: Delegating
   const run = await newRun(runtime, call, use);
   runtime.memory.runs.push(run);
 
+  const { review } = stateOf(runtime, call.session);
+  if (call.job && review) review.isRelay = true;
+
   try {
     if (call.job) await beginJobOf(runtime, run, call.job);
   } catch (error) {

@@ -36,7 +36,11 @@ export async function runTaskCheck(
 export async function judgeByCheck(context: WorkflowContext, task: Task, plan: CheckPlan): Promise<CompletionVerdict> {
   const { workspace } = context;
   context.onProgress?.(`Task ${task.number}: running the check.`);
-  const { verdict, command, output } = await runTaskCheck(context, task, plan);
+
+  const startedAt = Date.now();
+  const result = await runTaskCheck(context, task, plan);
+  await context.onChecked?.(result, startedAt);
+  const { verdict, command, output } = result;
 
   if (verdict === "passed") return verified(`\`${command}\` passed.`);
   if (verdict === "none")
