@@ -1,10 +1,10 @@
 export { headMovesSince } from "./changes/arrivals.js";
 export { Authorship, type Version } from "./changes/authorship.js";
-export { fingerprintOf } from "./changes/fingerprint.js";
+export { ABSENT, fingerprintOf, UNKNOWN } from "./changes/fingerprint.js";
 export type { CallStart } from "./changes/interrupted.js";
 export { ChangeLedger, changeLedgerSchema } from "./changes/ledger.js";
 export { innerRepositoryOf } from "./changes/paths.js";
-export { type RecordedChange, SessionChanges } from "./changes/session-record.js";
+export { type RecordedCall, type RecordedChange, SessionChanges } from "./changes/session-record.js";
 export { isSourceFile } from "./changes/source-files.js";
 export { ChangeTracker, type FileChange, type TrackedCall } from "./changes/tracker.js";
 export { treeStateOf } from "./changes/tree-state.js";

@@ -1,3 +1,5 @@
+export { changedSince, type Doubt, judgeClaims } from "./claims/judge.js";
+export { claimsIn, leadsToCall } from "./claims/read.js";
 export { type HeardInstructions, hearMessage, newHeardInstructions } from "./contradiction/index.js";
 export { type Call, type Place, readToolUse, shellPlaceOf } from "./gate/call.js";
 export { realPathOf } from "./gate/disk.js";

@@ -29,6 +29,8 @@ import type { CallRef } from "./session-state.js";
 import { checkReply } from "./styles/compliance.js";
 import { Toasts } from "./toasts.js";
 import type { Tool } from "./tools/tool.js";
+import { type EndingReply, turnEnding } from "./verify/review.js";
+import { type ReplyVerdict, refundRound } from "./verify/state.js";
 
 export interface EngineOptions {
   host: Host;
@@ -134,6 +136,15 @@ export class Engine {
     this.faults.inBackground("style compliance", () => checkReply(this.runtime, session, reply));
   }
 
+  turnEnding(reply: EndingReply): Promise<ReplyVerdict> {
+    return this.turns.duringOwnWork(reply.session, () => turnEnding(this.runtime, reply));
+  }
+
+  /** A tool call has followed the text that was sent back, in the same message. */
+  replyWentOn(session: string): void {
+    refundRound(this.runtime.memory.sessions.get(session).review);
+  }
+
   turnEnded(session: string, at: number): void {
     this.turns.ended(session, at);
     turnEnded(this.runtime, session, at);
@@ -162,6 +173,7 @@ export class Engine {
 
   /** As `suspend`, but no engine follows, so running delegations are recorded as interrupted. */
   async close(): Promise<void> {
+    for (const { stopping } of this.runtime.memory.reviews.values()) stopping.abort();
     await this.faults.attempt("delegation", () => orphanRuns(this.runtime));
     await giveLastReceipts(this.runtime);
     await this.suspend();

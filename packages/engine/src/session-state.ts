@@ -10,6 +10,7 @@ import type { Style } from "@idumb/styles";
 import type { TodoSnapshot } from "./actions/tasks/edited-statuses.js";
 import type { NamedFiles } from "./calls/named-files.js";
 import type { RuleWatch } from "./rules/watch-state.js";
+import type { TurnReview } from "./verify/state.js";
 
 /** Names one tool call. */
 export interface CallRef {
@@ -74,6 +75,7 @@ export interface SessionState {
 
   /** When the user sent the message that began the latest turn, in milliseconds since 1970. */
   turnStartedAt?: number;
+  review?: TurnReview | undefined;
 
   openCalls: OpenCall[];
   /** The calls since the last message or compaction. */

@@ -12,6 +12,7 @@ import { type Runtime, stateOf } from "../runtime.js";
 import { storeOf } from "../safety/precaution.js";
 import { reviewAfterTurn } from "../safety/precaution-review.js";
 import { recordFlow } from "../styles/flow.js";
+import { stopReview } from "../verify/review.js";
 
 /** A session was created. A top-level one has the project validated, and the turn does not wait for that. */
 export function sessionCreated(runtime: Runtime, session: string, parent: string | null): void {
@@ -32,6 +33,8 @@ export function sessionCreated(runtime: Runtime, session: string, parent: string
 export function turnEnded(runtime: Runtime, session: string, at: number): void {
   const { faults, memory } = runtime;
   const state = stateOf(runtime, session);
+
+  stopReview(runtime, session, at);
 
   // A caller's turn ends under a foreground delegation only when it is stopped.
   for (const run of runsMadeBy(memory.runs, session)) {

@@ -7,6 +7,7 @@ import { nameSession } from "../receipts/title.js";
 import { type Runtime, stateOf } from "../runtime.js";
 import { noteOnMessage } from "../signals/contradictions.js";
 import { takeReminder } from "../styles/compliance.js";
+import { newTurnReview } from "../verify/state.js";
 
 /** A message from the user's side, about to be stored. To a subagent, its caller is the user. */
 export interface UserMessage {
@@ -28,6 +29,7 @@ export async function userSpoke(runtime: Runtime, message: UserMessage): Promise
   const reminder = await faults.attempt("style compliance", () => takeReminder(runtime, session, agent));
 
   if (!isAutomatic) state.turnStartedAt = Date.now();
+  if (!isAutomatic) state.review = newTurnReview(Date.now(), state.review);
   if (!isAutomatic) state.callHistory = newCallHistory();
   const conflict = isAutomatic
     ? undefined
