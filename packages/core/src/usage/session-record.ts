@@ -21,7 +21,7 @@ const usageSchema = z.object({
 export type Usage = z.infer<typeof usageSchema>;
 
 const recordedUsageSchema = usageSchema.extend({
-  /** Tells the request from all others. Of several lines with one id, the last counts. */
+  /** Names one request, or a session's running total. Of several lines with one id, the largest counts. */
   id: z.string(),
   /** In milliseconds since 1970. */
   at: z.number(),
@@ -42,10 +42,15 @@ export class SessionUsage {
     return this.journal.append(request);
   }
 
-  /** Each request once, oldest first. */
+  /** One line for each id, oldest first. */
   async read(): Promise<RecordedUsage[]> {
-    const lines = await this.journal.read();
-    return [...new Map(lines.map((line) => [line.id, line])).values()];
+    const largest = new Map<string, RecordedUsage>();
+
+    for (const line of await this.journal.read()) {
+      const earlier = largest.get(line.id);
+      if (!earlier || tokensIn(line) >= tokensIn(earlier)) largest.set(line.id, line);
+    }
+    return [...largest.values()];
   }
 
   async total(): Promise<Usage> {
