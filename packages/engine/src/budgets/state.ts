@@ -1,0 +1,61 @@
+import type { Amounts } from "@idumb/enforcement";
+import { type Runtime, stateOf } from "../runtime.js";
+
+/** What the latest turn of a top-level session has used, with its subagents. */
+export interface TurnBudget {
+  calls: number;
+  /** The time worked up to `countedAt`. */
+  workedMs: number;
+  countedAt: number;
+  /** The sessions that are at work, and since when. */
+  working: Record<string, number>;
+  /** What was used of a turn's budget when the user allowed as much again. */
+  renewed: Partial<Amounts>;
+  /** What has been said of the turn's budgets, so that it is said once. */
+  said: string[];
+  /** A call was refused, so the turn is to end before its next request. */
+  hasRefused: boolean;
+  /** The host has been told to end the turn, and has not done so yet. */
+  isEnding: boolean;
+}
+
+export interface Spending {
+  tokens: number;
+  cost: number;
+}
+
+/** A copy of a top-level session's stored usage. `reports` has each report by its id. */
+export interface SessionSpending extends Spending {
+  reports: Record<string, Spending>;
+}
+
+export function newTurnBudget(now: number): TurnBudget {
+  return {
+    calls: 0,
+    workedMs: 0,
+    countedAt: now,
+    working: {},
+    renewed: {},
+    said: [],
+    hasRefused: false,
+    isEnding: false,
+  };
+}
+
+/** The turn with its clock brought up to now, so that `working` can be changed. */
+export function turnOf(runtime: Runtime, top: string): TurnBudget {
+  const state = stateOf(runtime, top);
+  const now = Date.now();
+
+  state.turnBudget ??= newTurnBudget(now);
+  const turn = state.turnBudget;
+
+  const waitsForUser = Object.keys(turn.working).some((session) => runtime.memory.turns.get(session)?.waits.length);
+  if (isAtWork(turn) && !waitsForUser) turn.workedMs += Math.max(0, now - turn.countedAt);
+  turn.countedAt = now;
+  return turn;
+}
+
+export function isAtWork({ working }: TurnBudget): boolean {
+  return Object.keys(working).length > 0;
+}
