@@ -1,3 +1,5 @@
+export { type Amounts, type BudgetName, type BudgetUse, budgetsNearLimit, isTurnBudget } from "./budgets/limits.js";
+export { budgetNote, budgetRefusal, describeBudgets } from "./budgets/wording.js";
 export { changedSince, type Doubt, judgeClaims } from "./claims/judge.js";
 export { claimsIn, leadsToCall } from "./claims/read.js";
 export { type HeardInstructions, hearMessage, newHeardInstructions } from "./contradiction/index.js";

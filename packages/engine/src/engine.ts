@@ -1,5 +1,6 @@
 import { withoutEchoes } from "@idumb/anchors";
 import { type Refusal, Workspace } from "@idumb/core";
+import { Budgets } from "./budgets/budgets.js";
 import type { ToolCall, ToolResult } from "./calls/tool-call.js";
 import { filesUndone } from "./checkpoints/undo.js";
 import type { Group } from "./commands/spec.js";
@@ -52,6 +53,7 @@ export class Engine {
   readonly faults: Faults;
   readonly delegations: Delegations;
   readonly turns: Turns;
+  readonly budgets: Budgets;
   readonly masking: Masking;
   private readonly runtime: Runtime;
   private readonly deadlines: Deadlines;
@@ -69,6 +71,9 @@ export class Engine {
     this.deadlines = new Deadlines(this.runtime);
     this.turns = new Turns(this.runtime, () => this.deadlines.watch());
     this.deadlines.watch();
+
+    this.budgets = new Budgets(this.runtime);
+    this.budgets.watch();
   }
 
   sessionCreated(session: string, parent: string | null): void {
@@ -84,9 +89,12 @@ export class Engine {
     return recoverOnce(this.runtime, session);
   }
 
-  userSpoke(message: UserMessage): Promise<string[]> {
+  async userSpoke(message: UserMessage): Promise<string[]> {
     if (!message.isAutomatic) this.turns.userSpoke(message.session);
-    return userSpoke(this.runtime, message);
+    const notes = await userSpoke(this.runtime, message);
+
+    this.budgets.watch();
+    return notes;
   }
 
   runCommand(session: string, group: Group, line: string): Promise<CommandResult> {
@@ -102,6 +110,7 @@ export class Engine {
 
     if (decision.kind !== "deny") this.turns.callAllowed(call);
     this.deadlines.watch();
+    this.budgets.watch();
     return decision;
   }
 
@@ -166,6 +175,7 @@ export class Engine {
   /** Finishes its writing. Running delegations stay in the memory, for the engine that is handed it next. */
   async suspend(): Promise<void> {
     this.deadlines.stop();
+    this.budgets.stop();
     await exportAll(this.runtime);
     await this.faults.settle();
     this.runtime.toasts.stop();

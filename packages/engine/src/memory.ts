@@ -22,6 +22,8 @@ export interface Memory {
   runs: Run[];
   /** The turns that are running, by session. */
   turns: Map<string, TurnWatch>;
+  /** Top-level sessions whose minutes are being counted. */
+  timedTurns: Set<string>;
   /** Top-level sessions that have worked since their last export. */
   unexported: Set<string>;
 
@@ -43,6 +45,7 @@ export function newMemory(root: string): Memory {
     sessions: new SessionCache(newSessionState),
     runs: [],
     turns: new Map(),
+    timedTurns: new Set(),
     unexported: new Set(),
     controls: new Map(),
     reviews: new Map(),

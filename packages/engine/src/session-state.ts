@@ -8,6 +8,7 @@ import {
 } from "@idumb/enforcement";
 import type { Style } from "@idumb/styles";
 import type { TodoSnapshot } from "./actions/tasks/edited-statuses.js";
+import type { SessionSpending, TurnBudget } from "./budgets/state.js";
 import type { NamedFiles } from "./calls/named-files.js";
 import type { RuleWatch } from "./rules/watch-state.js";
 import type { TurnReview } from "./verify/state.js";
@@ -76,6 +77,11 @@ export interface SessionState {
   /** When the user sent the message that began the latest turn, in milliseconds since 1970. */
   turnStartedAt?: number;
   review?: TurnReview | undefined;
+  /** Only a top-level session has these two. `spending` is undefined until a budget needs it. */
+  turnBudget?: TurnBudget;
+  spending?: SessionSpending | undefined;
+  /** The latest report of usage, which a host may repeat. */
+  lastUsage?: { id: string; tokens: number };
 
   openCalls: OpenCall[];
   /** The calls since the last message or compaction. */

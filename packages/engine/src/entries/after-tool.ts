@@ -1,5 +1,6 @@
 import { frame } from "@idumb/core";
 import { reviewTodoEdits, type TodoSnapshot } from "../actions/tasks/edited-statuses.js";
+import { budgetWarning } from "../budgets/enforce.js";
 import { finishNamedFiles } from "../calls/effects.js";
 import type { ToolResult } from "../calls/tool-call.js";
 import { endTrackedCall } from "../calls/tracking-end.js";
@@ -43,7 +44,9 @@ export async function afterTool(runtime: Runtime, { session, id }: CallRef, resu
 
   if (check && result.exit === 0) await faults.attempt("checkpoints", () => markPassedCheck(runtime, session, check));
 
-  return [...ruleNotes, ...(lossNotes ?? []), ...(taskNotes ?? []), ...(signalNotes ?? [])];
+  const budgetNotes = await faults.attempt("budgets", () => budgetWarning(runtime, session));
+
+  return [...ruleNotes, ...(lossNotes ?? []), ...(taskNotes ?? []), ...(signalNotes ?? []), ...(budgetNotes ?? [])];
 }
 
 /** Holds an agent that edited TODO.md itself to the same check as one that used the tool. */

@@ -1,4 +1,5 @@
 import type { Addition, FrozenBlock } from "@idumb/core";
+import { admitRequest } from "../budgets/enforce.js";
 import { closeOrphans } from "../delegation/recovery.js";
 import { topOf } from "../lineage.js";
 import { prune } from "../prompt/pruning.js";
@@ -15,6 +16,7 @@ export async function beforeRequest(runtime: Runtime, request: Request): Promise
   const state = stateOf(runtime, session);
 
   state.agent = agent;
+  await faults.attempt("budgets", () => admitRequest(runtime, session));
   await faults.attempt("the export", async () => memory.unexported.add(await topOf(runtime, session)));
 
   const style = await faults.attempt("styles", () => styleOfRequest(runtime, request));

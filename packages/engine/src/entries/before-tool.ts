@@ -1,5 +1,6 @@
 import { Refusal } from "@idumb/core";
 import { snapshotTodo } from "../actions/tasks/edited-statuses.js";
+import { admitCall } from "../budgets/enforce.js";
 import { checkIn } from "../calls/checks.js";
 import { startTracking } from "../calls/effects.js";
 import { type Judgement, judgeToolCall } from "../calls/judgement.js";
@@ -32,6 +33,10 @@ export async function beforeTool(runtime: Runtime, asked: ToolCall): Promise<Dec
   const { faults } = runtime;
   stateOf(runtime, asked.session).usedTools = true;
 
+  // This comes before the guards, so that no permit is spent on a call that cannot run.
+  const overBudget = await faults.attempt("budgets", () => admitCall(runtime, asked));
+  if (overBudget) return refuse(runtime, asked, { watched: undefined }, overBudget);
+
   const routedTo = await faults.attempt("language routing", () => routeOf(runtime, asked));
   const call = routedTo && asked.use.kind === "delegate" ? { ...asked, use: { ...asked.use, agent: routedTo } } : asked;
 
@@ -55,7 +60,12 @@ async function routeOf(runtime: Runtime, call: ToolCall): Promise<string | undef
   return call.use.kind === "delegate" ? routeDelegation(runtime, call, call.use) : undefined;
 }
 
-async function refuse(runtime: Runtime, call: ToolCall, { watched }: Judgement, refusal: Refusal): Promise<Decision> {
+async function refuse(
+  runtime: Runtime,
+  call: ToolCall,
+  { watched }: Pick<Judgement, "watched">,
+  refusal: Refusal,
+): Promise<Decision> {
   const { session, agent, job } = call;
 
   await announce(runtime, refusal, session, agent, call.use);

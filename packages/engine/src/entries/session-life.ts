@@ -2,6 +2,7 @@ import { excerpt, plural } from "@idumb/core";
 import { writeExport } from "../actions/export.js";
 import { pruneSessions } from "../actions/retention.js";
 import { validate } from "../actions/validate.js";
+import { markIdle } from "../budgets/turn.js";
 import { abandonCalls } from "../calls/tracking-end.js";
 import { prepareForUndo } from "../checkpoints/undo.js";
 import { STOPPED_BY_USER, stopRun, stopsSettled } from "../delegation/ending.js";
@@ -54,6 +55,7 @@ export function turnEnded(runtime: Runtime, session: string, at: number): void {
     await giveReceipt(runtime, session);
   });
 
+  faults.inBackground("budgets", () => markIdle(runtime, session, at));
   faults.inBackground("undo", () => prepareForUndo(runtime));
   faults.inBackground("answers", () => postWaitingAnswers(runtime, session));
   faults.inBackground("style compliance", () => recordFlow(runtime, session));

@@ -1,4 +1,5 @@
 import { newCallHistory } from "@idumb/enforcement";
+import { startBudget } from "../budgets/turn.js";
 import { briefChild } from "../delegation/begin.js";
 import { stopsSettled } from "../delegation/ending.js";
 import { closeOrphans } from "../delegation/recovery.js";
@@ -30,6 +31,7 @@ export async function userSpoke(runtime: Runtime, message: UserMessage): Promise
 
   if (!isAutomatic) state.turnStartedAt = Date.now();
   if (!isAutomatic) state.review = newTurnReview(Date.now(), state.review);
+  if (!isAutomatic) await faults.attempt("budgets", () => startBudget(runtime, session));
   if (!isAutomatic) state.callHistory = newCallHistory();
   const conflict = isAutomatic
     ? undefined
