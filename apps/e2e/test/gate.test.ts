@@ -228,7 +228,8 @@ test("build edits, tests and commits with no refusal, and a second plugin sees e
   expect(codes(turn.results)).toEqual(Array(5).fill("ran"));
   expect(project.git("show", "HEAD:a.txt")).toBe("new");
   expect(project.read(".git/seen")).toMatch(/^read edit write (bash|shell) \1 $/);
-  expect(project.toasts).toEqual([]);
+  await project.toast(/^Changed 2 files: a\.txt, b\.txt\./);
+  expect(project.toasts).toHaveLength(1);
 });
 
 test("the user's rules and iDumb's files hold against every tool, patches too", async () => {

@@ -84,7 +84,7 @@ describe.skipIf(!hasTmux)("in the terminal", () => {
     await terminal.enter("Why does login loop?");
 
     await terminal.shows(/.{110}Refused: ROLE_DENIED/);
-    await terminal.shows(/Style: default.*\n.*Anchors: 1.*\n.*Task 1: Fix the login redirect/);
+    await terminal.shows(/Style: default.*\n.*Anchors: 1 \(1 enforced\).*\n.*Task 1: Fix the login redirect/);
     await terminal.shows(/└ explore +\d+ min left.*\n.*Find the redirect/);
     await terminal.hides("Show refusals");
 
@@ -108,6 +108,9 @@ describe.skipIf(!hasTmux)("in the terminal", () => {
 
     terminal.resize(160, 40);
     expect(await terminal.shows(/.{110}Anchors: 1/)).not.toContain("min left");
+
+    await say(opened, "Write it down", [write("notes.txt"), "Noted."]);
+    await terminal.shows(/.{110}Receipt +\d\d:\d\d.*\n.{110,}Changed 1 file: notes\.txt/);
 
     await palette(terminal, "Choose output style");
     await terminal.shows("Output style");

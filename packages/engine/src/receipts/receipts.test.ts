@@ -35,7 +35,7 @@ describe("a turn's receipt", () => {
     await session.say("Hello");
     await session.say("Look", { replies: [shell("cat a.js"), shell("npm test"), "Seen."] });
     await session.say("Try", { replies: [write("scratch.js"), shell("rm scratch.js"), "Tried."] });
-    expect(session.project.toasts).toEqual(["Changed 1 file: b.js. No check ran."]);
+    expect((await session.project.cli("report")).data.receipts).toMatchObject([{ changed: { first: ["b.js"] } }]);
   });
 
   test("carries the warnings of its own turn only", async () => {

@@ -11,6 +11,22 @@ test("what is empty gets no row", () => {
   expect(lines({ anchors: [{ isStale: true }, { isStale: false }] })).toEqual(["Anchors: 2 (1 stale)|"]);
 });
 
+test("a receipt gives the files, the check and the warnings", () => {
+  const receipt = {
+    at: now.toISOString(),
+    changed: { count: 1, first: ["a\u001b.js"] },
+    uncertain: { count: 0, first: [] },
+    check: { command: "npm test", result: "failed", changedAfter: 0 },
+    warnings: [{ code: "TESTS_WEAKENED", message: "A test was skipped." }],
+  };
+  expect(lines({ receipt })).toEqual([
+    expect.stringMatching(/^Receipt\|\d\d:\d\d$/),
+    "Changed 1 file: a .js.|",
+    "Last check: npm test failed; nothing changed after it.|",
+    "TESTS_WEAKENED: A test was skipped.|",
+  ]);
+});
+
 test("running delegations form a tree, and finished ones leave it", () => {
   const delegations = [
     { ...running, target: "done", status: "success" },
