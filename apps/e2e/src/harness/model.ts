@@ -77,7 +77,11 @@ async function stream(response: ServerResponse, reply: Awaited<ReturnType<Answer
   };
   response.writeHead(200, { "content-type": "text/event-stream" });
   send({ role: "assistant", content: reply.text ?? "" });
-  if (reply.hang) return;
+  while (reply.endless && !response.destroyed) {
+    send(reply.endless);
+    await sleep(2);
+  }
+  if (reply.hang || reply.endless) return;
   const calls = (reply.calls ?? []).map(dialect.translate);
   for (const [index, { tool, args }] of calls.entries()) {
     const text = JSON.stringify(args);

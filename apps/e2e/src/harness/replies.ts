@@ -32,6 +32,8 @@ export interface Reply {
   tokens?: number;
   /** Sends the text, then leaves the stream open. */
   hang?: boolean;
+  /** Sends these words again and again, as text or as reasoning, until the host hangs up. */
+  endless?: { content: string } | { reasoning_content: string };
   /** Fails with this HTTP status. The host retries 429 and 5xx, and each retry takes a reply. */
   status?: number;
   /** How long a failure asks the host to wait. */

@@ -8,15 +8,18 @@ import type { TurnWatch } from "./watch.js";
 /** A host tells nothing of a call's arguments while they come, so a stall in them is found late, but it is found. */
 const ARGUMENTS_FACTOR = 3;
 const MIN_ARGUMENTS_SECONDS = 120;
+/** After a longer gap this process was asleep or too busy to hear the model. */
+const MAX_TICK_MS = 500;
 
 /** Moves a turn's clock on, and ends the turn once its model has been silent for too long. */
 export function advanceTurn(runtime: Runtime, session: string, watch: TurnWatch, now: number): void {
   const state = stateOf(runtime, session);
   // A subagent's silence is held to the limits of its delegation.
-  const isExcused = watch.ownWork > 0 || runOfChild(runtime.memory.runs, session) !== undefined;
+  const isSubagent = runOfChild(runtime.memory.runs, session) !== undefined;
+  const isExcused = isSubagent || watch.isPreparing || watch.ownWork > 0;
   const activityBy = (signs: LifeSigns) => (!isExcused && isSilent(signs, state, now) ? "silent" : "working");
 
-  const passed = now - watch.tickedAt;
+  const passed = Math.min(now - watch.tickedAt, MAX_TICK_MS);
   watch.clock = advance(watch.clock, passed, activityBy(watch));
   watch.argumentsClock = advance(watch.argumentsClock, passed, activityBy({ ...watch, unfinishedCalls: [] }));
   watch.tickedAt = now;

@@ -23,8 +23,8 @@ export class Turns {
     private readonly startClock: () => void,
   ) {}
 
-  /** An agent's request is leaving. A title's or a summary's is not one. */
-  async requestLeaves(session: string): Promise<void> {
+  /** An agent's request is being made. A title's or a summary's is not one. */
+  async requestStarts(session: string): Promise<void> {
     const watch = await this.beforeModel(session);
     countRequest(watch.compactions);
   }
@@ -32,6 +32,12 @@ export class Turns {
   async compactionStarts(session: string): Promise<void> {
     const watch = await this.beforeModel(session, true);
     countCompaction(watch.compactions);
+  }
+
+  /** The host has prepared the request or the compaction, which can take long. From now on the model is awaited. */
+  requestSent(session: string): void {
+    const watch = this.watchOf(session);
+    if (watch) watch.isPreparing = false;
   }
 
   /** The user asked for a compaction. This may be told before or after it starts. */
@@ -112,7 +118,7 @@ export class Turns {
     const now = Date.now();
     const watch = this.watchOf(session) ?? newTurnWatch(now);
 
-    Object.assign(watch, { requestedAt: now, hasSpoken: true, unfinishedCalls: [], waits: [], texts: {} });
+    Object.assign(watch, { requestedAt: now, isPreparing: true, unfinishedCalls: [], waits: [], texts: {} });
     this.runtime.memory.turns.set(session, watch);
     this.startClock();
 

@@ -12,6 +12,8 @@ export interface TurnWatch extends LifeSigns {
   argumentsClock: Clock;
   /** How many pieces of iDumb's own work the turn is waiting for. */
   ownWork: number;
+  /** The host has yet to send the request. */
+  isPreparing: boolean;
 
   /** The texts of the reply that is coming, by the host's name for each. */
   texts: Record<string, StreamedText>;
@@ -31,6 +33,7 @@ export function newTurnWatch(now: number): TurnWatch {
     clock: { elapsedMs: 0, silentMs: 0 },
     argumentsClock: { elapsedMs: 0, silentMs: 0 },
     ownWork: 0,
+    isPreparing: false,
     texts: {},
     compactions: newCompactionStreak(),
     isUsersCompaction: false,

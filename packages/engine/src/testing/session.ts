@@ -86,11 +86,13 @@ export class FakeSession<Project extends OpenProject = OpenProject> {
       ? { vanishing: { since: visible.find(({ role }) => role === "summary")?.id ?? "", typed: typedIn(visible) } }
       : {};
 
+    await engine.turns.compactionStarts(this.id);
     const brief = await engine.beforeCompaction({ session: this.id, otherBriefs, ...vanishing });
     const summary = "Some work was done.";
     const stored = options.hidesHistory ? summary : await engine.finishSummary(this.id, summary);
 
     this.addPart(this.addMessage("summary"), "text", stored);
+    if (!this.turn) engine.turns.ended(this.id, Date.now());
     return brief ?? "";
   }
 
@@ -183,11 +185,15 @@ export class FakeSession<Project extends OpenProject = OpenProject> {
     const { project } = this;
     const { signal } = turn.stopping;
 
+    await project.engine.turns.requestStarts(this.id);
+    if (signal.aborted) return { hangs: true };
+
     const request = await buildRequest(this);
     for (const { requests } of [turn, this, project]) requests.push(request);
 
+    project.engine.turns.requestSent(this.id);
     const reply = await play(turn.options.replies ?? [], request, turn.requests.length - 1);
-    project.engine.delegations.ofChild(this.id)?.childSpoke();
+    project.engine.turns.modelWrote(this.id, "text", reply.text ?? "");
 
     const message = this.addMessage("assistant");
     if (reply.text) this.addPart(message, "text", project.engine.cleanText(reply.text));

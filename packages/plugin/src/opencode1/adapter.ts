@@ -15,6 +15,8 @@ export interface Connection {
   /** The host's config, once it has been through the `config` hook. */
   config: Config;
   script: Script | undefined;
+  /** This is `opencode run`, and iDumb ended its turn as a failure. */
+  hasFailedRun?: boolean;
 }
 
 /** What every hook works with. */

@@ -49,22 +49,25 @@ export function noticeEvent(adapter: Adapter, { type, properties }: HostEvent): 
       noticePart(adapter, properties.part as Part);
       break;
     case "message.part.delta":
-      delegation?.childSpoke();
+      engine.turns.modelWrote(session, String(properties.partID), String(properties.delta));
       break;
     case "session.status": {
       const status = properties.status as { type: string; next: number };
-      if (status.type === "retry") delegation?.providerRetries(status.next);
+      if (status.type === "retry") engine.turns.providerRetries(session, status.next);
       break;
     }
     case "permission.asked":
+      engine.turns.userAsked(session, String(properties.id), true);
       delegation?.childAsked(String(properties.id), `permission (${properties.permission})`);
       break;
     case "question.asked":
+      engine.turns.userAsked(session, String(properties.id), true);
       delegation?.childAsked(String(properties.id), "an answer");
       break;
     case "permission.replied":
     case "question.replied":
     case "question.rejected":
+      engine.turns.userAsked(session, String(properties.requestID), false);
       delegation?.userAnswered(String(properties.requestID));
       break;
   }
@@ -86,10 +89,10 @@ function noticeMessage({ engine, connection }: Adapter, info: MessageInfo): void
 function noticePart(adapter: Adapter, part: Part): void {
   const { engine } = adapter;
 
-  const delegation = engine.delegations.ofChild(part.sessionID);
-  delegation?.childSpoke();
+  engine.turns.modelSpoke(part.sessionID);
   // The host sends no event for a piece of a call's arguments. The part stays pending until the last has come.
-  if (part.tool) delegation?.argumentsStreaming(part.id, part.state?.status === "pending");
+  if (part.tool) engine.turns.argumentsStreaming(part.sessionID, part.id, part.state?.status === "pending");
+  if (part.type === "compaction" && !part.auto) engine.turns.userCompacts(part.sessionID);
 
   if (part.tool === "task") engine.faults.inBackground("delegation", () => followTask(adapter, part));
   noticeFailure(adapter, part);

@@ -36,7 +36,7 @@ export function hooksOf(adapter: Adapter, skillsFolder: string | undefined): Hoo
 
     async dispose() {
       await engine.close();
-      if (connection.script?.hasFailed) process.exitCode = 1;
+      if (connection.script?.hasFailed || connection.hasFailedRun) process.exitCode = 1;
     },
 
     async "command.execute.before"(input, { parts }) {
@@ -51,7 +51,8 @@ export function hooksOf(adapter: Adapter, skillsFolder: string | undefined): Hoo
       await faults.attempt("a message", () => noticeUserMessage(adapter, { info: message, parts }));
     },
 
-    async "chat.params"(_, { options }) {
+    async "chat.params"({ sessionID, agent }, { options }) {
+      if (agent !== "title") engine.turns.requestSent(sessionID);
       await faults.attempt("styles", () => withholdStyle(options));
     },
 
@@ -88,12 +89,13 @@ export function hooksOf(adapter: Adapter, skillsFolder: string | undefined): Hoo
       session.compaction = "input";
       session.isSummaryUnfinished = true;
 
+      await engine.turns.compactionStarts(sessionID);
       const brief = await engine.beforeCompaction({ session: sessionID, otherBriefs: context });
       if (brief) context.push(brief);
     },
 
     async "experimental.text.complete"({ sessionID }, output) {
-      output.text = await textToStore(adapter, sessionID, output.text);
+      output.text = await engine.turns.duringOwnWork(sessionID, () => textToStore(adapter, sessionID, output.text));
     },
   };
 }

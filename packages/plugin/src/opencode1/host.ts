@@ -3,6 +3,7 @@ import type { Connection } from "./adapter.js";
 import { postAnswer } from "./answers.js";
 import { agentsIn } from "./config/profiles.js";
 import { toEngineMessage } from "./conversation.js";
+import { failTurn } from "./failing.js";
 import { originOf } from "./forks.js";
 import { instructionFilesIn } from "./instructions.js";
 import { isSubtask } from "./messages.js";
@@ -29,6 +30,7 @@ export function hostOf(connection: Connection): Host {
     agentOf: async (session) => sessions.get(session).agent ?? lookUpAgent(connection, session),
     isBusy: (session) => client.isBusy(session),
     interrupt: (session) => client.abort(session),
+    failTurn: (session, text) => failTurn(connection, session, text),
 
     async history(session, limit) {
       const messages = await client.messages(session, limit);

@@ -26,6 +26,7 @@ export async function transformMessages(adapter: Adapter, messages: Message[]): 
   session.compaction = "none";
   session.agent = asked.agent;
   session.reply = "";
+  await engine.turns.requestStarts(id);
 
   await engine.faults.attempt("delegation", () => rewriteFailedTasks(adapter, id, messages));
   await engine.faults.attempt("a failed call", () => addNotesToErrors(adapter, id, messages));

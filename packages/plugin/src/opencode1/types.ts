@@ -133,7 +133,10 @@ export interface Hooks {
   dispose(): Promise<void>;
   tool: Record<string, ToolDefinition>;
   "chat.message"(input: { sessionID: string }, output: { message: MessageInfo; parts: Part[] }): Promise<void>;
-  "chat.params"(input: { sessionID: string }, output: { options: Record<string, unknown> }): Promise<void>;
+  "chat.params"(
+    input: { sessionID: string; agent: string },
+    output: { options: Record<string, unknown> },
+  ): Promise<void>;
   "command.execute.before"(
     input: { command: string; sessionID: string; arguments: string },
     output: { parts: Partial<Part>[] },

@@ -1,6 +1,7 @@
 import { type TokenUsage, usedTokens } from "../shared/tokens.js";
 import { type Adapter, type Connection, claimSession } from "./adapter.js";
 import { endCall } from "./calls.js";
+import { forgetFailure } from "./failing.js";
 import { partId } from "./metadata.js";
 import { noticeUndo } from "./revert.js";
 import { finishDelegation } from "./subagents.js";
@@ -48,6 +49,7 @@ async function noticeEvent(adapter: Adapter, event: HostEvent): Promise<void> {
     case "session.execution.succeeded":
     case "session.execution.failed":
     case "session.execution.interrupted":
+      forgetFailure(connection, id, created);
       engine.turnEnded(id, created);
       await endBackgroundRun(adapter, id, created);
       break;
@@ -56,6 +58,7 @@ async function noticeEvent(adapter: Adapter, event: HostEvent): Promise<void> {
       break;
     case "session.compaction.started":
       session.usedTokens = 0;
+      if (data.reason === "manual") engine.turns.userCompacts(id);
       break;
     case "session.tool.failed": {
       const call = partId(String(data.assistantMessageID), String(data.id));
@@ -63,25 +66,35 @@ async function noticeEvent(adapter: Adapter, event: HostEvent): Promise<void> {
       break;
     }
     case "session.retry.scheduled":
-      delegation?.providerRetries(Number(data.at));
+      engine.turns.providerRetries(id, Number(data.at));
       break;
     case "session.tool.input.started":
     case "session.tool.input.ended":
-      delegation?.argumentsStreaming(String(data.id), type.endsWith(".started"));
+      engine.turns.argumentsStreaming(id, String(data.id), type.endsWith(".started"));
+      break;
+    case "session.text.delta":
+    case "session.reasoning.delta":
+      engine.turns.modelWrote(id, `${type} ${data.assistantMessageID} ${data.ordinal}`, String(data.delta));
+      break;
+    case "session.compaction.delta":
+      engine.turns.modelWrote(id, type, String(data.text));
       break;
     case "permission.asked":
+      engine.turns.userAsked(id, String(data.id), true);
       delegation?.childAsked(String(data.id), `permission (${data.action})`);
       break;
     case "form.created":
+      engine.turns.userAsked(id, form?.id ?? "", true);
       delegation?.childAsked(form?.id ?? "", "an answer");
       break;
     case "permission.replied":
     case "form.replied":
     case "form.cancelled":
+      engine.turns.userAsked(id, String(data.requestID ?? data.id), false);
       delegation?.userAnswered(String(data.requestID ?? data.id));
       break;
     default:
-      if (type.endsWith(".delta")) delegation?.childSpoke();
+      if (type.endsWith(".delta")) engine.turns.modelSpoke(id);
   }
 }
 

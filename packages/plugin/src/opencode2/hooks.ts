@@ -4,6 +4,7 @@ import type { Adapter } from "./adapter.js";
 import { afterCall, askAboutCall, beforeCall } from "./calls.js";
 import { newPromptIn } from "./conversation.js";
 import { introduceSession } from "./events.js";
+import { forgetFailure, registerFailing, throwIfFailed, wakeIfFailed } from "./failing.js";
 import { agentOf, isBusy } from "./host.js";
 import { isCommand, notesOf, withNotes } from "./metadata.js";
 import { beforeCompaction, beforeRequest } from "./requests.js";
@@ -13,8 +14,9 @@ import type { PromptEvent } from "./types.js";
 
 /** A throw from a hook fails its call or its turn, so one throws only to stop a call or a request. */
 export async function registerHooks(adapter: Adapter): Promise<void> {
-  const { faults } = adapter.engine;
-  const { context } = adapter.connection;
+  const { connection } = adapter;
+  const { faults, turns } = adapter.engine;
+  const { context } = connection;
   const beat = heartbeatFor(adapter.engine);
 
   await context.tool.hook("execute.before", async (event) => {
@@ -39,16 +41,28 @@ export async function registerHooks(adapter: Adapter): Promise<void> {
     const { notRun } = notesOf(newPromptIn(event.messages)?.metadata);
     if (notRun) throw new Error(notRun);
 
+    throwIfFailed(connection, event.sessionID);
+    await turns.requestStarts(event.sessionID);
     await faults.attempt("a request", () => beforeRequest(adapter, event));
+    throwIfFailed(connection, event.sessionID);
+    turns.requestSent(event.sessionID);
   });
 
   await context.session.hook("compaction", async (event) => {
+    await turns.compactionStarts(event.sessionID);
+    throwIfFailed(connection, event.sessionID);
     await faults.attempt("compaction", () => beforeCompaction(adapter, event));
+    turns.requestSent(event.sessionID);
   });
 
   await context.session.hook("experimental.idle", async (event) => {
-    await faults.attempt("the end of a turn", () => beforeIdle(adapter, event));
+    await faults.attempt("the end of a turn", async () => {
+      await turns.duringOwnWork(event.sessionID, () => beforeIdle(adapter, event));
+      await wakeIfFailed(connection, event.sessionID);
+    });
   });
+
+  await registerFailing(connection);
 }
 
 async function noticePrompt(adapter: Adapter, event: PromptEvent): Promise<void> {
@@ -56,6 +70,7 @@ async function noticePrompt(adapter: Adapter, event: PromptEvent): Promise<void>
   const { sessionID, prompt } = event;
 
   connection.agents = undefined;
+  forgetFailure(connection, sessionID, Date.now());
 
   const info = await connection.context.session.get({ sessionID });
   introduceSession(adapter, sessionID, info.parentID);

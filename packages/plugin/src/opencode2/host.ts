@@ -4,6 +4,7 @@ import type { ToastEvent } from "../shared/rpc.js";
 import { reportStep } from "../shared/step-report.js";
 import { type Connection, emit } from "./adapter.js";
 import { agentsOf } from "./agents.js";
+import { failTurn } from "./failing.js";
 import { historyOf } from "./history.js";
 import { ANSWER_TEXT } from "./metadata.js";
 import { revertAfter, whyFilesWouldStay } from "./revert.js";
@@ -38,6 +39,7 @@ export function hostOf(connection: Connection): Host {
     async interrupt(sessionID) {
       await session.interrupt({ sessionID });
     },
+    failTurn: async (sessionID, text) => failTurn(connection, sessionID, text),
 
     wrapResult({ child, text, isError }) {
       const inert = text.replace(/<(?=\/?subagent[\s>])/g, "&lt;");

@@ -23,6 +23,10 @@ export interface HostSession {
   limit?: { model: string; usableTokens: number };
   /** The ids of its running `execute` calls, which the tools called inside them share. */
   executing: string[];
+  /** Breaks off the body of its latest reply. */
+  reply?: AbortController;
+  /** iDumb is ending its turn with this error. */
+  failure?: { text: string; at: number } | undefined;
 }
 
 /** A revert that a TUI has been asked to make. */

@@ -193,6 +193,8 @@ export interface PluginContext {
       context: RequestEvent;
       compaction: RequestEvent;
       "experimental.idle": IdleEvent;
+      "http.response": { sessionID: string; kind: string; response: Response };
+      retry: { sessionID: string; decision: { retry: boolean } };
     }>;
     create(input: { parentID: string; agent: string; title: string; model: ModelRef }): Promise<SessionInfo>;
     get: InSession<object, SessionInfo>;
