@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { bash, useHost, write } from "../src/harness/index.js";
+import { bash, hang, overflow, prefixBreaks, task, until, useHost, write } from "../src/harness/index.js";
 
 const host = useHost();
 
@@ -25,4 +25,41 @@ test("a turn that changed files gets one receipt, which the model never sees and
     receipts: [{ changed: { first: ["a.js", "b.js"] }, check: { result: "passed", changedAfter: 1 } }],
   });
   expect(project.read(`.idumb/sessions/${report.session}/receipts.jsonl`)).toContain("b.js");
+});
+
+test("a silent model, an endless reply and a compaction loop each end the turn, and the next one works", async () => {
+  const project = await host.project({ settings: { turn: { idleSeconds: 2 } } });
+  const session = await project.session();
+  const words = "Let me check that again. ".repeat(4);
+  const told = (pattern) => until(async () => (await session.notices()).some((notice) => pattern.test(notice)));
+
+  const stalled = await session.say("One", { replies: [bash("sleep 2.5"), () => new Promise(() => {})] });
+  expect(stalled.requests).toHaveLength(2);
+  await told(/^STALLED: The model sent nothing for 2 s/);
+  project.write(".idumb/brain/config.json", {});
+
+  const looped = await session.say("Two", {
+    replies: [task("general", "Think"), { endless: { content: words } }],
+    children: { general: [{ endless: { reasoning_content: words } }] },
+  });
+  expect(looped.results[0]).toContain("LOOP_DETECTED");
+  await told(/^LOOP_DETECTED: The model wrote .*check that/);
+
+  const compacted = await session.say("Three", { replies: (_, index) => overflow(bash(`echo ${index}`)) });
+  expect(compacted.compactions).toHaveLength(3);
+  await told(/^STALLED: The context was compacted 3 times/);
+
+  const next = await session.say("Four", { replies: [bash("echo fine"), "Done."] });
+  expect(next.error).toBeUndefined();
+  expect(next.results[0]).toContain("fine");
+  expect(prefixBreaks([...stalled.requests, ...looped.requests, compacted.first])).toEqual([]);
+  expect((await project.cli("log", session.id)).stdout).toMatch(/sent nothing.*The model wrote.*compacted 3 times/s);
+});
+
+test("`opencode run` says why a stalled turn ended, and fails", async () => {
+  const project = await host.project({ settings: { turn: { idleSeconds: 1 } } });
+
+  const { code, stderr } = await project.run(["Go"], { replies: [hang("So far")] });
+  expect(stderr).toContain("STALLED: The model sent nothing for 1 s");
+  expect(code).toBe(1);
 });
