@@ -5,6 +5,7 @@ import { ABORTED, isFinalReply } from "./messages.js";
 import { noticeUndo } from "./revert.js";
 import { followTask } from "./subagents.js";
 import type { HostEvent, MessageInfo, Part, SessionInfo } from "./types.js";
+import { noticeUsage } from "./usage.js";
 
 /** Tells the engine what the host's events say. The host does not wait for this, so it starts all its work at once. */
 export function noticeEvent(adapter: Adapter, { type, properties }: HostEvent): void {
@@ -96,4 +97,5 @@ function noticePart(adapter: Adapter, part: Part): void {
 
   if (part.tool === "task") engine.faults.inBackground("delegation", () => followTask(adapter, part));
   noticeFailure(adapter, part);
+  noticeUsage(adapter, part);
 }

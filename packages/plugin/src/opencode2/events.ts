@@ -1,4 +1,5 @@
 import { type TokenUsage, usedTokens } from "../shared/tokens.js";
+import type { ReportedUsage } from "../shared/usage.js";
 import { type Adapter, type Connection, claimSession } from "./adapter.js";
 import { endCall } from "./calls.js";
 import { forgetFailure } from "./failing.js";
@@ -6,6 +7,7 @@ import { partId } from "./metadata.js";
 import { noticeUndo } from "./revert.js";
 import { finishDelegation } from "./subagents.js";
 import type { HostEvent } from "./types.js";
+import { reportTotal } from "./usage.js";
 
 /** Tells the engine what the host's events say, until the host ends the stream. They come a little after the hooks. */
 export async function followEvents(adapter: Adapter): Promise<void> {
@@ -52,6 +54,9 @@ async function noticeEvent(adapter: Adapter, event: HostEvent): Promise<void> {
       forgetFailure(connection, id, created);
       engine.turnEnded(id, created);
       await endBackgroundRun(adapter, id, created);
+      break;
+    case "session.usage.updated":
+      await reportTotal(adapter, id, data as ReportedUsage);
       break;
     case "session.step.ended":
       session.usedTokens = usedTokens(data.tokens as TokenUsage);

@@ -11,6 +11,7 @@ import { beforeCompaction, beforeRequest } from "./requests.js";
 import { beforeIdle } from "./subagents.js";
 import { readTypedCommand } from "./typed-commands.js";
 import type { PromptEvent } from "./types.js";
+import { fetchTotal } from "./usage.js";
 
 /** A throw from a hook fails its call or its turn, so one throws only to stop a call or a request. */
 export async function registerHooks(adapter: Adapter): Promise<void> {
@@ -56,6 +57,7 @@ export async function registerHooks(adapter: Adapter): Promise<void> {
   });
 
   await context.session.hook("experimental.idle", async (event) => {
+    await fetchTotal(adapter, event.sessionID);
     await faults.attempt("the end of a turn", async () => {
       await turns.duringOwnWork(event.sessionID, () => beforeIdle(adapter, event));
       await wakeIfFailed(connection, event.sessionID);

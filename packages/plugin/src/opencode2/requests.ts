@@ -18,6 +18,7 @@ import { withMasks } from "./secrets.js";
 import { placeBackgroundResults } from "./subagents.js";
 import { describeTools } from "./tools.js";
 import type { RequestEvent, RequestMessage } from "./types.js";
+import { fetchTotal } from "./usage.js";
 
 /** An agent's request is leaving. */
 export async function beforeRequest(adapter: Adapter, event: RequestEvent): Promise<void> {
@@ -27,6 +28,7 @@ export async function beforeRequest(adapter: Adapter, event: RequestEvent): Prom
 
   // After a crash the host's service goes on with a turn by itself.
   await engine.sessionResumed(sessionID);
+  if (engine.budgets.needsUsage) await fetchTotal(adapter, sessionID);
 
   const prompt = newPromptIn(event.messages);
   const isWanted = !isOnlyForAside(event.messages) && (!prompt || (await runRequestedJob(adapter, event, prompt)));
