@@ -8,6 +8,8 @@ export const MODEL = "model";
 export const PATCH_MODEL = "gpt-5.2";
 export const CONTEXT_TOKENS = 200_000;
 export const OUTPUT_TOKENS = 8000;
+/** In dollars for a million tokens. */
+export const PRICES = { input: 1, output: 10, cached: 0.5 };
 /** OpenCode 1 rewrites a config file that lacks this key. */
 export const CONFIG_SCHEMA = { $schema: "https://opencode.ai/config.json" };
 /** What OpenCode 1 itself puts in a project. */

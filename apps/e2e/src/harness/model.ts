@@ -99,6 +99,8 @@ async function stream(response: ServerResponse, reply: Awaited<ReturnType<Answer
     prompt_tokens: tokens,
     completion_tokens: 10,
     total_tokens: tokens + 10,
+    prompt_tokens_details: { cached_tokens: reply.cachedTokens ?? 0 },
+    completion_tokens_details: { reasoning_tokens: reply.reasoningTokens ?? 0 },
   });
   response.end("data: [DONE]\n\n");
 }

@@ -30,6 +30,9 @@ export interface Reply {
   calls?: ToolCall[];
   /** The prompt size reported to the host. */
   tokens?: number;
+  /** How many of those were cached, and how many of the reply's 10 tokens were reasoning. */
+  cachedTokens?: number;
+  reasoningTokens?: number;
   /** Sends the text, then leaves the stream open. */
   hang?: boolean;
   /** Sends these words again and again, as text or as reasoning, until the host hangs up. */

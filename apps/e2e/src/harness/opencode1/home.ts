@@ -1,7 +1,7 @@
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { writeFiles } from "../files.js";
-import { CONFIG_SCHEMA, CONTEXT_TOKENS, MODEL, OUTPUT_TOKENS, PATCH_MODEL, PROVIDER } from "../home.js";
+import { CONFIG_SCHEMA, CONTEXT_TOKENS, MODEL, OUTPUT_TOKENS, PATCH_MODEL, PRICES, PROVIDER } from "../home.js";
 
 /** OpenCode 1 installs a package into each config folder at start-up, unless the folder looks installed. */
 export function markInstalled(folder: string): void {
@@ -11,7 +11,8 @@ export function markInstalled(folder: string): void {
 }
 
 export function prepareHome(home: string, deadEnd: string): NodeJS.ProcessEnv {
-  const model = { tool_call: true, limit: { context: CONTEXT_TOKENS, output: OUTPUT_TOKENS } };
+  const cost = { input: PRICES.input, output: PRICES.output, cache_read: PRICES.cached };
+  const model = { tool_call: true, cost, limit: { context: CONTEXT_TOKENS, output: OUTPUT_TOKENS } };
   writeFiles(home, {
     ".config/opencode/opencode.json": {
       ...CONFIG_SCHEMA,

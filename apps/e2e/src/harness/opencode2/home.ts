@@ -1,5 +1,5 @@
 import { writeFiles } from "../files.js";
-import { CONFIG_SCHEMA, CONTEXT_TOKENS, MODEL, OUTPUT_TOKENS, PATCH_MODEL, PROVIDER } from "../home.js";
+import { CONFIG_SCHEMA, CONTEXT_TOKENS, MODEL, OUTPUT_TOKENS, PATCH_MODEL, PRICES, PROVIDER } from "../home.js";
 
 export const PASSWORD = "scripted";
 
@@ -9,6 +9,7 @@ const ONLINE_PLUGINS = ["opencode.provider.*", "opencode.websearch.*", "opencode
 export function prepareHome(home: string, deadEnd: string): NodeJS.ProcessEnv {
   const model = {
     capabilities: { tools: true, input: ["text"], output: ["text"] },
+    cost: { input: PRICES.input, output: PRICES.output, cache: { read: PRICES.cached } },
     limit: { context: CONTEXT_TOKENS, output: OUTPUT_TOKENS },
   };
   writeFiles(home, {
