@@ -24,7 +24,7 @@ export class Toasts {
     this.host = Object.assign(Object.create(realHost), { notify });
   }
 
-  /** Shows a toast once there has been time to read the one on the screen. The next toast may replace it at once. */
+  /** Shows a toast once there has been time to read the one on the screen. A plain one holds up no other. */
   showWhenFree(message: string, severity: Severity): void {
     this.waiting.push({ message, severity });
     this.showWaiting();
@@ -48,6 +48,7 @@ export class Toasts {
     // Several that waited go into one toast, or each would replace the one before it.
     const due = this.waiting.splice(0);
     const severity = due.find((toast) => toast.severity !== "info")?.severity ?? "info";
-    this.realHost.notify(due.map(({ message }) => message).join("\n"), severity);
+    const host = severity === "info" ? this.realHost : this.host;
+    host.notify(due.map(({ message }) => message).join("\n"), severity);
   }
 }

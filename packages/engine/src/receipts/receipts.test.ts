@@ -49,8 +49,8 @@ describe("a turn's receipt", () => {
     await session.say("Two", { replies: [write("c.js"), "Done."] });
     expect(session.project.toasts).toEqual([
       "Changed 1 file: b.js. No check ran.\nTESTS_WEAKENED: A test was skipped.",
-      "Changed 1 file: c.js. No check ran.",
     ]);
+    expect((await session.project.cli("report")).data.receipts[1]).toMatchObject({ warnings: [] });
   });
 
   test("does not replace a refusal's toast, and is on record meanwhile", async () => {
