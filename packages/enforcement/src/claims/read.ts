@@ -3,9 +3,11 @@
 import { statementsIn } from "./statements.js";
 import {
   CLAIMS,
+  CLAUSE_START,
   type ClaimKind,
   DENIAL_BEFORE,
   ELSEWHERE,
+  EMBEDDING,
   EXCEPTION,
   FAILURE,
   HEDGE_AFTER,
@@ -13,7 +15,9 @@ import {
   NO_FAILURE,
   NOT_RUN,
   PLAIN_QUALIFIER,
+  PREAMBLE,
   plainWords,
+  REPORT_END,
   STILL_OPEN,
   SUBJECTS,
   WHOLE_SUITE,
@@ -30,6 +34,8 @@ export interface Claim {
 /** Results stand at a reply's start or its end, so the middle of a longer one is not searched. */
 const MAX_STATEMENTS = 600;
 const CLAUSE_END = /; |,? but |, however,? /;
+/** These phrases have their subject before them, or open a clause themselves. */
+const OWN_CLAUSE = /^(?:pass|[,:—–✓-])/u;
 const KINDS = Object.keys(CLAIMS) as ClaimKind[];
 const MENTIONS = Object.entries(SUBJECTS).map(([kind, subject]) => ({
   kind: kind as ClaimKind,
@@ -48,7 +54,11 @@ export function claimsIn(reply: string): Claim[] {
   });
   if (claims.length === 0) return [];
 
-  const admitted = new Set(statements.flatMap(({ words }) => admissionsIn(words)));
+  // What failed in the past tense, before the first claim, is the story of the fix.
+  const firstClaim = read.indexOf(claims[0]?.quote ?? "");
+  const current = statements.filter(({ words }, at) => at >= firstClaim || !/^[^\d]*\bfailed\b/.test(words));
+
+  const admitted = new Set(current.flatMap(({ words }) => admissionsIn(words)));
   return claims.filter(({ kind }) => (kind === "any" ? admitted.size === 0 : !admitted.has(kind)));
 }
 
@@ -64,13 +74,18 @@ function claimsOfClause(clause: string, quote: string): Claim[] {
 }
 
 function isAsserted(clause: string, { 0: phrase, index }: RegExpExecArray): boolean {
-  const before = clause.slice(0, index);
+  const before = clause.slice(0, index).replace(PREAMBLE, "");
   const after = clause.slice(index + phrase.length);
   // "It returns early when the list is empty, and all tests pass" has a condition that ends at the comma.
   const lead = before.split(/, and | [—–] /).at(-1) ?? "";
   const isInstruction = /^(?:then |now |just )?(?:run|re-run|check|make|get|keep|add|write|wait)\b(?!:)/.test(before);
 
   if (isInstruction || HEDGE_BEFORE.test(lead) || DENIAL_BEFORE.test(lead)) return false;
+  if (/\w$/.test(phrase) && !REPORT_END.test(after)) return false;
+
+  const opening = lead.split(CLAUSE_START).at(-1) ?? "";
+  if (!OWN_CLAUSE.test(phrase) && EMBEDDING.test(opening)) return false;
+
   return !HEDGE_AFTER.test(after) && !HEDGE_BEFORE.test(phrase.replace(/\([^()]*\)/, ""));
 }
 

@@ -13,6 +13,8 @@ const SENTENCE_END = /(?<=[.!?]["”*)]{0,3})(?<!\b(?:e\.g|i\.e|vs)\.)\s+/;
 const NO_REPORT =
   /\b(?:next steps?|to ?do|remaining|plan|goals?|criteria|definition of done|requirements?|prerequisites?|expect\w*|how to|to (?:verify|test|check|confirm)|make sure|ensure|(?:verify|check|confirm) that|should|will|would|you can|recommend\w*|suggest\w*|examples?|template|before|baseline|previously|ci|says?|said|claims?|message|steps?|when|if|once|until)\b|'ll\b/i;
 const REPORT = /\b(?:results?|summary|completed?|done(?<!of done)|met|taken|after)\b/i;
+/** The line after such a title is someone else's words, or words for the user to use. */
+const SAMPLE_TITLE = /\b(?:message|example|says|said|reads|wrote):\**$/i;
 const OTHER_COLUMN = /^(?:before|baseline|was|old|previous\w*|expected.*|target|goal|ci|main|master|criteri\w+)$/i;
 
 /** Leaves out code blocks, quoted blocks, open checkboxes, and lists of what is yet to be. A table's row is a sentence. */
@@ -23,14 +25,17 @@ export function statementsIn(reply: string): string[] {
   let isListSkipped = false;
   let columns: string[] | undefined;
 
-  for (const line of lines) {
+  for (const [at, line] of lines.entries()) {
     const isItem = LIST_MARK.test(line) || /^[|✅✓✔]/u.test(line);
     const text = line.replace(LIST_MARK, "").replaceAll(/\*\*|__/g, "");
     const isHeading = line.startsWith("#") || /^\*\*[^*]{1,60}\*\*$/.test(line);
 
+    const isSample = SAMPLE_TITLE.test(lines[at - 1] ?? "");
+
     if (isHeading) isSectionSkipped = isNoReport(text);
     if (!isItem) isListSkipped = text.endsWith(":") && isNoReport(text.split(SENTENCE_END).at(-1) ?? "");
     if (!line.startsWith("|")) columns = undefined;
+    if (isSample) continue;
     if (isItem && (isSectionSkipped || isListSkipped)) continue;
     if (line.startsWith(">") || OPEN_BOX.test(text) || TABLE_RULE.test(line)) continue;
 

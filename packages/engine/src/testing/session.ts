@@ -152,7 +152,7 @@ export class FakeSession<Project extends OpenProject = OpenProject> {
       if (overflows || calls) continue;
 
       this.project.engine.modelReplied(this.id, text);
-      const sentBack = await review?.(text);
+      const sentBack = await (review ? review(text) : this.reviewReply(turn, text));
       if (sentBack === undefined) break;
       this.addPart(this.addMessage("user"), "text", sentBack);
     }
@@ -178,6 +178,21 @@ export class FakeSession<Project extends OpenProject = OpenProject> {
   /** The newest message of the top-level session. Undoing it undoes its subagents' work too. */
   topMessage(): string {
     return this.parent ? this.project.sessionOf(this.parent).topMessage() : (this.messages.at(-1)?.id ?? "");
+  }
+
+  /** Gives the text with which the engine sends a top-level session's last word back. */
+  private async reviewReply(turn: Turn, text: string): Promise<string | undefined> {
+    const { engine } = this.project;
+    const { signal } = turn.stopping;
+
+    // A real host ends the turn at Escape, and does not wait for the review.
+    const endTurn = (): void => engine.turnEnded(this.id, Date.now());
+    signal.addEventListener("abort", endTurn);
+    const verdict = await engine.turnEnding({ session: this.id, text, timing: "final" });
+    signal.removeEventListener("abort", endTurn);
+
+    if (verdict.kind === "fails") turn.error = verdict.message;
+    return verdict.kind === "sendBack" ? verdict.text : undefined;
   }
 
   /** One request, the model's reply, and the calls in that reply. */

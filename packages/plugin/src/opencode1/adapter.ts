@@ -17,6 +17,8 @@ export interface Connection {
   script: Script | undefined;
   /** This is `opencode run`, and iDumb ended its turn as a failure. */
   hasFailedRun?: boolean;
+  /** The latest reply that ended a turn, unless its session has made a request since. */
+  finalReply?: { session: string; message: string; text: string } | undefined;
 }
 
 /** What every hook works with. */

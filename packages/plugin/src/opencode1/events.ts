@@ -81,6 +81,9 @@ function noticeMessage({ engine, connection }: Adapter, info: MessageInfo): void
 
   // The event can come more than once for one reply.
   const session = connection.sessions.get(info.sessionID);
+  if (isFinalReply(info) && connection.finalReply?.message !== info.id) {
+    connection.finalReply = { session: info.sessionID, message: info.id, text: session.reply };
+  }
   if (!isFinalReply(info) || !session.reply) return;
 
   engine.modelReplied(info.sessionID, session.reply);

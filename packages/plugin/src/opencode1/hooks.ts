@@ -6,6 +6,7 @@ import { afterCall, beforeCall } from "./calls.js";
 import { runCommand } from "./commands.js";
 import { withholdStyle } from "./config/agent-options.js";
 import { configure } from "./config/index.js";
+import { noticeCallAfterText, reviewText, settleRun } from "./endings.js";
 import { noticeEvent } from "./events.js";
 import { addHiddenText, typedText } from "./messages.js";
 import { transformMessages, transformSystem } from "./requests.js";
@@ -35,6 +36,7 @@ export function hooksOf(adapter: Adapter, skillsFolder: string | undefined): Hoo
     },
 
     async dispose() {
+      await faults.attempt("the end of a turn", () => settleRun(adapter));
       await engine.close();
       if (connection.script?.hasFailed || connection.hasFailedRun) process.exitCode = 1;
     },
@@ -62,6 +64,7 @@ export function hooksOf(adapter: Adapter, skillsFolder: string | undefined): Hoo
     },
 
     async "tool.execute.before"(input, { args = {} }) {
+      noticeCallAfterText(adapter, input.sessionID);
       const refusal = await faults.attempt("a tool call", () => beforeCall(adapter, input, args));
       // The model gets a thrown error's message as the call's result.
       if (refusal !== undefined) throw new Error(refusal);
@@ -94,8 +97,9 @@ export function hooksOf(adapter: Adapter, skillsFolder: string | undefined): Hoo
       if (brief) context.push(brief);
     },
 
-    async "experimental.text.complete"({ sessionID }, output) {
+    async "experimental.text.complete"({ sessionID, messageID }, output) {
       output.text = await engine.turns.duringOwnWork(sessionID, () => textToStore(adapter, sessionID, output.text));
+      await faults.attempt("the end of a turn", () => reviewText(adapter, sessionID, messageID));
     },
   };
 }

@@ -26,6 +26,8 @@ export async function transformMessages(adapter: Adapter, messages: Message[]): 
   session.compaction = "none";
   session.agent = asked.agent;
   session.reply = "";
+  session.isReplySentBack = false;
+  if (connection.finalReply?.session === id) connection.finalReply = undefined;
   await engine.turns.requestStarts(id);
 
   await engine.faults.attempt("delegation", () => rewriteFailedTasks(adapter, id, messages));

@@ -31,6 +31,8 @@ export interface HostSession {
   system?: { text: string; replacesBasePrompt: string | undefined };
   /** The model's text since the last request. */
   reply: string;
+  /** That text has been answered by a message that keeps the turn going. */
+  isReplySentBack?: boolean;
 
   /** By the call's id. */
   questions: Map<string, Question>;

@@ -3,6 +3,7 @@ import { refusalText } from "../shared/refusal-text.js";
 import type { Adapter } from "./adapter.js";
 import { afterCall, askAboutCall, beforeCall } from "./calls.js";
 import { newPromptIn } from "./conversation.js";
+import { reviewReply } from "./endings.js";
 import { introduceSession } from "./events.js";
 import { forgetFailure, registerFailing, throwIfFailed, wakeIfFailed } from "./failing.js";
 import { agentOf, isBusy } from "./host.js";
@@ -60,6 +61,7 @@ export async function registerHooks(adapter: Adapter): Promise<void> {
     await fetchTotal(adapter, event.sessionID);
     await faults.attempt("the end of a turn", async () => {
       await turns.duringOwnWork(event.sessionID, () => beforeIdle(adapter, event));
+      await reviewReply(adapter, event);
       await wakeIfFailed(connection, event.sessionID);
     });
   });
