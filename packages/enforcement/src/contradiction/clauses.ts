@@ -3,6 +3,7 @@ const LONGEST_SENTENCE = 400;
 
 const OPENING =
   /^(?:(?:actually|wait|hmm+|ok|okay|oh|sorry|please|instead|now|so|then|and|but|just|also|always|yes|never ?mind|on second thoughts?|scratch that|i changed my mind|from now on|go ahead and|let's|lets|remember to|make sure to|(?:can|could|would|will) you|i(?:'d| would)? (?:want|need|like) you to|i'd rather|(?:we|you)(?:'ll| should| must| will| can| need to| have to)?|i(?= (?:want|need|prefer|don't)))\b(?!')[\s,:.!–—-]*|no\s*[,:.!–—-]+\s*|no (?=don't|wait)|[-*•]\s+)+/;
+const QUOTATION = /^\s*[>"“]/;
 const REQUEST = /\b(?:can|could|would|will) you\b/;
 const TENTATIVE = /\b(?:if|unless|maybe|perhaps|might|whether|yet|until|once|for now|temporarily|except)\b/;
 
@@ -24,15 +25,44 @@ const REWRITES: readonly [RegExp, string][] = [
   [/^((?:\S+ ){1,4}?)(?:shouldn't|mustn't|(?:should|must) (?:not|never)) (?:be|use|have) /, "don't make $1"],
   [/^((?:\S+ ){1,4}?)(?:should|must|has to|needs to)(?: always)? (?:be|use|have|stay) /, "make $1"],
   [/^(don't )?using /, "$1use "],
+  [/^(don't )?(?:ever|only|directly) /, "$1"],
+  [/^(don't )?force[- ]push\b/, "$1push force"],
+  [/^(don't )?push(.*?)(?: with)? `?--force`?(?!-)/, "$1push force$2"],
+  [/^(don't )?indent (?:with|using) (\w+)/, "$1use $2 for indentation"],
 ];
 
-/** The parts of a sentence that may be instructions, in lower case and plain imperative form. */
+const CLAUSE_BREAK = /; |,? but |(?:,| and) (?=don't |do not |never (?!mind)|use |keep |remove |make )/i;
+const NEXT_STEP =
+  /(?:,? and then|,? and|,? then|,| so| [-–—]) (?=(?:please |just )?(?:commit|push|force[- ]push|merge|deploy|publish|delete|edit|update|add|run|install|skip)\b)/i;
+/** After one of these, "and push" continues a ban, a report or a description, and asks for nothing. */
+const GOVERNS_NEXT_STEP =
+  /\b(?:not|never|no|avoid|stop|how|why|what|that|which|who|when|to|i|we|they|will|can|should)\b|n't\b|:/i;
+const ANY_CASE_OPENING = new RegExp(OPENING.source, "i");
+
+/** The parts of a sentence that may be instructions, as they were typed, without openings such as "please". */
+export function requestsOf(sentence: string): string[] {
+  if (sentence.length > LONGEST_SENTENCE || QUOTATION.test(sentence)) return [];
+
+  const text = sentence.replace(/’/g, "'").replace(/\s+/g, " ").trim();
+  const lower = text.toLowerCase();
+  if (TENTATIVE.test(lower) || (text.endsWith("?") && !REQUEST.test(lower))) return [];
+
+  const withoutOpening = (part: string): string => part.replace(ANY_CASE_OPENING, "");
+  const parts = text.replace(/[.!?]+$/, "").split(CLAUSE_BREAK);
+  return parts.map(withoutOpening).flatMap(stepsOf).map(withoutOpening);
+}
+
+function stepsOf(part: string): string[] {
+  const next = NEXT_STEP.exec(part);
+  if (!next) return [part];
+
+  const first = part.slice(0, next.index);
+  return GOVERNS_NEXT_STEP.test(first) ? [part] : [first, ...stepsOf(part.slice(next.index + next[0].length))];
+}
+
+/** The same parts, in lower case and plain imperative form. */
 export function clausesOf(sentence: string): string[] {
-  if (sentence.length > LONGEST_SENTENCE) return [];
-  const text = sentence.toLowerCase().replace(/’/g, "'").replace(/\s+/g, " ").trim();
-  if (TENTATIVE.test(text) || (text.endsWith("?") && !REQUEST.test(text))) return [];
-  return text
-    .replace(/[.!?]+$/, "")
-    .split(/; |,? but |(?:,| and) (?=don't |do not |never (?!mind)|use |keep |remove |make )/)
-    .map((part) => REWRITES.reduce((clause, [form, plain]) => clause.replace(form, plain), part.replace(OPENING, "")));
+  return requestsOf(sentence).map((part) =>
+    REWRITES.reduce((clause, [form, plain]) => clause.replace(form, plain), part.toLowerCase()),
+  );
 }

@@ -18,6 +18,11 @@ export interface Directive {
   refersBack: boolean;
   /** Asks for one more thing, so its choices displace nothing. */
   additive: boolean;
+  /** The verb as it was written, and whether "don't" came before it. */
+  verb?: string;
+  isNegated?: boolean;
+  /** The words after the verb. */
+  words?: string[];
 }
 
 /** Numbers beside other words ("line 10", "issue 12") identify things and are not settings. */
@@ -28,7 +33,7 @@ const NAMING =
 const ADDITIVE = /\b(?:also|too|as well|another|both)\b/i;
 
 const wordsOf = (text: string): string[] => text.match(/[\p{L}\p{N}_]+(?:['./-][\p{L}\p{N}_]+)*/gu) ?? [];
-const termsOf = (words: string[]): string[] =>
+export const termsOf = (words: string[]): string[] =>
   words
     .filter((word) => !SCOPE_WORDS.has(word))
     .map(stem)
@@ -58,6 +63,9 @@ function analyseClause(clause: string, sentence: string): Directive[] {
       sentence,
       wanted: verb.wanted !== negated,
       action: verb.action,
+      verb: first,
+      isNegated: negated,
+      words,
       object,
       scope,
       choices: terms.flatMap((term, index) => choiceOf(term, index) ?? []),

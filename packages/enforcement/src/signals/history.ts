@@ -1,9 +1,11 @@
 import { digest, Refusal } from "@idumb/core";
 import { type Confusion, newConfusion, recordOutcome, recordRedo } from "./confusion.js";
 import { type Drift, newDrift, recordEdit } from "./drift.js";
-import { callKey, labelOf, resultKey } from "./identity.js";
+import { labelOf, resultKey } from "./identity.js";
 import { forgetStreaks, isStuck, type Loops, newLoops, recordTry } from "./loops.js";
+import { forgetPolls, newPolling, type Polling, recordPoll } from "./polling.js";
 import { type Recent, remember } from "./recent.js";
+import { onlySleeps, type RetryKeys, retryKeysOf } from "./retries.js";
 import type { CallResult, Finding, WatchedCall } from "./types.js";
 
 const REFUSALS_THAT_END_A_TURN = 3;
@@ -23,7 +25,13 @@ export type CallHistory = {
   loops: Loops;
   confusion: Confusion;
   drift: Drift;
+  polling?: Polling;
+  /** The latest result of each family of calls. */
+  families?: Recent<FamilyResult>;
 };
+
+/** `streak` is the key under which the result is counted. `isVaried` says that several wordings gave it. */
+type FamilyResult = { result: string; streak: string; isVaried: boolean };
 
 export function newCallHistory(): CallHistory {
   return {
@@ -39,7 +47,7 @@ export function newCallHistory(): CallHistory {
 
 /** Records that a call is about to be judged. `key` is equal for two tries of one call. */
 export function noteCall(history: CallHistory, call: WatchedCall): { key: string; isRepeat: boolean } {
-  const key = callKey(call.use);
+  const key = retryKeysOf(call.use).family;
   const hasFinished = history.calls[key];
   remember(history.calls, key, hasFinished ?? false);
 
@@ -51,7 +59,12 @@ export function noteCall(history: CallHistory, call: WatchedCall): { key: string
 
 /** Refuses a call that keeps giving the same result. It changes nothing. */
 export function judgeRepetition(history: CallHistory, call: WatchedCall): Refusal | undefined {
-  if (call.sleeps || !isStuck(history.loops, callKey(call.use))) return undefined;
+  if (call.sleeps) return undefined;
+
+  // A longer `tail` may show something new, so a new wording runs, unless rewording has already made no difference.
+  const { wording, family } = retryKeysOf(call.use);
+  const latest = history.families?.[family];
+  if (!isStuck(history.loops, latest?.isVaried ? latest.streak : wording)) return undefined;
 
   return new Refusal(
     "LOOP_DETECTED",
@@ -69,19 +82,37 @@ export function noteLoopRefusal(history: CallHistory): { shouldEndTurn: boolean 
 /** Records the result of a call that ran, and returns the signals that it raises. */
 export function noteResult(history: CallHistory, call: WatchedCall, result: CallResult): Finding[] {
   const { change, scope, isFailure } = result;
-  const key = callKey(call.use);
+  const keys = retryKeysOf(call.use);
+  const key = keys.family;
   const isFirstTry = !history.calls[key];
   remember(history.calls, key, true);
 
   if (call.sleeps) forgetStreaks(history.loops);
 
-  const redo = change === undefined ? undefined : noteChange(history, call, key, digest(change));
-  const attempt = { key, label: labelOf(call), result: resultKey(result), isFailure };
-  const loop = call.sleeps ? undefined : recordTry(history.loops, attempt);
+  const outcome = { label: labelOf(call), result: resultKey(result) };
+  const streak = streakOf(history, keys, outcome.result);
+  const redo = change === undefined ? undefined : noteChange(history, call, streak, digest(change));
+  const loop = call.sleeps ? undefined : recordTry(history.loops, { ...outcome, key: streak, isFailure });
+
+  history.polling ??= newPolling();
+  const waiting = { sleeps: call.sleeps, isIdle: onlySleeps(call.use) };
+  const poll = recordPoll(history.polling, { ...outcome, ...waiting, key: streak });
+
   const failures = recordOutcome(history.confusion, call, result, { key, isFirstTry });
   const drift = scope && !isFailure ? recordEdit(history.drift, call.paths, scope) : undefined;
 
-  return [redo, loop, failures, drift].filter((finding) => finding !== undefined);
+  return [redo, loop ?? poll, failures, drift].filter((finding) => finding !== undefined);
+}
+
+/** Wordings of one call are counted together for as long as they give the same result. */
+function streakOf(history: CallHistory, { wording, family }: RetryKeys, result: string): string {
+  history.families ??= {};
+  const latest = history.families[family];
+  const same = latest?.result === result ? latest : undefined;
+
+  const streak = same?.streak ?? wording;
+  remember(history.families, family, { result, streak, isVaried: same?.isVaried || streak !== wording });
+  return streak;
 }
 
 function noteChange(history: CallHistory, call: WatchedCall, key: string, change: string): Finding | undefined {
@@ -94,6 +125,7 @@ function noteChange(history: CallHistory, call: WatchedCall, key: string, change
 
   // A new change is progress. But a call that rewrites its own log on every try must not excuse itself.
   forgetStreaks(history.loops, key);
+  if (history.polling) forgetPolls(history.polling, key);
   history.confusion = newConfusion();
   history.refusals = 0;
   return undefined;

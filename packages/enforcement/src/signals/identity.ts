@@ -1,25 +1,10 @@
 import { digest, excerpt, maskSecrets, type ToolUse } from "@idumb/core";
 import { PATH_ARGUMENT } from "../gate/call.js";
+import { withoutNoise } from "./noise.js";
 import type { CallResult, WatchedCall } from "./types.js";
 
 /** Only this much of each end of an output is searched for noise; the middle is hashed as it is. */
 const EDGE = 32_768;
-const NOISE = new RegExp(
-  [
-    /\b\d{4}-\d\d-\d\d[T _]\d\d[:_]\d\d[:_]\d\d(?:[.,_]\d{1,9})?Z?/,
-    /(?<![\w:])\d\d?:\d\d:\d\d(?:[.,]\d{1,9})?\b/,
-    /\b1\d{9}(?:\d{3})?\b/,
-    /\b(?:\d{1,4}[hm] ?){0,2}\d{1,9}(?:\.\d{1,9})? ?(?:[nµμum]?s|secs?|(?:milli)?seconds?|mins?|minutes?)\b/,
-    /\b(?:pid|duration(?:_ms)?|elapsed)["':= ]{1,4}\d[\d.]{0,20}/,
-    /\(node:\d{1,9}\)/,
-    /\b(?:sess?_\w{1,64}|tool_\w{20,64})/,
-    /\b(?:tmp|temp|var\/folders\/[^\s/]{1,9}\/[^\s/]{1,64}\/T)[\\/][\w.-]{1,128}/,
-    /\btmp[.-]\w{6,32}/,
-  ]
-    .map((pattern) => pattern.source)
-    .join("|"),
-  "gi",
-);
 
 /** The same data, with the keys of each object in order. */
 function sorted(value: unknown): unknown {
@@ -37,9 +22,9 @@ export function callKey({ kind, tool, input }: ToolUse): string {
   return digest(JSON.stringify([tool, sorted({ ...input, description, timeout: undefined })]));
 }
 
-/** Equal for results that differ only in times, process and session ids, and temporary names. */
+/** Equal for results that differ only in noise, such as times and process ids. */
 export function resultKey({ output, isFailure }: CallResult): string {
-  const quiet = (text: string): string => text.replace(NOISE, "#");
+  const quiet = (text: string): string => withoutNoise(text, isFailure);
   if (output.length <= 2 * EDGE) return `${isFailure}${digest(quiet(output))}`;
 
   const pieces = [quiet(output.slice(0, EDGE)), output.slice(EDGE, -EDGE), quiet(output.slice(-EDGE))];

@@ -1,7 +1,13 @@
 import type { Signal, ToolUse } from "@idumb/core";
 
 /** `evidence` is one short line that names calls and paths, never file contents or output. */
-export type Finding = { type: Signal["type"]; severity: number; evidence: string };
+export type Finding = {
+  type: Signal["type"];
+  severity: number;
+  evidence: string;
+  /** What to tell the model, in place of the usual response to this type. */
+  advice?: string;
+};
 
 export type WatchedCall = {
   use: ToolUse;

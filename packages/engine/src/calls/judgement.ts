@@ -99,7 +99,12 @@ function watchedCallOf(use: ToolUse, call: Call | undefined): Omit<NonNullable<O
   return {
     use,
     paths: acts.flatMap(({ writes }) => writes.map(({ real }) => real)),
-    sleeps: acts.some(({ words: [program] }) => program === "sleep" || program === "wait"),
+    sleeps: acts.some(waits),
     mayWrite: use.kind === "delegate" || acts.some(({ effect, kind }) => effect !== "reads" && kind !== "check"),
   };
+}
+
+function waits({ words: [program = "", ...rest], kind }: Call["acts"][number]): boolean {
+  if (/^(?:sleep|start-sleep|wait)$/i.test(program)) return true;
+  return kind === "inline" && rest.some((code) => /\b(?:sleep|setTimeout)\(/.test(code));
 }

@@ -32,7 +32,7 @@ export async function raise(
   });
 
   const untold = news.map((signal) => signal.evidence);
-  return untold.length > 0 ? frame("NOTE", noteFor(type, untold, focus)) : undefined;
+  return untold.length > 0 ? frame("NOTE", noteFor(type, untold, focus, finding.advice)) : undefined;
 }
 
 /** The latest signals of this type that the model has not heard of, if the score calls for a note. */
