@@ -3,6 +3,7 @@ import { IdumbError } from "./errors.js";
 export const CODES = [
   "ROLE_DENIED",
   "ANCHOR_DENIED",
+  "ANCHOR_CONFLICT",
   "RULE_BROKEN",
   "PROTECTED_FILE",
   "NO_ACTIVE_TASK",

@@ -2,6 +2,7 @@ export { type Amounts, type BudgetName, type BudgetUse, budgetsNearLimit, isTurn
 export { budgetNote, budgetRefusal, describeBudgets } from "./budgets/wording.js";
 export { changedSince, type Doubt, judgeClaims } from "./claims/judge.js";
 export { claimsIn, leadsToCall } from "./claims/read.js";
+export { conflictsAmongAnchors, conflictsWithAnchors } from "./contradiction/anchors.js";
 export { type HeardInstructions, hearMessage, newHeardInstructions } from "./contradiction/index.js";
 export { type Call, type Place, readToolUse, shellPlaceOf } from "./gate/call.js";
 export { realPathOf } from "./gate/disk.js";
