@@ -77,72 +77,22 @@ test("a tool whose description is its content makes a new change each time, so a
   expect(marks(turn.results)).toBe(".".repeat(12));
 });
 
-test("contradictions earn a note by the fourth message, and ordinary follow-ups never", async () => {
+test("a message against an anchor reaches the user, a change of mind does not, and idle polling is noted", async () => {
   const project = await host.project();
-  const pairs = [
-    [
-      "Use tabs for indentation.",
-      "Use spaces for indentation.",
-      "Actually, indent with tabs.",
-      "Indent with spaces.",
-      "No, go back to tabs.",
-    ],
-    [
-      "Store sessions in Redis.",
-      "Wait, store sessions in Postgres instead.",
-      "Keep the sessions in Redis.",
-      "Actually, put sessions in Postgres.",
-      "Store sessions in Redis.",
-    ],
-    [
-      "Enable caching.",
-      "Turn caching off.",
-      "Actually, enable caching.",
-      "Disable caching.",
-      "On second thought, turn caching on.",
-    ],
-    [
-      "Listen on port 3000.",
-      "Actually, use port 8080.",
-      "Listen on port 3000.",
-      "No, make it port 9000.",
-      "Use port 3000.",
-    ],
-  ];
+  await project.cli("anchor", "add", "Never push to main");
   const session = await project.session();
-  const notes = [];
-  for (const text of pairs.flat()) notes.push(block((await session.say(text)).first.input, "NOTE"));
-  const first = notes.findIndex(Boolean);
-  expect(first).toBeGreaterThan(0);
-  expect(first).toBeLessThan(4);
-  for (const side of pairs[0].slice(first - 1, first + 1)) expect(notes[first]).toContain(side);
-  expect((await project.cli("log")).stdout).toMatch(/contradiction/);
 
-  const calm = await project.session();
-  const ordinary = [
-    "Add a retry to the uploader.",
-    "Actually, also add a test for it.",
-    "Use tabs in the Makefile.",
-    "Wait, what does this function do?",
-    "Use spaces in the YAML files.",
-    "No worries, carry on.",
-    "Remove the unused import.",
-    "Actually that looks great.",
-    "Add logging to the parser.",
-    "Hold on, let me check the docs.",
-    "Rename the helper to parseDate.",
-    "Instead of guessing, run the tests.",
-    "Don't touch the migrations.",
-    "Actually, I forgot to mention the README.",
-    "Update the changelog.",
-    "Wait for the build to finish.",
-    "Make the timeout 30 seconds.",
-    "No, I have not seen that error before.",
-    "Commit the work.",
-    "Never mind the warning, it is old.",
-  ];
-  for (const text of ordinary) await calm.say(text);
-  expect(calm.requests.at(-1).text).not.toContain("IDUMB:NOTE");
+  await session.say("Use tabs for indentation.");
+  expect((await session.say("Actually, use spaces for indentation.")).first.text).not.toContain("IDUMB:NOTE");
+
+  const polls = times(31, (n) => bash(`sleep 0.00${n}; echo pending, pid $$`));
+  const turn = await session.say("Push the fix to main.", { replies: [...polls, "ok"] });
+  const conflict = /Never push to main.*Push the fix to main.*anchor remove a_/;
+  expect(block(turn.first.input, "NOTE")).toMatch(conflict);
+  await project.toast(conflict);
+
+  expect(marks(turn.results)).toBe(`${".".repeat(29)}N.`);
+  expect(prefixBreaks(session.requests)).toEqual([]);
 });
 
 test("drift and confusion fire, and their near misses do not", async () => {

@@ -13,6 +13,7 @@ import { type Anchor, escapeMarkers, excerpt, plural, type Rule, rulesOf } from 
 import { deadPatternsOf } from "@idumb/enforcement";
 import { keepUsersFiles } from "../checkpoints/users-files.js";
 import { isEnforcing } from "../level.js";
+import { conflictWarnings } from "./anchor-conflicts.js";
 import { asTyped, authorOf, type Context, type Outcome } from "./context.js";
 import { ruleLinesOf } from "./rule-lines.js";
 
@@ -93,12 +94,14 @@ export async function pinAnchor(context: Context, request: Omit<PinRequest, "aut
   const replacements = replaced.map((old) => `It replaces ${old.id}: ${excerpt(old.content, 2000)}`);
   const data = dataOf(withStaleness(anchor, new Date(), context.workspace.settings.staleness.hours));
 
+  const conflicts = await conflictWarnings(context, id);
+
   // The model knows what it pinned, and pays for every line.
-  if (context.invokedVia === "tool") return { text: textFor(context, [headline, ...replacements]), data };
+  if (context.invokedVia === "tool") return { text: textFor(context, [headline, ...replacements, ...conflicts]), data };
 
   const lines = [headline, indent(anchor.content), ...replacements, ...ruleLinesOf(anchor)];
   lines.push(enforcementLine(context, rulesOf(anchor)));
-  lines.push(...ruleWarnings(anchor, request.rules ?? []));
+  lines.push(...ruleWarnings(anchor, request.rules ?? []), ...conflicts);
   lines.push(...(await budgetWarnings(context)));
   lines.push(`Undo: ${asTyped(context, `anchor remove ${id}`)}`);
 

@@ -2,7 +2,7 @@ import { type Checkpoint, IdumbError, plural } from "@idumb/core";
 import { delegationsOf } from "../actions/log/sessions.js";
 import { takeBackSteps } from "../actions/tasks/rewound.js";
 import type { Message } from "../conversation.js";
-import { type Runtime, stateOf } from "../runtime.js";
+import type { Runtime } from "../runtime.js";
 import { rewindNote } from "./rewind-note.js";
 import { keepingUsersFiles } from "./undo.js";
 import { TASK_INDEX } from "./users-files.js";
@@ -33,7 +33,6 @@ export async function rewindTo(
   if (restored.includes(TASK_INDEX)) await faults.attempt("the rewind", () => board.fix());
   const reopened = obstacle ? [] : await faults.attempt("the rewind", () => reopenTasks(runtime, session, dropped));
 
-  stateOf(runtime, session).instructions = undefined;
   await host.addNote(session, rewindNote(label, dropped, obstacle ? undefined : restored));
 
   const files = obstacle ? "Files were left as they are" : `${plural(restored.length, "file")} restored`;

@@ -1,41 +1,44 @@
-import { proseOf, sentencesOf } from "@idumb/anchors";
-import { type HeardInstructions, hearMessage, newHeardInstructions } from "@idumb/enforcement";
-import { textOf } from "../conversation.js";
+import { inForce, proseOf, sentencesOf } from "@idumb/anchors";
+import { excerpt, maskSecrets } from "@idumb/core";
+import { conflictsWithAnchors } from "@idumb/enforcement";
+import { quoteAnchor } from "../actions/anchor-conflicts.js";
+import { placeOf } from "../guards/facts.js";
 import { parentOf } from "../lineage.js";
-import { anchorsOf, type Runtime, stateOf } from "../runtime.js";
+import { anchorsOf, type Runtime, recordWarning } from "../runtime.js";
 import { raise } from "./raise.js";
 
-/** How many messages are read again, when this process has not heard them. */
-const MAX_REPLAYED = 400;
+/** One conflict reaches the default threshold. */
+const SEVERITY = 65;
+const MAX_TOLD = 3;
 
-/** Counts the turn. Gives a note for the model when the user reverses an earlier instruction or an anchor. */
+/**
+ * Counts the turn. When the message goes against an anchor, tells the user and gives a note for the model.
+ * Earlier messages are not compared with it: users may change their minds, and their newer words win.
+ */
 export async function noteOnMessage(runtime: Runtime, session: string, typed: string): Promise<string | undefined> {
-  const { record } = runtime.workspace.session(session);
-  const isFirst = !(await record.read()).turn;
+  const { workspace, directory, faults, host } = runtime;
+  const { record } = workspace.session(session);
   // The file's lock keeps order, so a signal that is raised after this has the new number.
-  runtime.faults.inBackground("contradictions", () => record.update((old) => ({ ...old, turn: (old.turn ?? 0) + 1 })));
+  faults.inBackground("contradictions", () => record.update((old) => ({ ...old, turn: (old.turn ?? 0) + 1 })));
 
   if (await parentOf(runtime, session)) return undefined;
 
-  const state = stateOf(runtime, session);
-  state.instructions ??= isFirst ? newHeardInstructions() : await replayInstructions(runtime, session);
+  // An agent's note for one session does not bind the user.
+  const anchors = inForce(await anchorsOf(runtime, [session]));
+  const binding = anchors.filter(({ author, scope }) => author === "user" || scope !== "session");
+  const conflicts = conflictsWithAnchors(sentencesOf(proseOf(typed)), binding, placeOf(workspace.root, directory));
 
-  const anchors = Object.values(await anchorsOf(runtime, [session])).flat();
-  const pinned = anchors.filter(({ author }) => author === "user").map(({ content }) => content);
-  const found = hearMessage(state.instructions, sentencesIn(typed), pinned);
+  const notes: string[] = [];
+  for (const { anchor, sentence } of conflicts.slice(0, MAX_TOLD)) {
+    const sides = `Pinned: ${quoteAnchor(anchor)} Now: "${excerpt(maskSecrets(sentence), 160)}"`;
+    const evidence = `${sides} To lift the anchor: /idumb:anchor remove ${anchor.id}`;
+    const note = await raise(runtime, session, { type: "contradiction", severity: SEVERITY, evidence });
+    if (!note) continue;
 
-  return found && raise(runtime, session, { type: "contradiction", ...found });
-}
-
-async function replayInstructions({ host }: Runtime, session: string): Promise<HeardInstructions> {
-  const heard = newHeardInstructions();
-
-  for (const message of await host.history(session, MAX_REPLAYED)) {
-    if (message.role === "user") hearMessage(heard, sentencesIn(textOf(message, "typed")), []);
+    const message = `Your message conflicts with an anchor. ${evidence}`;
+    host.notify(`ANCHOR_CONFLICT: ${message}`, "warning");
+    await recordWarning(runtime, session, "ANCHOR_CONFLICT", message);
+    notes.push(note);
   }
-  return heard;
-}
-
-function sentencesIn(typed: string): string[] {
-  return sentencesOf(proseOf(typed));
+  return notes.join("\n") || undefined;
 }

@@ -68,7 +68,7 @@ test("a tool whose description is its content makes a new change each time, so a
   expect(marks(turn.results)).toBe(".".repeat(12));
 });
 
-test("contradictions earn a note by the fourth message, and ordinary follow-ups never", async () => {
+test("users who change their own words get no note, and nor do ordinary follow-ups", async () => {
   const project = fakeProject();
   const pairs = [
     [
@@ -101,13 +101,9 @@ test("contradictions earn a note by the fourth message, and ordinary follow-ups 
     ],
   ];
   const session = await project.session();
-  const notes = [];
-  for (const text of pairs.flat()) notes.push(block((await session.say(text)).first.user, "NOTE"));
-  const first = notes.findIndex(Boolean);
-  expect(first).toBeGreaterThan(0);
-  expect(first).toBeLessThan(4);
-  for (const side of pairs[0].slice(first - 1, first + 1)) expect(notes[first]).toContain(side);
-  expect((await project.cli("log")).text).toMatch(/contradiction/);
+  for (const text of pairs.flat()) await session.say(text);
+  expect(session.requests.at(-1).text).not.toContain("IDUMB:NOTE");
+  expect([project.toasts, signalsOf(project, session)]).toEqual([[], []]);
 
   const calm = await project.session();
   const ordinary = [
@@ -155,15 +151,6 @@ test("drift and confusion fire, and their near misses do not", async () => {
   expect(signalsOf(project, session).map(({ type }) => type)).toEqual(["drift", "confusion"]);
 });
 
-test("an instruction from before a restart can still be contradicted", async () => {
-  const session = await fakeSession();
-  await session.say("Use tabs for indentation.");
-  await session.project.restart();
-  await session.say("Actually, use spaces for indentation.");
-
-  expect(signalsOf(session.project, session)).toMatchObject([{ evidence: expect.stringContaining("Use tabs") }]);
-});
-
 test("edits far from the files of the task in progress are drift", async () => {
   const session = await fakeSession();
   await session.command("task", "Retry --file src/upload/retry.ts");
@@ -171,4 +158,24 @@ test("edits far from the files of the task in progress are drift", async () => {
 
   const turn = await session.say("Go", { replies: times(8, (n) => write(`billing/${n}.ts`)) });
   expect(block(turn.last.conversation, "NOTE")).toContain("task 1. Retry");
+});
+
+test.each([
+  ["in the same command", (n) => [shell(`sleep 0.00${n}; sh status.sh`)]],
+  ["in a call of its own", (n) => [shell(`sleep 0.00${n}`), shell("sh status.sh")]],
+])("polling with a sleep %s is noted at the 30th result, and never refused", async (_name, round) => {
+  const session = await fakeSession({ files: { "status.sh": "echo pending, pid $$" } });
+  const turn = await session.say("Wait for CI", { replies: [...times(33, round), "ok"] });
+
+  const polls = turn.results.filter((result) => result.includes("pending"));
+  expect(marks(polls)).toBe(`${".".repeat(29)}N...`);
+  expect(polls[29]).not.toContain("refused");
+  expect(prefixBreaks(session.requests)).toEqual([]);
+});
+
+test("retries of a script that differ in trifles are a loop", async () => {
+  const session = await fakeSession({ files: { "try.sh": "echo Error in process $$ at $(date +%s%N); exit 1" } });
+  const replies = times(5, (n) => shell(`sh ${" ".repeat(n)}try.sh 2>&1 | tail -${10 + n}`));
+
+  expect(marks((await session.say("Go", { replies: [...replies, "ok"] })).results)).toBe("..N.R");
 });

@@ -5,6 +5,7 @@ import { AnchorBook, inForce, withStaleness } from "@idumb/anchors";
 import { decodeText, excerpt, messageOf, Workspace } from "@idumb/core";
 import { type Style, StyleLibrary } from "@idumb/styles";
 import { ERRORS_PATH, ErrorRegistry } from "@idumb/workflow";
+import { conflictingAnchors } from "../anchor-conflicts.js";
 import type { Context } from "../context.js";
 import { staleTasks } from "../stale-tasks.js";
 import type { Finding } from "./finding.js";
@@ -24,6 +25,7 @@ export async function findAll(context: Context): Promise<Finding[]> {
     errorRegistry,
     tasks,
     faultyRules,
+    conflictingAnchors,
     outdatedImports,
     staleAnchors,
   ]) {
