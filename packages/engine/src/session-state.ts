@@ -1,11 +1,5 @@
 import type { Code, FrozenBlock, ToolUse } from "@idumb/core";
-import {
-  type CallHistory,
-  type HeardInstructions,
-  newCallHistory,
-  type Sweep,
-  type WatchedCall,
-} from "@idumb/enforcement";
+import { type CallHistory, newCallHistory, type Sweep, type WatchedCall } from "@idumb/enforcement";
 import type { Style } from "@idumb/styles";
 import type { TodoSnapshot } from "./actions/tasks/edited-statuses.js";
 import type { SessionSpending, TurnBudget } from "./budgets/state.js";
@@ -87,8 +81,6 @@ export interface SessionState {
   /** The calls since the last message or compaction. */
   callHistory: CallHistory;
   usedTools: boolean;
-  /** What the user has asked for. Undefined until it has been read from the history. */
-  instructions?: HeardInstructions | undefined;
 
   /** The style of the latest request. `key` names all that makes it worth looking up again. */
   style?: { key: string; chosen: Style | undefined };
