@@ -21,6 +21,9 @@ const VALUED = `-c --config --reporter --reporters -r --require --import --loade
 /** Operands that stand for the whole project. */
 const WHOLE = /^(\.|(\.\/)?(\.\.\.|tests?|specs?|src|lib|__tests__)\/?|\.\/|\/\/\.\.\.|\d+|true|false|.*\.sln)$/;
 
+/** A script hands on its own arguments, which are judged where it is started. */
+const PASSED_ON = /^(\$[@*]|\$\{[@*].*)?$/;
+
 /** Whether the program only shows something, or never ends. */
 export function runsNoCheck(args: readonly string[]): boolean {
   return args.some((arg) => ONLY_SHOWS.test(arg) || KEEPS_RUNNING.test(arg));
@@ -34,7 +37,7 @@ export function narrows(args: readonly string[], filters = "", valued = ""): boo
   return args.some((arg, at) => {
     if (arg.startsWith("-")) return picking.includes(arg.split("=", 1)[0] ?? "");
 
-    return !taking.has(args[at - 1] ?? "") && !WHOLE.test(arg);
+    return !taking.has(args[at - 1] ?? "") && !WHOLE.test(arg) && !PASSED_ON.test(arg);
   });
 }
 

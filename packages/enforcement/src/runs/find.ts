@@ -49,14 +49,14 @@ export async function findChecks(call: Call, search: CheckSearch): Promise<Check
   if (!command) return undefined;
 
   const startsScript = acts.some((act) => act.effect !== "reads" && recognize(act)?.type === "script");
-  const code = { command, acts, inner: startsScript ? (await search.expand()).inner : [] };
+  const code: Code = { command, acts, inner: startsScript ? (await search.expand()).inner : [] };
   const { parts, ownsFailure, starters } = checksIn(code, 0, search);
 
   const whole = search.configured.find((check) => check.command.trim() === command.trim());
   const [first] = starters;
   if (!first) return whole && { command, parts: [partOf({ kinds: [whole.kind], isNarrow: false })], ownsFailure: true };
 
-  const later = acts.slice(acts.indexOf(first) + 1);
+  const later = code.acts.slice(code.acts.indexOf(first) + 1);
   return {
     command,
     parts: whole ? parts.map((part) => ({ ...part, isNarrow: false })) : parts,

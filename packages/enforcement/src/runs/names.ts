@@ -14,7 +14,8 @@ const GENERAL = /^(checks?|ci|verify|validate|qa|precommit|preflight)$/;
 const OTHER_WORK =
   /^(watch|dev|serve|server|start|ui|open|debug|clean|install|setup|init|seed|deps|list|help|gen|generate|create|new|update|deploy|publish|release|report|up|down|reset|prepare)$/;
 /** These leave a check as wide as it is. */
-const FILLER = /^(run|all|ci|full|once|cov|coverage|fix|prod|production|verbose|quiet|checks?|and|tests?)$/;
+const FILLER =
+  /^(run|all|ci|full|once|cov|coverage|fix|prod|production|dev|debug|release|verbose|quiet|checks?|and|tests?)$/;
 
 export interface Named extends Coverage {
   /** The name is one like `check`, so the kinds are a guess. */

@@ -22,7 +22,9 @@ export function neverFail(steps: readonly Words[]): boolean {
 
 /** How the steps that follow a check cut its output. */
 export function cutsOf(steps: readonly Words[]): Pick<CheckRun, "isFiltered" | "headLines"> {
-  const isFiltered = steps.some(({ words }) => PICKS_LINES.test(words[0] ?? "") && !KEEPS_FAILURES.test(words.join(" ")));
+  const isFiltered = steps.some(
+    ({ words }) => PICKS_LINES.test(words[0] ?? "") && !KEEPS_FAILURES.test(words.join(" ")),
+  );
 
   const head = steps.find(({ words }) => words[0] === "head")?.words.join(" ");
   const headLines = head === undefined ? undefined : Number(/\d+/.exec(head)?.[0] ?? 10);

@@ -1,5 +1,5 @@
-import { options } from "../shell/rule.js";
 import type { Step } from "../shell/index.js";
+import { options } from "../shell/rule.js";
 import { narrows, runsNoCheck } from "./arguments.js";
 import { coverageOfFile, type Named, namesOtherWork } from "./names.js";
 import { coverageOfProgram } from "./programs.js";
@@ -11,6 +11,8 @@ const INTERPRETER = /^((ba|da|z|k)?sh|python|node|tsx|ts-node|bun|ruby|perl|pwsh
 const SCRIPT_FILE = /\.(sh|bash|py|[cm]?[jt]s|rb|pl|php|ps1)$/;
 /** Wrappers that the gate has taken off, and that run a command again and again. */
 const REPEATER = /^(watch|nodemon|entr|watchexec) /;
+/** A wrapper that starts its command in one member of a workspace. */
+const IN_MEMBER = /^(pnpm|yarn|npm|bun|uv run) (\S{1,40} )?(-F|--filter|(--)?workspace|--package)[ =]/;
 
 /** What the words of one step say. */
 export type Recognized =
@@ -29,11 +31,16 @@ export function recognize({ words, spellings }: Pick<Step, "words" | "spellings"
   if (words.length === 0) return undefined;
 
   const hasPath = spellings.some((spelling) => spelling.split(" ", 1)[0]?.endsWith(`/${words[0]}`));
-  const found = recognizeCommand(unwrap(words), hasPath);
-  if (!found || found.type === "code") return found;
+  const command = unwrap(words);
+
+  // `pdm run test` starts a task, and `pdm run pytest` a program.
+  const found = recognizeCommand(command, hasPath) ?? recognizeCommand(words, false);
+  if (!found || found.type === "code" || found.type === "other-work") return found;
 
   const isRepeated = spellings.some((spelling) => REPEATER.test(spelling));
-  return isRepeated || runsNoCheck(unwrap(words).slice(1)) ? OTHER_WORK : found;
+  if (isRepeated || runsNoCheck(command.slice(1))) return OTHER_WORK;
+
+  return { ...found, isNarrow: found.isNarrow || spellings.some((spelling) => IN_MEMBER.test(spelling)) };
 }
 
 function recognizeCommand(words: string[], hasPath: boolean): Recognized | undefined {
@@ -56,13 +63,12 @@ function recognizeCommand(words: string[], hasPath: boolean): Recognized | undef
 
   // `pnpm --filter a exec vitest` and `yarn jest` start a program. A bare name may be a script as well.
   const { named, isNarrow, isOtherWork, command = [] } = request;
-  const direct = asProgram(unwrap(/^(exec|dlx|x)$/.test(command[0] ?? "") ? command.slice(1) : command));
-  if (direct?.type === "program") {
-    const isFiltered = args.some((arg) => /^(-F|--filter|(--)?workspace)(=|$)/.test(arg));
-    return { ...direct, isNarrow: direct.isNarrow || isFiltered };
+  const inner = unwrap(/^(exec|dlx|x)$/.test(command[0] ?? "") ? command.slice(1) : command);
+  if (/^(turbo|nx|lerna)$/.test(inner[0] ?? "")) {
+    return recognizeCommand(args.slice(args.indexOf(inner[0] ?? "")), false);
   }
 
-  return direct ?? (isOtherWork ? OTHER_WORK : { type: "script", named, isNarrow });
+  return asProgram(inner) ?? (isOtherWork ? OTHER_WORK : { type: "script", named, isNarrow });
 }
 
 function asProgram(words: string[]): Recognized | undefined {

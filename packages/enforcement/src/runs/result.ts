@@ -49,7 +49,9 @@ function evidenceOf(run: CheckRun, { exit, text }: Ending): Evidence {
   // What was stopped, or is shown only from its start, may have failed further on.
   const isUnfinished = exit === null || (run.headLines !== undefined && lines.length >= run.headLines);
   const isFiltered = run.isFiltered === true;
-  const passes = signs.filter(({ says, isPartial }) => says === "passed" && !isUnfinished && !(isPartial && isFiltered));
+  const passes = signs.filter(
+    ({ says, isPartial }) => says === "passed" && !isUnfinished && !(isPartial && isFiltered),
+  );
 
   const echoed = run.echo && echoedExit(run.echo, lines);
   const code = echoed ?? (run.ownsFailure ? exit : 0);

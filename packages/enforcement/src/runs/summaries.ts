@@ -63,7 +63,10 @@ const FAILURES: [RegExp, CheckKind[]][] = [
   [/(^|: | - )error (TS|CS|MSB)\d+:|^Found [1-9]\d* errors? in /, COMPILE], // tsc, dotnet, mypy
   [/^error(\[E\d+\]:|: could not compile|: build failed)|^\S+:\d+(:\d+)?: (fatal )?error: /, COMPILE], // rustc, gcc
   [/^\S+\.go:\d+:\d+: |^[1-9]\d* errors?, \d+ warnings?, \d+ (informations?|notes?)/, COMPILE], // go, pyright
-  [/^error during build:|^Failed to compile\.|^Build FAILED\.|compiled with \d+ errors?|^ninja: build stopped/, COMPILE],
+  [
+    /^error during build:|^Failed to compile\.|^Build FAILED\.|compiled with \d+ errors?|^ninja: build stopped/,
+    COMPILE,
+  ],
   [/^✖ \d+ problems? \([1-9]|^ESLint found too many warnings|Code style issues found/, LINT],
   [/^Found [1-9]\d* errors?( \(\d+ fixed, [1-9]\d* remaining\))?\.$|Some errors were emitted/, ["lint", "types"]], // ruff, biome
   [/^\d+ files? inspected, [1-9]\d* offenses? detected$|^\d+ files? would be reformatted/, LINT], // rubocop, black
@@ -72,7 +75,10 @@ const FAILURES: [RegExp, CheckKind[]][] = [
   [/^npm (ERR!|error) (Lifecycle script|code ELIFECYCLE|Test failed|Missing script)/, []],
   [/^\[?(ELIFECYCLE|ERR_PNPM_RECURSIVE_\w+|ERR_PNPM_NO_SCRIPT)\b/, []],
   [/^error Command failed with exit code|^error: script ".*" exited with code/, []], // yarn, bun
-  [/^ERROR +run failed|^Failed: +\S+#|^NX +Running targets? .* failed|^evaluation failed :\(|^nox > Session .* failed/, []],
+  [
+    /^ERROR +run failed|^Failed: +\S+#|^NX +Running targets? .* failed|^evaluation failed :\(|^nox > Session .* failed/,
+    [],
+  ],
 ];
 const PASSES: [RegExp, CheckKind[], "partial"?][] = [
   [/^ok\s+\S+\s+([\d.]+s|\(cached\))(?!.*no tests to run)/, TEST, "partial"], // go
@@ -142,7 +148,8 @@ function signOfCounts(line: string, isLabelled: boolean, isSubtotal: boolean): S
   const counts = isLabelled
     ? countsIn(line, /([a-z]+):? +(\d+)/gi, true)
     : countsIn(line.replace(/(?<=\d) tests? (?=passed|failed)/, " "), /(\d+) ([a-z]+)/g, false);
-  const total = /^(\d+) (?:examples?|specs?|tests?(?:,| completed)|runs)|(?:run:|Tests:|Executed) (\d+)(?:,| tests?,)/.exec(line);
+  const total =
+    /^(\d+) (?:examples?|specs?|tests?(?:,| completed)|runs)|(?:run:|Tests:|Executed) (\d+)(?:,| tests?,)/.exec(line);
 
   const isPartial = isSubtotal || /^[#ℹ]|^Passed!/.test(line);
   return countSign(counts, total ? Number(total[1] ?? total[2]) : undefined, isPartial);

@@ -57,7 +57,10 @@ const ROWS: [string, Runner][] = [
   ["just task mage invoke inv poe", { valued: "-f --justfile -d --dir -t --taskfile", dry: "-n -l --show --dry" }],
   ["mise composer deno hatch pdm pixi rye pipenv devbox moon", { valued: "-C --cd -d --working-dir -e" }],
   ["rake rails gulp grunt ant run-s run-p npm-run-all", { valued: "-f", dry: "-T -n -D", takesMany: true }],
-  ["turbo lerna", { valued: "--concurrency --output-logs", filters: "-F --filter --scope", dry: "--dry", takesMany: true }],
+  [
+    "turbo lerna",
+    { valued: "--concurrency --output-logs", filters: "-F --filter --scope", dry: "--dry", takesMany: true },
+  ],
   ["nx", { valued: "-c --base --head", filters: "-p --projects", taskOptions: "-t --target --targets" }],
   ["tox", { valued: "-c", dry: "-l -a --notest", usual: "test", taskOptions: "-e", builtIn: [[/^(py|3)/, ["test"]]] }],
   ["nox", { valued: "-f -p", dry: "-l", filters: "-k", usual: "test", taskOptions: "-s --session -e" }],
@@ -155,7 +158,9 @@ function readArguments(
     return { names: names.length === 0 && usual ? [usual] : names, rest: handedOn, isFiltered };
   }
 
-  const after = own.slice((positions[0] ?? 0) + 1).filter((arg, at, all) => !taking.has(all[at - 1] ?? "") && !/^\w+=/.test(arg));
+  const after = own
+    .slice((positions[0] ?? 0) + 1)
+    .filter((arg, at, all) => !taking.has(all[at - 1] ?? "") && !/^\w+=/.test(arg));
   return { names: operands.slice(0, 1), rest: [...after, ...handedOn], isFiltered };
 }
 
@@ -166,7 +171,7 @@ function coverageOfTask(program: string, task: string, { builtIn = [] }: Runner)
   const isInPackage = task.lastIndexOf(separator) > 0;
 
   // Android's variants, as in `testDebugUnitTest`, run nothing else.
-  const plain = separator === ":" ? name.replace(/Debug|Release/, "") : name;
+  const plain = separator === ":" ? name.replace(/(Debug|Release)(Unit)?/, "") : name;
   const kinds = builtIn.find(([pattern]) => pattern.test(plain))?.[1];
   const named = kinds ? { kinds, isNarrow: false, isGeneral: false } : coverageOfName(plain);
 
