@@ -1,4 +1,4 @@
-import { escapeMarkers, excerpt, frame, type Warning } from "@idumb/core";
+import { escapeMarkers, excerpt, frame, type RecordedCheck, type Warning } from "@idumb/core";
 import type { Outcome } from "./outcome.js";
 
 const MAX_LISTED = 20;
@@ -7,8 +7,20 @@ const MAX_LISTED = 20;
 export interface Work {
   /** Each changed file, and whether the change was certainly theirs. */
   files: Map<string, boolean>;
-  /** The last test or build. `exit` is null when it was stopped. */
-  check?: { command: string; exit: number | null; isOutdated: boolean; isMasked?: boolean } | undefined;
+  check?: LastCheck | undefined;
+}
+
+/** The last test or build. */
+interface LastCheck {
+  command: string;
+  /** Null when it was stopped. */
+  exit: number | null;
+  isOutdated: boolean;
+  /** What its exit code and its output say together. Without it, the exit code decides. */
+  result?: RecordedCheck["result"];
+  summary?: string | undefined;
+  /** A later step of the command hides the exit code. It counts only where there is no `result`. */
+  isMasked?: boolean;
 }
 
 /** The lines to append to a result, or "" for a child that only read. `untouched` are artifacts that it only claims. */
@@ -40,16 +52,33 @@ export function warningsOf({ check }: Work, status: Outcome["status"], untouched
   return warnings;
 }
 
-function finishedDespite(check: NonNullable<Work["check"]>, status: Outcome["status"]): boolean {
-  return check.exit !== 0 && status === "success";
+function finishedDespite(check: LastCheck, status: Outcome["status"]): boolean {
+  return (resultOf(check) === "failed" || check.exit === null) && status === "success";
 }
 
-function checkLine({ command, exit, isMasked, isOutdated }: NonNullable<Work["check"]>): string {
-  let result = `exited ${exit}`;
-  if (exit === null) result = "was stopped";
-  if (exit === 0 && isMasked) result = "ran, with its exit code hidden by the next command, so its result is unknown";
+function resultOf({ result, exit, isMasked }: LastCheck): RecordedCheck["result"] {
+  if (result) return result;
+  if (exit !== 0) return "failed";
 
-  return `Last check: \`${excerpt(command, 160)}\` ${result}${isOutdated ? ", before the last change" : ""}`;
+  return isMasked ? "unknown" : "passed";
+}
+
+function checkLine(check: LastCheck): string {
+  const { command, summary, isOutdated } = check;
+  const counts = summary ? ` (${summary})` : "";
+
+  return `Last check: \`${excerpt(command, 160)}\` ${endingOf(check)}${counts}${isOutdated ? ", before the last change" : ""}`;
+}
+
+function endingOf(check: LastCheck): string {
+  if (check.exit === null) return "was stopped";
+
+  const result = resultOf(check);
+  if (result === "unknown" && check.summary) return "ran, but its result is unknown";
+  if (result === "unknown") return "ran, with its exit code hidden by the next command, so its result is unknown";
+
+  const agreesWithExit = (result === "passed") === (check.exit === 0);
+  return agreesWithExit ? `exited ${check.exit}` : `${result}, by its output`;
 }
 
 function listed(label: string, paths: readonly string[]): string | undefined {

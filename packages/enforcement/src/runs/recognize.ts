@@ -1,5 +1,6 @@
 import type { Step } from "../shell/index.js";
 import { options } from "../shell/rule.js";
+import { list } from "../shell/text.js";
 import { narrows, runsNoCheck } from "./arguments.js";
 import { coverageOfFile, type Named, namesOtherWork } from "./names.js";
 import { coverageOfProgram } from "./programs.js";
@@ -13,6 +14,7 @@ const SCRIPT_FILE = /\.(sh|bash|py|[cm]?[jt]s|rb|pl|php|ps1)$/;
 const REPEATER = /^(watch|nodemon|entr|watchexec) /;
 /** A wrapper that starts its command in one member of a workspace. */
 const IN_MEMBER = /^(pnpm|yarn|npm|bun|uv run) (\S{1,40} )?(-F|--filter|(--)?workspace|--package)[ =]/;
+const TASK_OR_PROGRAM = /^(pdm|pipenv|rye|pixi|hatch) run /;
 
 /** What the words of one step say. */
 export type Recognized =
@@ -34,7 +36,8 @@ export function recognize({ words, spellings }: Pick<Step, "words" | "spellings"
   const command = unwrap(words);
 
   // `pdm run test` starts a task, and `pdm run pytest` a program.
-  const found = recognizeCommand(command, hasPath) ?? recognizeCommand(words, false);
+  const asTask = spellings.find((spelling) => TASK_OR_PROGRAM.test(spelling));
+  const found = recognizeCommand(command, hasPath) ?? recognizeCommand(asTask ? list(asTask) : words, false);
   if (!found || found.type === "code" || found.type === "other-work") return found;
 
   const isRepeated = spellings.some((spelling) => REPEATER.test(spelling));

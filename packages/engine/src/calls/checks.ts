@@ -1,20 +1,65 @@
-import type { Settings } from "@idumb/core";
-import { type Call, exitProvesSuccess, type Step } from "@idumb/enforcement";
-import type { CheckRun } from "../session-state.js";
+// The one answer to whether a call ran a check, and how that ended.
 
-/** The call's command, if it runs a test or a build. */
-export function checkIn(call: Call | undefined, { workflow, errors }: Settings): CheckRun | undefined {
-  if (!call?.command) return undefined;
-  const { command, acts } = call;
+import { type RecordedCheck, SessionChecks } from "@idumb/core";
+import { type Call, type CheckOutcome, type CheckRun, findChecks, outcomesOf, shellPlaceOf } from "@idumb/enforcement";
+import { placeOf } from "../guards/facts.js";
+import { lineageOf } from "../lineage.js";
+import { expansionOf } from "../rules/expansion.js";
+import type { Runtime } from "../runtime.js";
+import type { OpenCall } from "../session-state.js";
+import type { ToolResult } from "./tool-call.js";
 
-  const configured = [workflow.checkCommand, errors.command].flatMap((check) => check || []);
-  const isConfigured = (spelling: string): boolean =>
-    configured.some((check) => `${spelling} `.startsWith(`${check} `));
-  const isCheck = ({ kind, spellings }: Pick<Step, "kind" | "spellings">): boolean =>
-    kind === "check" || spellings.some(isConfigured);
+const MAX_COMMAND_CHARS = 2000;
 
-  if (acts.some(isCheck)) return { command, isMasked: !exitProvesSuccess(command, isCheck) };
+/** The checks of a call that has ended. */
+export interface EndedCheck {
+  command: string;
+  /** The worst of `outcomes`. */
+  result: RecordedCheck["result"];
+  summary?: string | undefined;
+  outcomes: CheckOutcome[];
+}
 
-  // The user's own line, made of programs that iDumb does not know, is the check as a whole.
-  return configured.includes(command.trim()) ? { command, isMasked: false } : undefined;
+/** The tests, builds, type checks and lint runs that a call is about to start. */
+export async function checkIn(
+  { workspace, directory }: Runtime,
+  use: OpenCall["use"],
+  call: Call,
+): Promise<CheckRun | undefined> {
+  if (use.kind !== "shell") return undefined;
+
+  const { workflow, errors } = workspace.settings;
+  const configured = [
+    ...(workflow.checkCommand ? [{ command: workflow.checkCommand, kind: "test" as const }] : []),
+    ...(errors.command ? [{ command: errors.command, kind: "build" as const }] : []),
+  ];
+
+  const place = shellPlaceOf(use, placeOf(workspace.root, directory));
+  return findChecks(call, { root: place.root, configured, expand: () => expansionOf(call, place) });
+}
+
+/** Undefined for a call that is no check, or that never ran. */
+export function endedCheckOf({ check, use }: OpenCall, { exit, text, isFailure }: ToolResult): EndedCheck | undefined {
+  if (!check || (isFailure && exit === undefined)) return undefined;
+
+  const isBackground = use.kind === "shell" && use.background;
+  const outcomes = outcomesOf(check, { text, exit: isBackground ? undefined : exit });
+  const { result = "unknown", summary } = outcomes.at(-1) ?? {};
+
+  return { command: check.command, result, summary, outcomes };
+}
+
+/** Call it after the call's own changes are recorded, so that they do not count as later ones. */
+export async function recordCheck(
+  runtime: Runtime,
+  session: string,
+  startedAt: number,
+  { command, outcomes }: Pick<EndedCheck, "command" | "outcomes">,
+): Promise<void> {
+  const { storage, secrets } = runtime.workspace;
+  const record = new SessionChecks(storage, (await lineageOf(runtime, session)).at(-1) ?? session);
+
+  const masked = secrets.maskRecord(command).slice(0, MAX_COMMAND_CHARS);
+  const at = Date.now();
+  for (const outcome of outcomes) await record.add({ startedAt, at, session, command: masked, ...outcome });
 }

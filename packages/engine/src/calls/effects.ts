@@ -1,5 +1,5 @@
 import { isAbsolute } from "node:path";
-import { type FileChange, type RecordedChange, SessionChanges } from "@idumb/core";
+import { type FileChange, isSourceFile, type RecordedChange, SessionChanges } from "@idumb/core";
 import type { Call } from "@idumb/enforcement";
 import { ledgerOf } from "../actions/jobs.js";
 import { type Run, runOfChild } from "../delegation/run.js";
@@ -8,6 +8,7 @@ import { inTurn } from "../memory.js";
 import { protectedFinder } from "../rules/hidden-files.js";
 import type { Runtime } from "../runtime.js";
 import type { OpenCall } from "../session-state.js";
+import type { EndedCheck } from "./checks.js";
 import { changesOfNamed, fingerprintsOf, pathsNamedBy, reachesIntoFolders } from "./named-files.js";
 import { reachOf } from "./reach.js";
 import type { ToolResult } from "./tool-call.js";
@@ -67,7 +68,7 @@ export function finishTracking(
   runtime: Runtime,
   session: string,
   open: OpenCall,
-  exit: ToolResult["exit"],
+  { exit, check }: { exit: ToolResult["exit"]; check: EndedCheck | undefined },
   sift: (changes: FileChange[]) => Promise<FileChange[]>,
 ): Promise<FileChange[]> {
   return inTurn(runtime.memory, effectsQueue(session), async () => {
@@ -76,8 +77,10 @@ export function finishTracking(
     for (const run of await runsOver(runtime, session)) {
       creditChanges(run, changes);
 
-      if (open.check && exit !== undefined) run.lastCheck = { ...open.check, exit, isOutdated: false };
-      else if (run.lastCheck && changes.length > 0) run.lastCheck.isOutdated = true;
+      if (open.check && exit !== undefined) {
+        const { result = "unknown", summary } = check ?? {};
+        run.lastCheck = { command: open.check.command, exit, result, summary, isOutdated: false };
+      } else if (run.lastCheck && changes.some(({ path }) => isSourceFile(path))) run.lastCheck.isOutdated = true;
 
       await ledgerOf(runtime.workspace, run.job)?.record(changes, session, trackerId(session, open));
     }

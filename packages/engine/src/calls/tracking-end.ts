@@ -2,6 +2,7 @@ import type { FileChange, Refusal } from "@idumb/core";
 import { reviewRules } from "../rules/review.js";
 import { type Runtime, stateOf } from "../runtime.js";
 import type { OpenCall } from "../session-state.js";
+import type { EndedCheck } from "./checks.js";
 import { effectsQueue, finishTracking } from "./effects.js";
 import type { ToolResult } from "./tool-call.js";
 
@@ -16,12 +17,12 @@ export async function endTrackedCall(
   runtime: Runtime,
   session: string,
   open: OpenCall,
-  { exit, isFailure }: Omit<ToolResult, "text">,
+  { exit, isFailure, check }: Omit<ToolResult, "text"> & { check?: EndedCheck | undefined },
 ): Promise<TrackedEnd> {
   const hasRun = !isFailure || exit !== undefined;
   let refusal: Refusal | undefined;
 
-  const changes = await finishTracking(runtime, session, open, exit, async (found) => {
+  const changes = await finishTracking(runtime, session, open, { exit, check }, async (found) => {
     const review = await runtime.faults.attempt("rules", () => reviewRules(runtime, session, open, found, hasRun));
     refusal = review?.refusal;
 

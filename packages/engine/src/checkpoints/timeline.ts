@@ -2,7 +2,6 @@ import { addCheckpoint } from "../actions/checkpoints.js";
 import type { Timeline } from "../actions/context.js";
 import { parentOf } from "../lineage.js";
 import type { Runtime } from "../runtime.js";
-import type { CheckRun } from "../session-state.js";
 import { rewindTo } from "./rewind.js";
 
 const MESSAGES_SEARCHED = 10;
@@ -21,9 +20,9 @@ export function timelineOf(runtime: Runtime, session: string, isInTurn: boolean)
   };
 }
 
-/** Records a checkpoint for a test or a build that exited with 0 in a top-level session. */
-export async function markPassedCheck(runtime: Runtime, session: string, check: Partial<CheckRun>): Promise<void> {
-  if (check.isMasked || (await parentOf(runtime, session))) return;
+/** Records a checkpoint for a test or a build that passed in a top-level session. */
+export async function markPassedCheck(runtime: Runtime, session: string, check: { command: string }): Promise<void> {
+  if (await parentOf(runtime, session)) return;
 
   await timelineOf(runtime, session, true).mark(`${check.command} passed`);
 }

@@ -85,7 +85,7 @@ async function conclude(runtime: Runtime, run: Run, ending: Ending): Promise<str
   const text = [wrapped, receipt?.text, report].filter(Boolean).join("\n");
 
   const { lastCheck } = run;
-  if (lastCheck?.exit === 0 && !lastCheck.isOutdated && !run.isBackground) {
+  if (lastCheck?.result === "passed" && !lastCheck.isOutdated && !run.isBackground) {
     await faults.attempt("checkpoints", () => markPassedCheck(runtime, record.session, lastCheck));
   }
 

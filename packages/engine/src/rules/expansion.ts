@@ -18,7 +18,11 @@ export async function expansionFor(
   );
   if (!isWanted) return undefined;
 
-  const expansion = expansions.get(call) ?? expandCall(call, shellPlaceOf(use, facts.place));
+  return expansionOf(call, shellPlaceOf(use, facts.place));
+}
+
+export function expansionOf(call: Call, place: Parameters<typeof expandCall>[1]): Promise<Expansion> {
+  const expansion = expansions.get(call) ?? expandCall(call, place);
   expansions.set(call, expansion);
   return expansion;
 }

@@ -1,13 +1,14 @@
 // The record of the required commands that have passed in a session and its subagents.
 
 import { Journal, rulesOf, type Storage, treeStateOf } from "@idumb/core";
-import { expandCall, provenRuns, type RunRecord, readToolUse, shellPlaceOf } from "@idumb/enforcement";
+import { type ProvenRun, provenRuns, type RunRecord, shellPlaceOf } from "@idumb/enforcement";
 import * as z from "zod";
+import type { Judgement } from "../calls/judgement.js";
 import type { ToolResult } from "../calls/tool-call.js";
-import { placeOf, rulesIn } from "../guards/facts.js";
 import { lineageOf } from "../lineage.js";
-import { anchorsOf, type Runtime, stateOf } from "../runtime.js";
+import { type Runtime, stateOf } from "../runtime.js";
 import type { OpenCall } from "../session-state.js";
+import { expansionOf } from "./expansion.js";
 
 /** `files` is the digest of the project's files as the command left them. */
 const passSchema = z.object({ glob: z.string(), files: z.string() });
@@ -30,6 +31,16 @@ export function runRecords(storage: Storage, topSession: string): (glob: string)
   };
 }
 
+/** The required commands that a call proves if it exits with 0. The guards have read its scripts already. */
+export async function runsProvenBy(use: OpenCall["use"], { call, facts }: Judgement): Promise<ProvenRun[]> {
+  if (use.kind !== "shell" || use.background || !call || !facts) return [];
+
+  const { rules, place } = facts;
+  if (!rules.flatMap(rulesOf).some((rule) => rule.require?.length)) return [];
+
+  return provenRuns(await expansionOf(call, shellPlaceOf(use, place)), rules, place);
+}
+
 /** A tool ended. Records the required commands that it proves. */
 export async function notePassedRuns(
   runtime: Runtime,
@@ -37,11 +48,11 @@ export async function notePassedRuns(
   open: OpenCall,
   result: ToolResult,
 ): Promise<void> {
-  const { use, startedAt, isOvertaken } = open;
-  const { root, storage, settings } = runtime.workspace;
+  const { use, startedAt, isOvertaken, proves = [] } = open;
+  const { root, storage } = runtime.workspace;
 
   const hasEdited = use.kind === "write" && !result.isFailure;
-  const hasPassed = use.kind === "shell" && !use.background && result.exit === 0 && !isOvertaken;
+  const hasPassed = proves.length > 0 && result.exit === 0 && !isOvertaken;
   if (!hasEdited && !hasPassed) return;
 
   const lineage = await lineageOf(runtime, session);
@@ -53,16 +64,8 @@ export async function notePassedRuns(
     return;
   }
 
-  const anchors = rulesIn(await anchorsOf(runtime, lineage));
-  if (!anchors.flatMap(rulesOf).some((rule) => rule.require?.length)) return;
-
-  const place = placeOf(root, runtime.directory);
-  const call = readToolUse(use, place, settings.gate);
-  const proven = call ? await provenRuns(await expandCall(call, shellPlaceOf(use, place)), anchors, place) : [];
-  if (proven.length === 0) return;
-
   const { digest, changedAt } = await treeStateOf(root);
-  for (const { glob, isFollowedByWork } of proven) {
+  for (const { glob, isFollowedByWork } of proves) {
     if (isFollowedByWork && changedAt >= startedAt) continue;
     await journalOf(storage, lineage.at(-1) ?? session).append({ glob, files: digest });
   }
