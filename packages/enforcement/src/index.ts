@@ -43,7 +43,7 @@ export { judgeReads } from "./rules/reads/judge.js";
 export { ResultFilter } from "./rules/reads/result-filter.js";
 export { type Sweep, sweepOf } from "./rules/reads/sweep.js";
 export { quoteOf, ruleRefusal } from "./rules/refusal.js";
-export { judgeRequiredRuns, provenRuns, type RunRecord } from "./rules/required.js";
+export { judgeRequiredRuns, type ProvenRun, provenRuns, type RunRecord } from "./rules/required.js";
 export { shownWrites } from "./rules/shown-writes.js";
 export {
   type CompactionStreak,
@@ -55,6 +55,9 @@ export {
   newCompactionStreak,
 } from "./runaways/compactions.js";
 export { addPiece, newStreamedText, type StreamedText } from "./runaways/repetition.js";
+export { findChecks } from "./runs/find.js";
+export { outcomesOf } from "./runs/result.js";
+export type { CheckOutcome, CheckRun } from "./runs/types.js";
 export { removedPaths } from "./safety/files/index.js";
 export { type FoundLoss, findLosses } from "./safety/find.js";
 export { exitProvesSuccess } from "./shell/exit-status.js";

@@ -1,5 +1,12 @@
 import type { Code, FrozenBlock, ToolUse } from "@idumb/core";
-import { type CallHistory, newCallHistory, type Sweep, type WatchedCall } from "@idumb/enforcement";
+import {
+  type CallHistory,
+  type CheckRun,
+  newCallHistory,
+  type ProvenRun,
+  type Sweep,
+  type WatchedCall,
+} from "@idumb/enforcement";
 import type { Style } from "@idumb/styles";
 import type { TodoSnapshot } from "./actions/tasks/edited-statuses.js";
 import type { SessionSpending, TurnBudget } from "./budgets/state.js";
@@ -21,13 +28,6 @@ export interface Caller {
   isUsers?: boolean;
 }
 
-/** A shell command that runs a test or a build. */
-export interface CheckRun {
-  command: string;
-  /** A later step of the command hides the check's exit code. */
-  isMasked: boolean;
-}
-
 /** A tool call that was let through and has not ended. */
 export interface OpenCall {
   id: string;
@@ -36,7 +36,10 @@ export interface OpenCall {
   startedAt: number;
   /** How the loop, confusion and drift signals see it. The user's own calls are not watched. */
   watched: (WatchedCall & { key: string; mayWrite: boolean }) | undefined;
-  check: CheckRun | undefined;
+  /** Set when it runs a test, a build, a type check or a linter. */
+  check?: CheckRun | undefined;
+  /** The required commands that have passed if it exits with 0. */
+  proves?: ProvenRun[] | undefined;
   /** What the user is being asked about it, until they answer. */
   question?: { code: Code; reason: string } | undefined;
   /** Set when its result may hold lines of files that a rule keeps private. */

@@ -1,6 +1,7 @@
 import { frame } from "@idumb/core";
 import { reviewTodoEdits, type TodoSnapshot } from "../actions/tasks/edited-statuses.js";
 import { budgetWarning } from "../budgets/enforce.js";
+import { endedCheckOf, recordCheck } from "../calls/checks.js";
 import { finishNamedFiles } from "../calls/effects.js";
 import type { ToolResult } from "../calls/tool-call.js";
 import { endTrackedCall } from "../calls/tracking-end.js";
@@ -21,13 +22,14 @@ export async function afterTool(runtime: Runtime, { session, id }: CallRef, resu
   const call = state.openCalls.find((open) => open.id === id);
   if (!call) return [];
   state.openCalls = state.openCalls.filter((open) => open !== call);
-  const { agent, todoBefore, watched, check } = call;
+  const { agent, todoBefore, watched } = call;
+  const check = await faults.attempt("checks", async () => endedCheckOf(call, result));
 
   const taskNotes =
     todoBefore && (await faults.attempt("TODO.md", () => holdTodoEdits(runtime, session, agent, todoBefore)));
 
   const tracked = call.isTracked
-    ? await faults.attempt("change tracking", () => endTrackedCall(runtime, session, call, result))
+    ? await faults.attempt("change tracking", () => endTrackedCall(runtime, session, call, { ...result, check }))
     : undefined;
   const changes = tracked?.changes;
   const ruleNotes = tracked?.refusal ? [frame("NOTE", tracked.refusal.message)] : [];
@@ -42,7 +44,8 @@ export async function afterTool(runtime: Runtime, { session, id }: CallRef, resu
 
   await faults.attempt("required runs", () => notePassedRuns(runtime, session, call, result));
 
-  if (check && result.exit === 0) await faults.attempt("checkpoints", () => markPassedCheck(runtime, session, check));
+  if (check) await faults.attempt("checks", () => recordCheck(runtime, session, call.startedAt, check));
+  if (check?.result === "passed") await faults.attempt("checkpoints", () => markPassedCheck(runtime, session, check));
 
   const budgetNotes = await faults.attempt("budgets", () => budgetWarning(runtime, session));
 

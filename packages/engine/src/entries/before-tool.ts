@@ -7,6 +7,7 @@ import { type Judgement, judgeToolCall } from "../calls/judgement.js";
 import { settle } from "../calls/settlement.js";
 import type { ToolCall } from "../calls/tool-call.js";
 import { beginRun, routeDelegation } from "../delegation/begin.js";
+import { runsProvenBy } from "../rules/passed-runs.js";
 import { keepRuledFiles, ruleWatchFor } from "../rules/watch.js";
 import { announce, type Runtime, stateOf } from "../runtime.js";
 import { takePrecaution } from "../safety/precaution.js";
@@ -98,7 +99,6 @@ async function open(runtime: Runtime, toolCall: ToolCall, judgement: Judgement, 
     startedAt: Date.now(),
     watched,
     sweep,
-    check: checkIn(call, runtime.workspace.settings),
     question: verdict.kind === "ask" ? { code: verdict.refusal.code, reason: verdict.refusal.reason } : undefined,
     isTracked: false,
     todoBefore: call && (await runtime.faults.attempt("TODO.md", () => snapshotTodo(runtime, call.acts))),
@@ -106,6 +106,8 @@ async function open(runtime: Runtime, toolCall: ToolCall, judgement: Judgement, 
   stateOf(runtime, session).openCalls.push(opened);
 
   if (!call) return;
+  opened.check = await runtime.faults.attempt("checks", () => checkIn(runtime, use, call));
+  opened.proves = await runtime.faults.attempt("required runs", () => runsProvenBy(use, judgement));
   opened.ruleWatch = await runtime.faults.attempt("rules", () => ruleWatchFor(runtime, toolCall, judgement));
   await runtime.faults.attempt("change tracking", () => startTracking(runtime, session, opened, call, isRepeat));
   await runtime.faults.attempt("saved copies", () => takePrecaution(runtime, session, opened, call, keepOf(verdict)));
