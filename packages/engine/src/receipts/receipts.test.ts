@@ -1,3 +1,4 @@
+import { SessionChecks } from "@idumb/core";
 import { describe, expect, test, vi } from "vitest";
 import { recordWarning } from "../runtime.js";
 import { delegate, fakeSession, prefixBreaks, returns, shell, write } from "../testing/index.js";
@@ -60,6 +61,17 @@ describe("a turn's receipt", () => {
     await session.say("Go", { replies: [write("b.js"), write("a.lock"), "Done."] });
     expect(session.project.toasts).toEqual([expect.stringMatching(/^ANCHOR_DENIED/)]);
     expect(session.project.read(`.idumb/sessions/${session.id}/receipts.jsonl`)).toContain("b.js");
+  });
+
+  test("a command that ran two checks has the worse result", async () => {
+    const session = await fakeSession({ files });
+    const record = new SessionChecks(session.project.engine.workspace.storage, session.id);
+    const run = { startedAt: 1, at: 2, session: session.id, command: "jest; eslint .", isNarrow: false };
+    await record.add({ ...run, kinds: ["test"], result: "failed", summary: "1 failed" });
+    await record.add({ ...run, kinds: ["lint"], result: "passed" });
+
+    await session.say("Go", { replies: [write("b.js"), "Done."] });
+    expect(session.project.toasts).toEqual([expect.stringContaining("jest; eslint . failed (1 failed); 1 file")]);
   });
 
   test("a later linter or single test does not hide a failed suite, and a full pass does", () => {
