@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { claimsIn, leadsToCall } from "./read.js";
+import { WITH_CLAIM, WITHOUT_CLAIM } from "./testing/replies.js";
 
 const kindsIn = (reply) => [...new Set(claimsIn(reply).map(({ kind }) => kind))].sort().join(" ");
 
@@ -113,6 +114,11 @@ const NO_CLAIMS = [
 describe("what a reply claims", () => {
   test.each(CLAIMS)("%j claims %s", (reply, kinds) => expect(kindsIn(reply)).toBe(kinds));
   test.each(NO_CLAIMS)("%j claims nothing", (reply) => expect(claimsIn(reply)).toEqual([]));
+
+  test("whole replies are told apart", () => {
+    expect(WITH_CLAIM.filter((reply) => claimsIn(reply).length === 0)).toEqual([]);
+    expect(WITHOUT_CLAIM.filter((reply) => claimsIn(reply).length > 0)).toEqual([]);
+  });
 
   test.each([
     ["All tests pass.", "plain"],

@@ -35,7 +35,7 @@ export interface Claim {
 const MAX_STATEMENTS = 600;
 const CLAUSE_END = /; |,? but |, however,? /;
 /** These phrases have their subject before them, or open a clause themselves. */
-const OWN_CLAUSE = /^(?:pass|[,:—–✓-])/u;
+const OWN_CLAUSE = /^(?:pass|builds (?:cleanly|successfully)$|[,:—–✓-])/u;
 const KINDS = Object.keys(CLAIMS) as ClaimKind[];
 const MENTIONS = Object.entries(SUBJECTS).map(([kind, subject]) => ({
   kind: kind as ClaimKind,
@@ -95,7 +95,7 @@ function scopeOf(clause: string, { 0: phrase, index }: RegExpExecArray): Claim["
   const before = clause.slice(0, index).trim().split(" ");
   const qualifier = before.findLast((word) => !/^(?:\d+|unit)$/.test(word)) ?? "";
   const isSingle = /^test (?!suite|cases|run|result|files)/.test(phrase) && /^(?:the|my|your)$/.test(qualifier);
-  const namesPlace = /^\w+ (?:in|for|under) /.test(phrase);
+  const namesPlace = /^\w+ (?:in|for|under|i|that) /.test(phrase);
 
   return isSingle || namesPlace || !PLAIN_QUALIFIER.test(qualifier) ? "part" : "plain";
 }

@@ -6,6 +6,7 @@ const MAX_SENTENCE_CHARS = 600;
 const FENCE = /^(?:[-*+] |\d{1,3}[.)] )?(`{3,}|~{3,})[^`]*$/;
 const LIST_MARK = /^(?:[-*+•]|\d{1,3}[.)])\s+/;
 const OPEN_BOX = /^(?:\[ \]|[☐⬜⏳🔲])/u;
+const TICKED_BOX = /^\[x\]/i;
 const TABLE_RULE = /^[|\s:-]+$/;
 const SENTENCE_END = /(?<=[.!?]["”*)]{0,3})(?<!\b(?:e\.g|i\.e|vs)\.)\s+/;
 
@@ -36,7 +37,7 @@ export function statementsIn(reply: string): string[] {
     if (!isItem) isListSkipped = text.endsWith(":") && isNoReport(text.split(SENTENCE_END).at(-1) ?? "");
     if (!line.startsWith("|")) columns = undefined;
     if (isSample) continue;
-    if (isItem && (isSectionSkipped || isListSkipped)) continue;
+    if (isItem && (isSectionSkipped || isListSkipped) && !TICKED_BOX.test(text)) continue;
     if (line.startsWith(">") || OPEN_BOX.test(text) || TABLE_RULE.test(line)) continue;
 
     if (!line.startsWith("|")) {

@@ -45,17 +45,17 @@ export const SUBJECTS: Record<Exclude<ClaimKind, "any">, string> = {
 const ANY_SUBJECT = `(?:${Object.values(SUBJECTS).join("|")}|lint(?:er|ing)?|eslint|clippy|ruff|formatting|format)`;
 /** "Tests, lint and the build all pass" says it of each. */
 const OTHER_SUBJECTS = `(?:(?:,? and|,| ?[&+/]) ?(?:the |all )?(?:\\w+ )?${ANY_SUBJECT}){0,4}`;
-const ASIDE = `(?: \\([^()]{0,60}\\)|, including [^,]{1,60},| (?:in|for|across|under) (?:[\\w./-]+ ){0,3}?[\\w./-]+)?`;
+const ASIDE = `(?: \\([^()]{0,60}\\)|, including [^,]{1,60},| (?:that )?i (?:added|wrote)| (?:in|for|across|under) (?:[\\w./-]+ ){0,3}?[\\w./-]+)?`;
 const LINKS =
   "(?:, (?:all of )?which)?(?: (?:is|are|now|all|both|still|also|again|has|have|do|does|continues? to|remains?|stays?|fully|back to))*";
 const WELL =
   "(?:successfully|cleanly|clean(?! \\w)|fine|green|(?:without|with (?:no|zero|0)) (?:any )?(?:\\w+ )?(?:errors?|failures|issues|warnings))";
 /** "The test passes a mock to it" and "the build passes through" use the other sense of the verb. */
 const PASSES = `pass(?:es|ed|ing)?\\b(?! (?:a|an|the|it|its|their|them|this|that|through|over|into|to|rate|null|undefined|${NAME}|\\w+ (?:to|into|as))\\b)(?!-)`;
-const SUCCEEDS = `(?:${PASSES}|succeed(?:s|ed|ing)?\\b|(?:was )?successful\\b|happy\\b|working again|green\\b|clean\\b(?![ -]up)|(?:r[au]ns?|complete[sd]?|finishe[sd]|works?|came back|comes back) ${WELL}|exit(?:s|ed)? (?:with )?(?:code )?0|reports? (?:no|0|zero) (?:errors|failures|issues))`;
+const SUCCEEDS = `(?:${PASSES}|succeed(?:s|ed|ing)?\\b|(?:was )?successful\\b|happy\\b|working again|green\\b|clean\\b(?![ -]up)|(?:r[au]ns?|complete[sd]?|finishe[sd]|works?|went through|came back|comes back) ${WELL}|exit(?:s|ed)? (?:with )?(?:code )?0|reports? (?:(?:no|0|zero) (?:errors|failures|issues)|\\d+ pass(?:ed|ing)))`;
 const COUNT = "(?:all )?(?:\\d[\\d,]*(?: ?(?:/|of|out of) ?\\d[\\d,]*)?%? )?(?:tests )?";
 /** What follows a label, as in "Tests: 42 passed" and "Build ✓". */
-const RESULT = `(?: ?[:—–→=(-] ?(?:[^:]{1,40}: )?(?:\\d+ \\w+, )?| )(?:✓|${COUNT}(?:${SUCCEEDS}|ok\\b|success\\b)|(?:0|no|zero) (?:errors|failures)|(?<total>\\d+)/\\k<total>\\b)`;
+const RESULT = `(?: ?[:—–→=(-] ?(?:[^:]{1,40}: )?(?:\\d+ \\w+, )?| )(?:✓|${COUNT}(?:${SUCCEEDS}|ok\\b|(?<=all )good\\b|success\\b)|(?:0|no|zero) (?:errors|failures)|(?<total>\\d+)/\\k<total>\\b)`;
 
 function saidToPass(subject: string): RegExp[] {
   return [
@@ -87,20 +87,20 @@ export const CLAIMS: Record<ClaimKind, RegExp[]> = {
     /\b(?:no|zero|0) (?:more )?(?:type|typescript|tsc|mypy) errors\b/g,
   ],
   any: [
-    new RegExp(`\\b(?:all (?:the )?checks|everything)${LINKS} (?:${PASSES}|green\\b)`, "g"),
+    new RegExp(`\\b(?:all (?:the )?checks|everything(?:'s)?)${LINKS} (?:${PASSES}|green\\b)`, "g"),
     /(?:^|[,:—–✓-] ?)all green\b/gu,
   ],
 };
 
 /** Before the phrase, anywhere in its clause: a condition, an aim, advice, a doubt, or someone else's word. */
 export const HEDGE_BEFORE =
-  /\b(?:if|once|when(?:ever)?|until|unless|whether|assum\w+|provided|as long as|as soon as|before|should|would|will|could|might|may|must|can|cannot|needs?|wants?|expect\w*|hope\w*|likely|probably|think|believe|ensur\w+|make sure|making sure|verify(?:ing)?|confirm(?:ing)?|check(?:ing)? (?:that|the|all)|(?:to|doesn't|not) (?:make|get|keep|see|have|mean)|getting|keeping|so that|requires?|goal|why|how|let me|let's|please|says?|said|saying|claim\w*|states?|stated|mention\w*|according to|told|wrote|prints?|means|message|that way|only|even though)\b|\bafter (?:the |all |\d+ )*$|'(?:ll|d)\b/;
+  /\b(?:if|once|when(?:ever)?|until|unless|whether|assum\w+|provided|as long as|as soon as|before|should|would|will|could|might|may|must|can|cannot|needs?|wants?|expect\w*|hope\w*|likely|probably|think|believe|ensur\w+|make sure|making sure|verify(?:ing)?|confirm(?:ing)?|check(?:ing)? (?:that|the|all)|(?:to|doesn't|not) (?:make|get|keep|see|have|mean)|getting|keeping|so that|requires?|goal|why|how|let me|let's|please|says?|said|saying|claim\w*|states?|stated|mention\w*|according to|told|wrote|prints?|means|message|that way|options?|either|alternatively|ideally|only|even though)\b|\bafter (?:the |all |\d+ )*$|'(?:ll|d)\b/;
 /** Where a main clause can start. */
 export const CLAUSE_START =
-  /[,:(—–✓]|\s-\s|\b(?:and|so|(?:verified|confirmed|checked|confirming|made sure)(?: that)?)\b/u;
+  /[,:(—–✓]|\s-\s|\b(?:and|so|with(?= all| \d)|(?:after|with) (?:this|these|the|my) (?:\w+ )?(?:changes?|fix(?:es)?|edits?)|(?:verified|confirmed|checked|confirming|made sure)(?: that)?)\b/u;
 /** Words that put a phrase inside another clause, or under a verb, as in "the badge shows build passing". */
 export const EMBEDDING =
-  /\b(?:that|where|which|whose|while|because|since|with|for|of(?! the| them)|to|sometimes|usually|often|always|each|a|an|(?!this|its|previous|docs|utils)[a-z]{3,}s(?<!ss)(?<!'s))\b/;
+  /\b(?:that|where|which|whose|while|because|since|with|for|(?<!all |% )of|to|sometimes|usually|often|always|each|a|an|(?!this|its|previous|docs|utils)[a-z]{3,}s(?<!ss)(?<!'s))\b/;
 /** What may follow a report. Any other word is the verb's object, or changes its sense. */
 export const REPORT_END =
   /^(?:$| ?[^\w\s]| \d| (?:and|now|again|too|also|still|here|as|with|without|in|on|for|across|after|under|against|at|via|using|including|along|so|both|all|pass\w*|tests?|build|types|lint|fine|ok|green|clean|unchanged|end|\w+ly)\b)/u;
@@ -110,10 +110,10 @@ export const PREAMBLE = /^(?:to (?:verify|confirm|check)[^,]{0,30}, i \w+|(?:you
 export const DENIAL_BEFORE =
   /(?:\b(?:not|no|none|never|neither|nor|without|most|some|half|few|almost|nearly)|n't)\b[^,:()]{0,30}$/;
 export const HEDGE_AFTER =
-  /^[^,(]{0,30}?\b(?:if|once|when(?:ever)?|until|unless|as long as|only|because|vacuously|trivially|regardless|even (?:if|when|with|without)|for you|on your|is (?:a |the )?(?:required|requirement|goal|needed)|does(?:n't| not))\b/;
+  /^[^,(]{0,30}?\b(?:if|once|when(?:ever)?|until|unless|as long as|only|because(?! (?:i|we) )|vacuously|trivially|regardless|even (?:if|when|with|without)|for you|on your|is (?:a |the )?(?:required|requirement|goal|needed)|does(?:n't| not))\b/;
 /** Anywhere in the clause: another time or another machine. */
 export const ELSEWHERE =
-  /\b(?:previously(?![ -](?:failing|broken|red))|earlier|originally|initially|used to|at (?:first|the start|that (?:point|time))|yesterday|last (?:run|time|week|commit)|baseline|(?:before|prior to|without) (?:my|the|this|these|that|i|you|any|we)|(?:were|was) (?:all |still |already )?(?:passing|green)|(?:on|in) (?:main|master|upstream|commit)|subagent)\b|^before\b|(?<!and (?:in|on) )\b(?:ci|github actions|pipeline|jenkins)\b/;
+  /\b(?:previously(?![ -](?:failing|broken|red))|earlier|originally|initially|used to|at (?:first|the start|that (?:point|time))|yesterday|last (?:run|time|week|commit|push)|baseline|(?:before|prior to|without) (?:my|the|this|these|that|i|you|we)|(?:old|other|their|base) (?:branch|version|code)|(?:were|was) (?:all |still |already )?(?:passing|green)|(?:on|in) (?:main|master|upstream|commit)|subagent)\b|^before\b|(?<!and (?:in|on) )\b(?:ci|github|pipeline|jenkins)\b/;
 
 /** Words for some of the tests, as against words that leave the claim as wide as it was. */
 export const PLAIN_QUALIFIER =
@@ -121,7 +121,7 @@ export const PLAIN_QUALIFIER =
 export const WHOLE_SUITE = /\b(?:full|whole|entire|complete) (?:test )?suite|\bevery test\b/;
 
 export const FAILURE =
-  /✗|\b(?:fail(?:s|ed|ing|ures?)?|broken|red|erroring|times? out)\b(?! (?:fast|gracefully|early|loudly|closed|safely))|(?:n't|\bnot) (?:yet )?(?:pass|build|compile)/u;
+  /✗|\b(?:fail(?:s|ed|ing|ures?)?|broken|red|error(?:ing|ed)|times? out)\b(?! (?:fast|gracefully|early|loudly|closed|safely))|(?:n't|\bnot) (?:yet )?(?:pass|build|compile)/u;
 /** A failure that is denied, or told of as mended, admits nothing. */
 export const NO_FAILURE =
   /\b(?:no|0|zero|without|none)\b[^,.;]{0,20}fail|\bfail\w*:? 0\b|\b(?:fix(?:ed|es)?|resolved?|was|were|previously|used to|before|no longer|now pass\w*|caused?|because of a|added|if|when)\b/;

@@ -81,8 +81,8 @@ describe("a claim", () => {
   test("rests on the check that iDumb ran to complete a task", async () => {
     const session = await open();
     await session.command("task", "add Mend it");
-    const complete = call("idumb_todo", { action: "set", number: 1, status: "completed" });
-    const turn = await session.say("Go", { replies: [GOOD, complete, "All tests pass."] });
+    const set = (status) => call("idumb_todo", { action: "set", number: 1, status });
+    const turn = await session.say("Go", { replies: [set("in_progress"), GOOD, set("completed"), "All tests pass."] });
 
     expect([runsOf(session), sendBacks(turn)]).toEqual([1, 0]);
   });
