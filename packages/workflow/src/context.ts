@@ -15,4 +15,6 @@ export interface WorkflowContext {
   onChecked?: ((result: CheckResult, startedAt: number) => Promise<void>) | undefined;
   /** The tasks whose status a running step will set. */
   claimedTasks?: readonly number[] | undefined;
+  /** The tests that a task's work has weakened without the user's leave, in a line for each file. */
+  weakenedTests?: ((task: number, isStep: boolean) => Promise<string[]>) | undefined;
 }

@@ -2,7 +2,7 @@ import { attribute, BRIEF_CALL_MS, type FileChange, type ToolOutput } from "./at
 import { ABSENT } from "./fingerprint.js";
 import type { CallStart } from "./interrupted.js";
 import { isReportable, tidy } from "./paths.js";
-import { type HiddenFinder, kindOf, Scanner, type Snapshot, wasDirty } from "./snapshot.js";
+import { type Difference, type HiddenFinder, kindOf, Scanner, type Snapshot, wasDirty } from "./snapshot.js";
 
 export type { FileChange } from "./attribution.js";
 
@@ -101,6 +101,13 @@ export class ChangeTracker {
     } finally {
       this.closing.delete(call);
     }
+  }
+
+  /** The files that differ since an open call began. The call stays open. */
+  async changedSoFar(id: string): Promise<Difference[]> {
+    const snapshot = await this.open.get(id)?.snapshot;
+
+    return snapshot ? this.scanner.differencesSince(snapshot) : [];
   }
 
   /** What was uncommitted when an open call began, as far as the call can reach. It costs no further look. */

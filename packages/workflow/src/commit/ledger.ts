@@ -6,6 +6,8 @@ const sorrySchema: z.ZodType<Sorry> = z.looseObject({ file: z.string(), line: z.
 const notesSchema = z.looseObject({
   failedBefore: z.boolean().optional(),
   completedAt: z.string().optional(),
+  /** When each top-level session began to work on the task, in milliseconds since 1970. */
+  workedSince: z.record(z.string(), z.number()).optional(),
   /** What was there before the work began: the ids of build errors, and each `sorry`. */
   knownErrors: z.array(z.string()).optional(),
   sorries: z.array(sorrySchema).optional(),

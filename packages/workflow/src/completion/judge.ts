@@ -11,6 +11,7 @@ import { judgeByRebuild } from "./error-group.js";
 import { currentCheck, fixedCheck } from "./fixed-check.js";
 import { newSorryRefusal } from "./sorries.js";
 import type { CompletionVerdict } from "./verdict.js";
+import { weakenedRefusal } from "./weakened.js";
 
 /** `step` is the step that has claimed the task. `agent` is any other agent, by a tool or by an edit of TODO.md. */
 type Asker = "step" | "agent";
@@ -35,6 +36,17 @@ export async function judgeCompletion(
   const sorry = await newSorryRefusal(workspace, task.number);
   if (sorry) return refused(sorry);
 
+  const verdict = await judgeWork(context, task, asker);
+  if (verdict.kind === "refused") return verdict;
+
+  // This comes last, so that the user is never asked to agree to a check that fails anyway.
+  const weakened = (await context.weakenedTests?.(task.number, asker === "step")) ?? [];
+  return weakened.length > 0 ? refused(weakenedRefusal(task.number, weakened)) : verdict;
+}
+
+async function judgeWork(context: WorkflowContext, task: Task, asker: Asker): Promise<CompletionVerdict> {
+  const { workspace } = context;
+
   const errors = await errorsOfTask(workspace, task);
   if (errors) return judgeByRebuild(context, task.number, errors);
 
@@ -51,7 +63,7 @@ export async function recordCompletion(
   number: number,
   change: TaskChange,
 ): Promise<ChangeResult> {
-  await new TaskLedger(workspace, number).annotate({ completedAt: new Date().toISOString() });
+  await new TaskLedger(workspace, number).annotate({ completedAt: new Date().toISOString(), workedSince: undefined });
 
   return board.change(number, change);
 }
