@@ -77,3 +77,7 @@ export {
   scoreOf,
   type WatchedCall,
 } from "./signals/index.js";
+export { findWeakenings } from "./weakening/compare.js";
+export { bearsOnTests, outlineOf } from "./weakening/outline.js";
+export type { Outline, OutlineChange, Weakening } from "./weakening/types.js";
+export { describeWeakenings } from "./weakening/wording.js";

@@ -13,6 +13,7 @@ import type { SessionSpending, TurnBudget } from "./budgets/state.js";
 import type { NamedFiles } from "./calls/named-files.js";
 import type { RuleWatch } from "./rules/watch-state.js";
 import type { TurnReview } from "./verify/state.js";
+import type { KeptFile, TestsBefore } from "./weakening/kept-file.js";
 
 /** Names one tool call. */
 export interface CallRef {
@@ -52,6 +53,8 @@ export interface OpenCall {
   namedFiles?: NamedFiles | undefined;
   /** Set when its changes are to be held to the user's rules. */
   ruleWatch?: RuleWatch | undefined;
+  /** Set when what it does to the tests is to be recorded. */
+  testsBefore?: TestsBefore | undefined;
   /** The tasks as they were, when the call could edit TODO.md. */
   todoBefore: TodoSnapshot | undefined;
 }
@@ -73,6 +76,10 @@ export interface SessionState {
 
   /** When the user sent the message that began the latest turn, in milliseconds since 1970. */
   turnStartedAt?: number;
+  /** When a call of this top-level session, or of a subagent, last changed a test or a check's settings. */
+  testsChangedAt?: number;
+  /** The uncommitted tests as the latest call found them, so that the next need not read them again. */
+  keptTests?: KeptFile[];
   review?: TurnReview | undefined;
   /** Only a top-level session has these two. `spending` is undefined until a budget needs it. */
   turnBudget?: TurnBudget;
