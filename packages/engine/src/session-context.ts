@@ -4,6 +4,7 @@ import type { Run } from "./delegation/run.js";
 import { lineageOf } from "./lineage.js";
 import type { Runtime } from "./runtime.js";
 import { recordOwnCheck } from "./verify/own-checks.js";
+import { weakenedTestsFor } from "./weakening/tasks.js";
 
 /** What an action needs to know of a caller in this session. `ownRun` does not count as a claim on its task. */
 export async function contextOf(
@@ -27,6 +28,7 @@ export async function contextOf(
     invokedVia,
     lineage,
     claimedTasks,
+    weakenedTests: weakenedTestsFor(runtime, lineage.at(-1) ?? session),
     onChecked: (result, startedAt) => recordOwnCheck(runtime, session, result, startedAt),
     hasAgent: (name) => agents.has(name),
     timeline: timelineOf(runtime, lineage.at(-1) ?? session, invokedVia === "tool"),

@@ -1,4 +1,5 @@
 import type { Checkpoint, CheckResult } from "@idumb/core";
+import type { WorkflowContext } from "@idumb/workflow";
 import type { Project } from "../project.js";
 
 /** Who asks for an action, and from where. */
@@ -21,6 +22,7 @@ export interface Context extends Project {
   hasAgent?: ((name: string) => boolean) | undefined;
   /** The tasks whose status a running workflow command will set. */
   claimedTasks?: readonly number[] | undefined;
+  weakenedTests?: WorkflowContext["weakenedTests"];
   timeline?: Timeline | undefined;
   /** Lets a person at a terminal pick from a list. Gives the indexes of what they picked. */
   pick?: ((heading: string, items: { title: string; details: string[] }[]) => Promise<number[]>) | undefined;

@@ -13,6 +13,8 @@ const HISTORY = [
   "journal.jsonl.1",
   "changes.jsonl",
   "changes.jsonl.1",
+  "tests.jsonl",
+  "tests.jsonl.1",
   "passed.jsonl",
   "passed.jsonl.1",
   "receipts.jsonl",

@@ -2,6 +2,7 @@ import type { FileChange, Refusal } from "@idumb/core";
 import { reviewRules } from "../rules/review.js";
 import { type Runtime, stateOf } from "../runtime.js";
 import type { OpenCall } from "../session-state.js";
+import { noteTestChanges } from "../weakening/watch.js";
 import type { EndedCheck } from "./checks.js";
 import { effectsQueue, finishTracking } from "./effects.js";
 import type { ToolResult } from "./tool-call.js";
@@ -29,6 +30,9 @@ export async function endTrackedCall(
     const restored = new Set(review?.restored);
     return found.filter(({ path }) => !restored.has(path));
   });
+
+  const result = { exit, isFailure };
+  await runtime.faults.attempt("weakened tests", () => noteTestChanges(runtime, session, open, result, changes));
   return { changes, refusal };
 }
 

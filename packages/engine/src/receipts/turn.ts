@@ -2,6 +2,7 @@ import { scrub } from "../actions/export/scrub.js";
 import { parentOf } from "../lineage.js";
 import { inTurn } from "../memory.js";
 import { type Runtime, stateOf } from "../runtime.js";
+import { weakenedInTurn } from "../weakening/findings.js";
 import { composeReceipt } from "./compose.js";
 import { readWorkRecord } from "./record.js";
 import { receiptsOf } from "./store.js";
@@ -20,6 +21,8 @@ export function giveReceipt(runtime: Runtime, session: string): Promise<void> {
     const state = stateOf(runtime, session);
     const since = state.receiptFrom;
     if (since === undefined || (await parentOf(runtime, session))) return;
+
+    await runtime.faults.attempt("weakened tests", () => weakenedInTurn(runtime, session, since));
 
     const until = Date.now();
     state.receiptFrom = until + 1;

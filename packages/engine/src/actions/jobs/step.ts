@@ -28,7 +28,7 @@ export async function beginStep(context: Context, step: Step, number: number): P
 
   // A checkpoint marks the end of a message, and this message ends only when the step has.
   await noteStatusChange({ ...context, timeline: undefined }, change);
-  await activate(context, number);
+  await activate(context, number, step === "implement");
 
   return {
     job: { kind: "step", ...job, progress: newReviewProgress() },

@@ -1,6 +1,7 @@
 import { escapeMarkers, excerpt, IdumbError } from "@idumb/core";
 import { isInProgress, markerOf, recordSorries, type Subtask, type Task } from "@idumb/workflow";
 import type { Project } from "../../project.js";
+import { noteWorkOn } from "../../weakening/tasks.js";
 import type { Context } from "../context.js";
 
 export async function tasksInProgress({ board }: Project): Promise<Task[]> {
@@ -29,12 +30,13 @@ export async function activeTask(context: Context): Promise<Task | undefined> {
   return startedTask(context);
 }
 
-/** Makes a task that has just been started the session's own. */
-export async function activate({ workspace, lineage }: Context, number: number): Promise<void> {
+/** Makes a task that has just been started the session's own. Research and planning change no code. */
+export async function activate({ workspace, lineage }: Context, number: number, changesCode = true): Promise<void> {
   await recordSorries(workspace, number);
 
   const top = lineage.at(-1);
   if (top) await workspace.session(top).record.update((record) => ({ ...record, activeTask: number }));
+  if (top && changesCode) await noteWorkOn(workspace, number, top, Date.now());
 }
 
 /** `42` or `#42` is a task, and gives a number. `42.1` is a subtask, and gives a string. */
