@@ -11,8 +11,9 @@ import { notePassedRuns } from "../rules/passed-runs.js";
 import { announce, type Runtime, stateOf } from "../runtime.js";
 import { reviewAfterCall } from "../safety/precaution-review.js";
 import { contextOf } from "../session-context.js";
-import type { CallRef } from "../session-state.js";
+import type { CallRef, OpenCall } from "../session-state.js";
 import { notesOnResult } from "../signals/calls.js";
+import { noteTestChanges, noteTestChangesSoFar } from "../weakening/watch.js";
 
 /** A tool ended, well or not. Gives the notes to add to its result. A second report of one call is passed over. */
 export async function afterTool(runtime: Runtime, { session, id }: CallRef, result: ToolResult): Promise<string[]> {
@@ -22,11 +23,13 @@ export async function afterTool(runtime: Runtime, { session, id }: CallRef, resu
   const call = state.openCalls.find((open) => open.id === id);
   if (!call) return [];
   state.openCalls = state.openCalls.filter((open) => open !== call);
-  const { agent, todoBefore, watched } = call;
+  const { todoBefore, watched } = call;
   const check = await faults.attempt("checks", async () => endedCheckOf(call, result));
 
+  if (!call.isTracked) await faults.attempt("weakened tests", () => noteTestChanges(runtime, session, call, result));
+
   const taskNotes =
-    todoBefore && (await faults.attempt("TODO.md", () => holdTodoEdits(runtime, session, agent, todoBefore)));
+    todoBefore && (await faults.attempt("TODO.md", () => holdTodoEdits(runtime, session, call, result, todoBefore)));
 
   const tracked = call.isTracked
     ? await faults.attempt("change tracking", () => endTrackedCall(runtime, session, call, { ...result, check }))
@@ -56,13 +59,21 @@ export async function afterTool(runtime: Runtime, { session, id }: CallRef, resu
 async function holdTodoEdits(
   runtime: Runtime,
   session: string,
-  agent: string,
+  call: OpenCall,
+  result: ToolResult,
   before: TodoSnapshot,
 ): Promise<string[]> {
+  const { agent } = call;
+
   // One at a time, so that parallel edits do not run the check twice.
   const { notes, refusals } = await inTurn(runtime.memory, "TODO.md", async () => {
     const context = await contextOf(runtime, session, "tool");
-    return reviewTodoEdits({ ...context, agent }, before);
+    const weakenedTests = async (task: number, isStep: boolean): Promise<string[]> => {
+      await noteTestChangesSoFar(runtime, session, call, result);
+      return (await context.weakenedTests?.(task, isStep)) ?? [];
+    };
+
+    return reviewTodoEdits({ ...context, agent, weakenedTests }, before);
   });
 
   for (const refusal of refusals) await announce(runtime, refusal, session, agent);

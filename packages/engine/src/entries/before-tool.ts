@@ -16,6 +16,7 @@ import type { RealValues } from "../secrets/write-back.js";
 import type { OpenCall } from "../session-state.js";
 import { escalateLoop, notesOnResult } from "../signals/calls.js";
 import { keepOf, type Verdict } from "../verdict.js";
+import { keepTests } from "../weakening/watch.js";
 
 export type Decision = Verdict & {
   /** Another agent for a delegation. */
@@ -112,4 +113,5 @@ async function open(runtime: Runtime, toolCall: ToolCall, judgement: Judgement, 
   await runtime.faults.attempt("change tracking", () => startTracking(runtime, session, opened, call, isRepeat));
   await runtime.faults.attempt("saved copies", () => takePrecaution(runtime, session, opened, call, keepOf(verdict)));
   await runtime.faults.attempt("rules", () => keepRuledFiles(runtime, session, opened));
+  await runtime.faults.attempt("weakened tests", () => keepTests(runtime, session, opened, call));
 }
