@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { bash, hang, overflow, prefixBreaks, task, until, useHost, write } from "../src/harness/index.js";
+import { bash, call, hang, overflow, prefixBreaks, task, until, useHost, write } from "../src/harness/index.js";
 
 const host = useHost();
 
@@ -62,4 +62,29 @@ test("`opencode run` says why a stalled turn ended, and fails", async () => {
   const { code, stderr } = await project.run(["Go"], { replies: [hang("So far")] });
   expect(stderr).toContain("STALLED: The model sent nothing for 1 s");
   expect(code).toBe(1);
+});
+
+test("a test that is skipped and committed goes on the receipt, and holds its task up until the user agrees", async () => {
+  const project = await host.project({
+    settings: { workflow: { checkCommand: "true" } },
+    files: {
+      "a.test.js": 'test("adds", () => expect(add(1, 2)).toBe(3));\n',
+      "skip.sh": "sed -i.bak s/^test/test.skip/ a.test.js && rm a.test.js.bak\n",
+      "TODO.md": "### 1. Add\n- **Status**: [IN PROGRESS]\n",
+    },
+  });
+  const session = await project.session();
+  const complete = call("idumb_todo", { action: "set", number: 1, status: "completed" });
+
+  const turn = await session.say("Go", { replies: [bash("sh skip.sh && git commit -qam wip"), complete, "Stuck."] });
+  expect(turn.results[1]).toMatch(/TESTS_WEAKENED: .*a\.test\.js: skipped "adds"/);
+  expect(project.read("TODO.md")).toContain("[IN PROGRESS]");
+
+  await session.command("idumb:allow", "");
+  await session.say("Go on", { replies: [complete, "Done."] });
+  expect(project.read("TODO.md")).toContain("[COMPLETED]");
+
+  const { warnings, receipts } = JSON.parse((await project.cli("report", session.id, "--json")).stdout);
+  expect(warnings).toMatchObject([{ code: "TESTS_WEAKENED", message: 'a.test.js: skipped "adds"' }]);
+  expect(JSON.stringify(receipts[0])).toContain("TESTS_WEAKENED");
 });
