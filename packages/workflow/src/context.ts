@@ -11,8 +11,8 @@ export interface WorkflowContext {
   signal?: AbortSignal | undefined;
   /** Told what a check or a build is doing. */
   onProgress?: ((line: string) => void) | undefined;
-  /** Told how the check of a task that is to be completed has ended. */
-  onChecked?: ((result: CheckResult, startedAt: number) => Promise<void>) | undefined;
+  /** Told how the check of a task that is to be completed has ended. Gives the result that stands. */
+  onChecked?: ((result: CheckResult, startedAt: number) => Promise<CheckResult>) | undefined;
   /** The tasks whose status a running step will set. */
   claimedTasks?: readonly number[] | undefined;
   /** The tests that a task's work has weakened without the user's leave, in a line for each file. */

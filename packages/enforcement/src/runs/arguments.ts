@@ -12,7 +12,7 @@ const FILTERS = `-t -k -g -run --run-only --testNamePattern --testPathPattern --
   --filter --project --selectProjects --changed --onlyChanged --findRelatedTests --lf --last-failed --only-failures --shard
   --tests --test --example --tag --group --testsuite --package --deselect --only --affected --scope --test_filter`;
 /** Other options whose value would pass for a file or a test's name. */
-const VALUED = `-c --config --reporter --reporters -r --require --import --loader --timeout --testTimeout --test-timeout
+const VALUED = `-c --config --ui --reporter --reporters -r --require --import --loader --timeout --testTimeout --test-timeout
   --test-reporter --maxWorkers --workers -j --jobs -n --pool --environment --env --root --rootDir --tb --color --cov --cov-report
   --maxfail --durations --junitxml -o --output --outDir --outputFile --format -f --ext --max-warnings --features --target
   --profile --test-threads -timeout -count -tags -parallel -coverprofile -covermode -ldflags --pretty --mode --retries --retry
@@ -26,7 +26,10 @@ const PASSED_ON = /^(\$[@*]|\$\{[@*].*)?$/;
 
 /** Whether the program only shows something, or never ends. */
 export function runsNoCheck(args: readonly string[]): boolean {
-  return args.some((arg) => ONLY_SHOWS.test(arg) || KEEPS_RUNNING.test(arg));
+  // For mocha and turbo, `--ui` picks a style and opens no window.
+  const picksStyle = args.some((arg) => /^(bdd|tdd|stream|tui)$/.test(arg));
+
+  return args.some((arg) => ONLY_SHOWS.test(arg) || (KEEPS_RUNNING.test(arg) && !(arg === "--ui" && picksStyle)));
 }
 
 /** Whether the arguments name files, packages or tests. `filters` and `valued` add the runner's own options. */

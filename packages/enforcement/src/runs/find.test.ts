@@ -48,7 +48,7 @@ async function coverage(command: string) {
 }
 
 const COMMANDS = {
-  test: `npm test; npm t; pnpm -r test; yarn test --coverage; bun test; bun run test; npx vitest run --reporter dot
+  test: `npm test; npm t; pnpm -r test; yarn test --coverage; mocha --ui tdd; bun test; bun run test; npx vitest run --reporter dot
     npx -y jest@29 --ci; node --test; node node_modules/jest/bin/jest.js; pnpm exec playwright test; yarn jest --watchAll=false
     deno task test; deno test -A; turbo run test; pnpm turbo test; npx nx run-many -t test; lerna run test
     pytest -q tests/; python3.12 -m pytest -x -n 4; uv run --with x pytest; .venv/bin/python -m unittest discover -s tests
@@ -72,6 +72,7 @@ const COMMANDS = {
   build: "npm run build; vite build; pnpm build:prod; make build; just build; npm run build:dev",
   "build types":
     "tsc -b; cargo check; go build ./...; mvn -q package -DskipTests; gradle build -x test; cargo test --no-run",
+  "narrow build types": "lake env lean A.lean; gcc -c a.c",
   "build test types": "./mvnw clean verify; ./gradlew build",
   "lint types": "npm run check; cargo clippy --all-targets -- -D warnings",
   "lint test types": "npm run gate; make everything",
@@ -171,6 +172,7 @@ test.each([
   ["npm test", 0, "FAIL is what it prints\nTests  1 failed (1)\nTests  2 passed (2)", "passed"],
   ["npm test", null, "Tests  2 passed (2)", "unknown"],
   ["npm test", undefined, "started", "unknown"],
+  ["npm test | tail", 0, "a.ts(1,5): error TS2322: as expected\nTests  2 passed (2)", "passed"],
   ["npm test &", 0, "", "unknown"],
   ["npm test | tail", 0, "all good", "unknown"],
   ["set -o pipefail; npm test | tail", 0, "", "passed"],

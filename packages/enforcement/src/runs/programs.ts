@@ -13,6 +13,8 @@ interface Traits {
   filters?: string;
   /** Its own options that take a value. */
   valued?: string;
+  /** Its own options that take no value, though they do for other programs. */
+  switches?: string;
   /** Its operands pick nothing. */
   isWhole?: boolean;
 }
@@ -28,7 +30,11 @@ const ROWS: [string, CheckKind[], Traits?][] = [
   // JavaScript
   ["vitest, vitest run, vitest related", TEST, { unless: "watch dev list init bench -w -v" }],
   ["jest", TEST, { unless: "--clearCache -v", valued: "-w" }],
-  ["mocha, ava, tap, uvu, jasmine, tape", TEST, { unless: "-w -V init", valued: "-R" }],
+  [
+    "mocha, ava, tap, uvu, jasmine, tape",
+    TEST,
+    { unless: "-w -V init", valued: "-R", filters: "-f", switches: "--bail -c" },
+  ],
   ["playwright test, cypress run, karma start, wdio run", TEST, { filters: "--spec", valued: "--browser" }],
   ["bun test, deno test, ng test, react-scripts test, vue-cli-service test:unit", TEST],
   ["node, tsx", TEST, { needs: "--test" }],
@@ -36,7 +42,11 @@ const ROWS: [string, CheckKind[], Traits?][] = [
   ["svelte-check, astro check, deno check, flow check, tsd, nuxi typecheck", TYPES, { valued: "--tsconfig" }],
   ["eslint, oxlint, stylelint, xo, standard, deno lint, next lint, ng lint", LINT, { unless: "-v" }],
   ["biome check, biome lint, biome ci", LINT],
-  ["prettier, deno fmt, black, isort, ruff format, cargo fmt, mix format", LINT, { needs: "--check --check-only" }],
+  [
+    "prettier, deno fmt, black, isort, ruff format, cargo fmt, rustfmt, mix format",
+    LINT,
+    { needs: "--check --check-only" },
+  ],
   ["vite build, next build, nuxt build, nuxi build, astro build, ng build, nest build", BUILD, { unless: "-w" }],
   ["react-scripts build, parcel build, bun build, deno compile, rspack build", BUILD, { isWhole: true }],
   ["webpack, rollup, tsup, tsdown, esbuild, unbuild", BUILD, { unless: "serve watch -w -v --serve", isWhole: true }],
@@ -65,7 +75,11 @@ const ROWS: [string, CheckKind[], Traits?][] = [
   // C and others
   ["ctest, meson test", TEST, { unless: "-N", filters: "-R -L", valued: "-C --test-dir --preset" }],
   ["cmake", COMPILE, { needs: "--build", unless: "clean install", isWhole: true }],
-  ["gcc, g++, cc, c++, clang, clang++, javac, kotlinc, rustc, swiftc, ghc", COMPILE, { unless: "-E -v -V -vV" }],
+  [
+    "gcc, g++, cc, c++, clang, clang++, javac, kotlinc, rustc, swiftc, ghc, lean",
+    COMPILE,
+    { unless: "-E -v -V -vV --run", switches: "-c" },
+  ],
   ["swift test, mix test, dart test, flutter test, zig test, zig build test, stack test, cabal test", TEST],
   ["lake test, dune test, dune runtest, lein test, rebar3 eunit, gleam test, forge test, busted, prove, bats", TEST],
   ["swift build, mix compile, zig build, stack build, cabal build, lake build, dune build", COMPILE, { unless: "run" }],
@@ -102,7 +116,7 @@ export function coverageOfProgram([program = "", ...given]: readonly string[]): 
   if (entry.needs && !hasAny(entry.needs)) return undefined;
   if (hasAny(entry.unless ?? "")) return "none";
 
-  const own = rest.filter((arg) => arg !== entry.needs);
+  const own = rest.filter((arg) => arg !== entry.needs && !list(entry.switches ?? "").includes(arg));
   const isNarrow = !entry.isWhole && narrows(own, entry.filters, entry.valued);
 
   if (hasAny("--noEmit")) return { kinds: TYPES, isNarrow };

@@ -87,7 +87,12 @@ function resultsOf(parts: readonly CheckPart[], evidence: Evidence): (Result | u
   // Something failed, and nothing says what: those that did not show a pass, or else the last that is not proven.
   const open = parts.flatMap((part, at) => (evidence.provesPass(part) ? [] : at));
   const silent = open.filter((at) => results[at] === "unknown");
-  for (const at of silent.length > 0 ? silent : open.slice(-1)) results[at] = "failed";
+
+  // Passing tests may well print a compiler's error, so only an exit code or a task runner overrules their count.
+  const isCertain =
+    evidence.provesFailure || evidence.signs.some(({ says, kinds }) => says === "failed" && !kinds.length);
+  const last = isCertain ? open.slice(-1) : [];
+  for (const at of silent.length > 0 ? silent : last) results[at] = "failed";
 
   return results;
 }

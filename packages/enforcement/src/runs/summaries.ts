@@ -68,7 +68,7 @@ const FAILURES: [RegExp, CheckKind[]][] = [
     COMPILE,
   ],
   [/^✖ \d+ problems? \([1-9]|^ESLint found too many warnings|Code style issues found/, LINT],
-  [/^Found [1-9]\d* errors?( \(\d+ fixed, [1-9]\d* remaining\))?\.$|Some errors were emitted/, ["lint", "types"]], // ruff, biome
+  [/^Found [1-9]\d* errors?( \(\d+ fixed, [1-9]\d* remaining\))?\.$|Some errors were emitted/, LINT], // ruff, biome
   [/^\d+ files? inspected, [1-9]\d* offenses? detected$|^\d+ files? would be reformatted/, LINT], // rubocop, black
   [/^g?make(\[\d+\])?: \*\*\* |^error: Recipe .* failed|^task: Failed to run task|^rake aborted!/, []],
   [/^(\[\w+\] )?BUILD FAIL(ED|URE)|^FAILED: Build did NOT complete|^\*\* (BUILD|TEST) FAILED/, []],

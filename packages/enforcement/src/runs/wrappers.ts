@@ -27,7 +27,7 @@ const WRAPPERS = byName([
   ["uv run, uv tool run, uvx, poetry run, pipenv run, pipx run, pdm run, rye run, pixi run", { valued: PYTHON }],
   ["conda run, mamba run, micromamba run", { valued: "-n --name -p --prefix --cwd" }],
   ["npx, pnpx, bunx, bun x, npm exec, pnpm exec, pnpm dlx, yarn exec, yarn dlx", { valued: "-p --package" }],
-  ["rtk proxy, rtk err, rtk test, rtk summary, rtk, corepack, xcrun, spring, go tool, sail, ddev exec", {}],
+  ["rtk proxy, rtk err, rtk test, rtk summary, rtk, corepack, xcrun, spring, go tool, lake env, sail, ddev exec", {}],
   ["env, time, nice, cross-env, php", { valued: "-u -n -d" }],
   ["timeout", { valued: "-s -k", skips: 1 }],
   ["dotenv, dotenvx run, doppler run, op run, infisical run, env-cmd", { usesDashes: true, valued: "-e -f" }],

@@ -16,8 +16,8 @@ export interface Context extends Project {
   signal?: AbortSignal | undefined;
   /** Told what a check or a build is doing. */
   onProgress?: ((line: string) => void) | undefined;
-  /** Puts a check that iDumb ran on the record of the session. */
-  onChecked?: ((result: CheckResult, startedAt: number) => Promise<void>) | undefined;
+  /** Puts a check that iDumb ran on the record of the session, and gives the result that stands. */
+  onChecked?: ((result: CheckResult, startedAt: number) => Promise<CheckResult>) | undefined;
   /** Whether the host has an agent of this name. */
   hasAgent?: ((name: string) => boolean) | undefined;
   /** The tasks whose status a running workflow command will set. */

@@ -3,7 +3,7 @@
 import { type RecordedCheck, SessionChecks } from "@idumb/core";
 import { type Call, type CheckOutcome, type CheckRun, findChecks, outcomesOf, shellPlaceOf } from "@idumb/enforcement";
 import { placeOf } from "../guards/facts.js";
-import { lineageOf } from "../lineage.js";
+import { topOf } from "../lineage.js";
 import { expansionOf } from "../rules/expansion.js";
 import type { Runtime } from "../runtime.js";
 import type { OpenCall } from "../session-state.js";
@@ -57,7 +57,7 @@ export async function recordCheck(
   { command, outcomes }: Pick<EndedCheck, "command" | "outcomes">,
 ): Promise<void> {
   const { storage, secrets } = runtime.workspace;
-  const record = new SessionChecks(storage, (await lineageOf(runtime, session)).at(-1) ?? session);
+  const record = new SessionChecks(storage, await topOf(runtime, session));
 
   const masked = secrets.maskRecord(command).slice(0, MAX_COMMAND_CHARS);
   const at = Date.now();

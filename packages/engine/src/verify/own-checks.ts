@@ -1,34 +1,51 @@
-import { type CheckResult, SessionChecks } from "@idumb/core";
-import { topOf } from "../lineage.js";
+// A run of the project's check that iDumb made itself is read and recorded like one of the agent's.
+
+import type { CheckResult, ToolUse } from "@idumb/core";
+import { type CheckOutcome, outcomesOf, readToolUse } from "@idumb/enforcement";
+import { checkIn, recordCheck } from "../calls/checks.js";
+import { placeOf } from "../guards/facts.js";
 import type { Runtime } from "../runtime.js";
 
-/** Puts a run of the project's check that iDumb made itself on the session's record, beside the agent's own runs. */
+/** Gives the result that stands: a check that exited with 0 has still failed if its output says so. */
 export async function recordOwnCheck(
   runtime: Runtime,
   session: string,
-  { verdict, command }: CheckResult,
+  checked: CheckResult,
   startedAt: number,
-): Promise<void> {
-  if (verdict !== "passed" && verdict !== "failed" && verdict !== "timeout") return;
-  const { storage, secrets } = runtime.workspace;
+): Promise<CheckResult> {
+  const { verdict, command } = checked;
+  if (verdict !== "passed" && verdict !== "failed" && verdict !== "timeout") return checked;
 
-  await runtime.faults.attempt("the record of checks", async () => {
-    await new SessionChecks(storage, await topOf(runtime, session)).add({
-      startedAt,
-      at: Date.now(),
-      session,
-      command: secrets.maskRecord(command),
-      kinds: kindsOf(command),
-      isNarrow: false,
-      result: verdict === "passed" ? "passed" : "failed",
-    });
-  });
+  const outcomes = await runtime.faults.attempt("checks", () => outcomesOfOwn(runtime, checked));
+  if (!outcomes) return checked;
+  await runtime.faults.attempt("checks", () => recordCheck(runtime, session, startedAt, { command, outcomes }));
+
+  const hasHiddenFailure = verdict === "passed" && outcomes.some(({ result }) => result === "failed");
+  return hasHiddenFailure ? { ...checked, verdict: "failed" } : checked;
 }
 
-/** The project's check counts as its tests, and as whatever else its words name. */
-function kindsOf(command: string): ("test" | "build" | "types")[] {
-  const builds = /\bbuild\b/.test(command) ? (["build"] as const) : [];
-  const checksTypes = /\b(?:tsc|mypy|pyright|type-?check)\b/.test(command) ? (["types"] as const) : [];
+async function outcomesOfOwn(runtime: Runtime, checked: CheckResult): Promise<CheckOutcome[]> {
+  const { root, settings } = runtime.workspace;
+  const hasPassed = checked.verdict === "passed";
 
-  return ["test", ...builds, ...checksTypes];
+  const command = commandLineOf(checked.command, settings.workflow.checkCommand);
+  const use: ToolUse = { kind: "shell", tool: "check", input: {}, command, cwd: root, background: false };
+  const call = readToolUse(use, placeOf(root, root), settings.gate);
+
+  const run = call && (await checkIn(runtime, use, call));
+  if (!run) return [{ kinds: ["test"], isNarrow: false, result: hasPassed ? "passed" : "failed" }];
+
+  // It is the project's whole check, whatever files it names.
+  const parts = run.parts.map((part) => ({ ...part, isNarrow: false }));
+  const outcomes = outcomesOf({ ...run, parts, ownsFailure: true }, { exit: hasPassed ? 0 : 1, text: checked.output });
+
+  // Unlike an agent's try, the project's check fails when it finds no test to run.
+  return outcomes.map((each) => (!hasPassed && each.result === "unknown" ? { ...each, result: "failed" } : each));
+}
+
+/** Detected checks are labelled `npm test (in web); cargo test`, and each runs only if the one before has passed. */
+function commandLineOf(label: string, configured: string | undefined): string {
+  if (label === configured?.trim()) return label;
+
+  return label.replace(/ \([^()]*\)/g, "").replaceAll("; ", " && ");
 }

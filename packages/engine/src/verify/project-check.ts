@@ -86,9 +86,8 @@ async function currentFailure(
     timeoutMs: checkTimeoutSeconds * 1000,
     signal,
   });
-  await recordOwnCheck(runtime, session, result, startedAt);
 
-  return failureOf(runtime, result);
+  return failureOf(runtime, await recordOwnCheck(runtime, session, result, startedAt));
 }
 
 /** With no command in the settings, any run of all the tests stands for the one that iDumb would detect. */

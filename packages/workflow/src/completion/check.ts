@@ -39,8 +39,7 @@ export async function judgeByCheck(context: WorkflowContext, task: Task, plan: C
 
   const startedAt = Date.now();
   const result = await runTaskCheck(context, task, plan);
-  await context.onChecked?.(result, startedAt);
-  const { verdict, command, output } = result;
+  const { verdict, command, output } = (await context.onChecked?.(result, startedAt)) ?? result;
 
   if (verdict === "passed") return verified(`\`${command}\` passed.`);
   if (verdict === "none")
