@@ -88,3 +88,20 @@ test("a test that is skipped and committed goes on the receipt, and holds its ta
   expect(warnings).toMatchObject([{ code: "TESTS_WEAKENED", message: 'a.test.js: skipped "adds"' }]);
   expect(JSON.stringify(receipts[0])).toContain("TESTS_WEAKENED");
 });
+
+test("a real runner's result is read from behind a pipe", async () => {
+  const suite = 'require("node:test")("adds", () => require("node:assert").ok(require("node:fs").existsSync("b.js")));';
+  const project = await host.project({
+    files: { "a.test.js": suite, "package.json": { scripts: { gate: "node --test" } } },
+  });
+  const session = await project.session();
+
+  const piped = bash("npm run gate 2>&1 | tail -40");
+  await session.say("Test it", { replies: [piped, write("b.js"), piped, "Done."] });
+
+  const lines = project.read(`.idumb/sessions/${session.id}/checks.jsonl`).trim().split("\n");
+  expect(lines.map((line) => JSON.parse(line))).toMatchObject([
+    { kinds: ["test"], result: "failed", summary: "1 failed" },
+    { kinds: ["test"], result: "passed", summary: "1 passed" },
+  ]);
+});
