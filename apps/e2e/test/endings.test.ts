@@ -1,5 +1,6 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
-import { bash, call, hang, overflow, prefixBreaks, task, until, useHost, write } from "../src/harness/index.js";
+import { bash, call, count, hang, overflow, prefixBreaks, task, until, useHost, write } from "../src/harness/index.js";
 
 const host = useHost();
 
@@ -104,4 +105,75 @@ test("a real runner's result is read from behind a pipe", async () => {
     { kinds: ["test"], result: "failed", summary: "1 failed" },
     { kinds: ["test"], result: "passed", summary: "1 passed" },
   ]);
+});
+
+test("tokens and cost are counted as the model reports them, and a budget ends the turn until more is allowed", async () => {
+  const project = await host.project({ settings: { budget: { sessionCost: 0.1 } } });
+  const session = await project.session();
+  const touch = (name, tokens = 100) => ({ ...bash(`touch ${name}`), tokens });
+
+  // At $1 for a million input tokens, the subagent's first request uses 85% of the budget, and its third the rest.
+  const stopped = await session.say("Work", {
+    replies: [task("general", "Work"), touch("late")],
+    children: {
+      general: [
+        touch("a", 85_000),
+        { ...touch("b"), cachedTokens: 40, reasoningTokens: 4 },
+        touch("c", 20_000),
+        touch("late"),
+      ],
+    },
+  });
+  await project.toast(/BUDGET_EXCEEDED.*budget\.sessionCost/);
+  expect(count(stopped.child("general").last.conversation, "(budget.sessionCost)")).toBe(1);
+  expect([project.exists("b"), project.exists("late")]).toEqual([true, false]);
+  expect(project.requests).toHaveLength(4);
+
+  await project.close();
+  await session.say("Go on", { replies: [touch("late")] });
+  expect(project.requests).toHaveLength(4);
+
+  await session.command("idumb:allow");
+  await session.say("Go on", { replies: [touch("d"), "done"] });
+  expect(project.exists("d")).toBe(true);
+  expect(prefixBreaks(session.requests)).toEqual([]);
+
+  await session.compact();
+  const fork = await session.api<{ id: string }>("POST", "/fork", {});
+  await project.close();
+
+  // OpenCode 1 tells nothing of a title's request, nor of the one whose delegation was stopped.
+  const more = host.version === 2 ? project.titles.length + 1 : 0;
+  const [input, output] = [105_360 + more * 100, 56 + more * 10];
+  const report = JSON.parse((await project.cli("report", session.id, "--json")).stdout);
+  expect(report.tokens).toMatchObject({ input, output, reasoning: 4, cacheRead: 40 });
+  expect(report.cost).toBeCloseTo((input + (output + 4) * 10 + 40 * 0.5) / 1e6, 9);
+  expect(project.exists(`.idumb/sessions/${fork.id}/usage.jsonl`)).toBe(false);
+});
+
+test("a turn's budgets spare a wait for the user, stop a long call, and fail opencode run", async () => {
+  const config = { permission: { bash: { "touch asked": "ask" } } };
+  const project = await host.project({ config, settings: { budget: { turnToolCalls: 2 } } });
+  const limit = (budget) => project.write(".idumb/brain/config.json", { budget });
+
+  const run = await project.run(["Work"], { replies: (_, index) => bash(`touch f${index}`) });
+  expect(run).toMatchObject({ code: 1, stderr: expect.stringContaining("2 of 2 tool calls (budget.turnToolCalls)") });
+  expect([project.exists("f1"), project.exists("f2")]).toEqual([true, false]);
+  const { tokens } = JSON.parse((await project.cli("report", "--json")).stdout);
+  expect(tokens.total).toBe(110 * (3 + (host.version === 2 ? project.titles.length : 0)));
+
+  const session = await project.session();
+  await session.say("Warm up");
+  limit({ turnMinutes: 0.1 });
+  const turn = await session.start("Wait", { replies: [bash("touch asked"), bash("sleep 600")], permission: "wait" });
+  await until(() => turn.permissions.length > 0);
+  await sleep(6500);
+  await project.answer(turn.permissions[0], "once");
+  await turn.done;
+  await project.toast(/BUDGET_EXCEEDED.*budget\.turnMinutes/);
+  expect(project.exists("asked")).toBe(true);
+
+  limit({ turnMinutes: 10 });
+  await session.say("Go on", { replies: [bash("touch again"), "done"] });
+  expect(project.exists("again")).toBe(true);
 });
