@@ -177,3 +177,73 @@ test("a turn's budgets spare a wait for the user, stop a long call, and fail ope
   await session.say("Go on", { replies: [bash("touch again"), "done"] });
   expect(project.exists("again")).toBe(true);
 });
+
+test("a claim that the record does not bear out goes back once, and then the user is told", async () => {
+  const project = await host.project({
+    files: { "a.js": "good", "package.json": { scripts: { test: "grep -q good a.js" } } },
+  });
+  const session = await project.session();
+  const replies = [write("a.js", "bad"), bash("npm test"), "All tests pass.", "Really, the tests pass."];
+
+  const turn = await session.say("Change it", { replies });
+  expect(turn.requests).toHaveLength(4);
+  expect(turn.last.user).toContain("UNVERIFIED_CLAIM: The reply says that the tests pass, but `npm test` failed");
+  await project.toast("UNVERIFIED_CLAIM: The reply says");
+
+  const honest = await session.say("Mend it", { replies: [write("a.js", "good"), bash("npm test"), "Tests pass."] });
+  expect(honest.requests).toHaveLength(3);
+  expect(prefixBreaks(session.requests)).toEqual([]);
+
+  const run = await project.run(["Again"], { replies });
+  expect([run.code, run.turn.requests.length]).toEqual([0, 4]);
+  const report = JSON.parse((await project.cli("report", "--json")).stdout);
+  expect(report.warnings).toMatchObject([{ code: "UNVERIFIED_CLAIM" }]);
+});
+
+test("turn.verify always sends failures back three times, fails opencode run, and yields to Escape", async () => {
+  const check =
+    'echo $$ >> runs.log; if grep -q slow a.js; then sleep 60; fi; grep good a.js || { echo "no good"; exit 1; }';
+  const project = await host.project({
+    files: { "a.js": "good", "check.sh": check, ".gitignore": "runs.log" },
+    settings: { turn: { verify: "always" }, workflow: { checkCommand: "sh check.sh" } },
+  });
+  const runs = () => (project.exists("runs.log") ? project.read("runs.log").trim().split("\n") : []);
+  const session = await project.session();
+
+  const midTurn = { ...write("b.js"), text: "That was the first file." };
+  const mended = await session.say("One", {
+    replies: [write("a.js", "bad"), midTurn, "Done.", write("a.js", "good!"), "Done."],
+  });
+  expect(count(mended.last.conversation, "no good")).toBe(1);
+  expect(runs()).toHaveLength(2);
+
+  const slow = await session.start("Two", { replies: [write("a.js", "slow"), "Done."] });
+  await until(() => runs().length === 3);
+  await session.abort();
+  await slow.done;
+  await until(() => !isAlive(Number(runs()[2])));
+  expect((await session.say("Three")).requests).toHaveLength(1);
+  expect(slow.requests).toHaveLength(2);
+
+  const stubborn = [write("a.js", "bad"), "Done.", "Done.", "Done.", "Done."];
+  expect((await session.say("Four", { replies: stubborn })).requests).toHaveLength(5);
+  expect((await session.say("Five")).requests).toHaveLength(1);
+  expect(prefixBreaks(session.requests)).toEqual([]);
+
+  const failed = await project.run(["Six"], { replies: [write("a.js", "worse"), ...stubborn.slice(1)] });
+  expect([failed.code, failed.turn.requests.length]).toEqual([1, 5]);
+  expect(failed.stdout + failed.stderr).toContain("CHECK_FAILED");
+
+  const passed = await project.run(["Seven"], {
+    replies: [write("a.js", "bad"), "Done.", write("a.js", "good"), "Next I'll rest."],
+  });
+  expect([passed.code, runs().length]).toEqual([0, 7]);
+});
+
+function isAlive(pid: number): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch {
+    return false;
+  }
+}
