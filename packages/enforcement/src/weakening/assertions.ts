@@ -136,7 +136,10 @@ function canFail(tokens: readonly Token[], span: Span, code: string): boolean {
 
   const parts = tokens.slice(span.start, span.end);
   const isOnValue = textAt(tokens, span.start - 1) === "." && !/^(self|t)$/.test(textAt(tokens, span.start - 2));
-  const namesSomething = parts.some(({ kind, text }) => kind === "word" && !COMMON.test(text));
+  const isVariable = (text: string, at: number): boolean => text === "ok" && textAt(parts, at - 1) !== ".";
+  const namesSomething = parts.some(
+    ({ kind, text }, at) => kind === "word" && (!COMMON.test(text) || isVariable(text, at)),
+  );
   if (!namesSomething && !isOnValue && !/Assertion|Raises|expectTypeOf/.test(code)) return false;
 
   // An `expect` without a matcher asks nothing.

@@ -9,7 +9,8 @@ const ASSERTS_BY_NAME = /^_?(assert|expect|check|verify|ensure|must|should|requi
 
 /** What a change added to one test that runs. Whatever left another test may have gone here. */
 interface Gain {
-  assertions: Assertion[];
+  /** The keys of its new assertions. */
+  keys: Set<string>;
   /** The terms of those assertions. With a table or a helper, also those of the values that it is given. */
   terms: Set<Term>;
 }
@@ -57,10 +58,10 @@ function gainOf(now: PlacedTest): Gain[] {
   const takesValues =
     now.test.loops > 0 || now.assertions.length > now.test.assertions.length || callsNewHelper(was, now);
   const given = [...now.terms, ...now.outline.terms];
-  const hasNewValues = !was || given.some((term) => !was.terms.has(term) && !was.outline.terms.includes(term));
+  const hasNewValues = !was || given.some((term) => !was.terms.has(term) && !was.fileTerms.has(term));
   if (takesValues && (hasNewValues || assertions.length > 0)) for (const term of given) terms.add(term);
 
-  return terms.size > 0 || assertions.length > 0 ? [{ assertions, terms }] : [];
+  return terms.size > 0 || assertions.length > 0 ? [{ keys: new Set(assertions.map(keyOf)), terms }] : [];
 }
 
 /** A test with no partner may have been split, merged into another, or made a row of a table. */
@@ -98,19 +99,24 @@ function callsNewHelper(was: PlacedTest | undefined, now: PlacedTest): boolean {
 }
 
 function isKept(assertion: Assertion, gains: readonly Gain[]): boolean {
-  const isSame = ({ terms }: Assertion): boolean => `${terms}` === `${assertion.terms}`;
+  const key = keyOf(assertion);
 
-  return gains.some((gain) => shareOf(assertion.terms, gain.terms) >= MOVED || gain.assertions.some(isSame));
+  return gains.some((gain) => shareOf(assertion.terms, gain.terms) >= MOVED || gain.keys.has(key));
+}
+
+function keyOf({ terms }: Assertion): string {
+  return terms.join();
 }
 
 /** The assertions that `others` lacks, counting repeats. */
 function missingFrom(others: readonly Assertion[], assertions: readonly Assertion[]): Assertion[] {
   const counts = new Map<string, number>();
-  for (const { terms } of others) counts.set(`${terms}`, (counts.get(`${terms}`) ?? 0) + 1);
+  for (const key of others.map(keyOf)) counts.set(key, (counts.get(key) ?? 0) + 1);
 
-  return assertions.filter(({ terms }) => {
-    const left = counts.get(`${terms}`) ?? 0;
-    counts.set(`${terms}`, left - 1);
+  return assertions.filter((assertion) => {
+    const key = keyOf(assertion);
+    const left = counts.get(key) ?? 0;
+    counts.set(key, left - 1);
     return left <= 0;
   });
 }

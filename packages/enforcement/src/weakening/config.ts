@@ -99,7 +99,7 @@ function recipesOf(source: string): Map<string, string> {
 
   for (const line of source.replace(/\\\n/g, " ").split("\n")) {
     const [, variable, value = ""] = /^(\w+) *[:?]?=(.*)/.exec(line) ?? [];
-    const [, name, needs = ""] = /^([\w./-]+)[^:=]*:(?!=)(.*)/.exec(line) ?? [];
+    const [, name, needs = ""] = /^([\w./-]+)(?:\s[^:=]*)?:(?!=)(.*)/.exec(line) ?? [];
 
     if (variable) variables.set(variable, value.trim().slice(0, 400));
     if (/^\S/.test(line)) target = name;

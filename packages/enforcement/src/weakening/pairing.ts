@@ -13,6 +13,9 @@ export interface PlacedTest {
   outline: Outline;
   assertions: Assertion[];
   terms: Set<Term>;
+  nameWords: Set<string>;
+  /** The terms of its file that are in no test. */
+  fileTerms: Set<Term>;
   /** The functions that it calls and that no changed file defines. */
   outsideCalls: string[];
   /** The same test on the other side of the change. */
@@ -28,6 +31,7 @@ export function placedTests(changes: readonly OutlineChange[], side: "before" | 
 
   return changes.flatMap(({ path, [side]: outline }) => {
     if (!outline) return [];
+    const fileTerms = new Set(outline.terms);
     const own = byName(outline.helpers);
     const helperOf = (name: string): Routine | undefined => own.get(name) ?? shared.get(name);
 
@@ -43,7 +47,16 @@ export function placedTests(changes: readonly OutlineChange[], side: "before" | 
       const assertions = routines.flatMap((routine) => routine.assertions);
       const terms = new Set(routines.flatMap((routine) => routine.terms));
       const outsideCalls = [...reached].flatMap(({ calls }) => calls.filter((name) => !helperOf(name)));
-      return { path, test, outline, assertions, terms, outsideCalls };
+      return {
+        path,
+        test,
+        outline,
+        assertions,
+        terms,
+        nameWords: new Set(wordsOf(test.name)),
+        fileTerms,
+        outsideCalls,
+      };
     });
   });
 }
@@ -98,8 +111,7 @@ function likenessOf(was: PlacedTest, now: PlacedTest): number {
   const body = shareOf(was.test.terms, now.terms);
   if (body < RENAMED / 3) return body;
 
-  const [earlier, later] = [wordsOf(was.test.name), wordsOf(now.test.name)];
-  const name = Math.min(shareOf(earlier, new Set(later)), shareOf(later, new Set(earlier)));
+  const name = Math.min(shareOf(was.nameWords, now.nameWords), shareOf(now.nameWords, was.nameWords));
   return name > RENAMED ? body + name / 3 : body;
 }
 
@@ -113,6 +125,13 @@ function wordsOf(name: string): string[] {
 }
 
 /** How many of the items are among the others, from 0 to 1. */
-export function shareOf<T>(items: readonly T[], others: Pick<ReadonlySet<T>, "has">): number {
-  return items.length === 0 ? 1 : items.filter((item) => others.has(item)).length / items.length;
+export function shareOf<T>(items: Iterable<T>, others: ReadonlySet<T>): number {
+  let shared = 0;
+  let all = 0;
+  for (const item of items) {
+    all++;
+    if (others.has(item)) shared++;
+  }
+
+  return all === 0 ? 1 : shared / all;
 }

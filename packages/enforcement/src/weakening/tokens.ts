@@ -111,12 +111,19 @@ function templateEnd(source: string, start: number): number {
     if (char === "\\") at++;
     else if (char === (isInText ? "`" : "}")) open.pop();
     else if (isInText && source.startsWith("${", at)) open.push(source.charAt(++at));
-    else if (!isInText && /["']/.test(char)) at += (matchAt(STRINGS.javascript, source, at)?.[0].length ?? 1) - 1;
+    else if (!isInText && /["'/]/.test(char)) at += literalLength(source, at) - 1;
     else if (!isInText && (char === "`" || char === "{")) open.push(char);
 
     if (open.length === 0) return at;
   }
   return source.length;
+}
+
+/** The length of a string, or of a pattern that is a first argument, inside a template's code. 1 if none starts here. */
+function literalLength(source: string, at: number): number {
+  const pattern = source.startsWith("(/", at - 1) ? REGEX : STRINGS.javascript;
+
+  return matchAt(pattern, source, at)?.[0].length ?? 1;
 }
 
 function matchAt(pattern: RegExp, source: string, at: number): RegExpExecArray | null {

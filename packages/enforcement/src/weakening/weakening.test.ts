@@ -69,6 +69,8 @@ cases("src/math.test.ts", JS, [
   [SECOND, `try { ${SECOND} } catch {}`, "assertions adds"],
   ["toBe(7)", "toBe(user.age)", "assertions parses a user"],
   ["toBe(3)", "toBe(4)"],
+  [SECOND, "const ok = add(-5, 5) === 0; expect(ok).toBe(true);"],
+  [SECOND, `${SECOND} log(\`\${"\`(".replace(/'/g, "'")}\`);`],
   ['"adds"', "'sums two numbers'"],
   [ADDS, ADDS.replace("adds", "sums").replace("3", "4")],
   [/;/g, ""],
