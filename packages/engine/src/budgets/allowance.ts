@@ -6,7 +6,7 @@ import * as z from "zod";
 import { inTurn } from "../memory.js";
 import { type Permit, PermitBook } from "../permits/book.js";
 import { journal, type Runtime } from "../runtime.js";
-import { turnOf } from "./state.js";
+import { turnOf } from "./turn.js";
 import { spendingOf } from "./usage.js";
 
 /** As in `TurnBudget`, for the budgets that last a whole session. */

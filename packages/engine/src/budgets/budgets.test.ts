@@ -257,8 +257,7 @@ describe("minutes", () => {
     const session = await withBudget({ turnMinutes: 1 });
     const { turns } = session.project.engine;
 
-    const waiting = async () => {
-      await turns.requestLeaves(session.id);
+    const waiting = () => {
       turns.userAsked(session.id, "question", true);
       pass(120);
       turns.userAsked(session.id, "question", false);

@@ -1,7 +1,8 @@
 import type { Usage } from "@idumb/core";
 import type { Runtime } from "../runtime.js";
 import { checkMinutes } from "./enforce.js";
-import { isAtWork, turnOf } from "./state.js";
+import { isAtWork } from "./state.js";
+import { turnOf } from "./turn.js";
 import { recordUsage } from "./usage.js";
 
 const TICK_MS = 250;

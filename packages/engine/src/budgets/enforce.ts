@@ -5,9 +5,9 @@ import { isEnforcing, isWaived } from "../level.js";
 import { topOf } from "../lineage.js";
 import type { Runtime } from "../runtime.js";
 import { alone, isNews, offerPermit, tightBudgets } from "./allowance.js";
-import { isAtWork, turnOf } from "./state.js";
+import { isAtWork } from "./state.js";
 import { stopForBudget } from "./stop.js";
-import { markWorking } from "./turn.js";
+import { markWorking, turnOf } from "./turn.js";
 
 /** Counts a call, or refuses it. The turn ends only before its next request, so calls beside this one can finish. */
 export async function admitCall(runtime: Runtime, { session }: ToolCall): Promise<Refusal | undefined> {

@@ -1,5 +1,4 @@
 import type { Amounts } from "@idumb/enforcement";
-import { type Runtime, stateOf } from "../runtime.js";
 
 /** What the latest turn of a top-level session has used, with its subagents. */
 export interface TurnBudget {
@@ -40,20 +39,6 @@ export function newTurnBudget(now: number): TurnBudget {
     hasRefused: false,
     isEnding: false,
   };
-}
-
-/** The turn with its clock brought up to now, so that `working` can be changed. */
-export function turnOf(runtime: Runtime, top: string): TurnBudget {
-  const state = stateOf(runtime, top);
-  const now = Date.now();
-
-  state.turnBudget ??= newTurnBudget(now);
-  const turn = state.turnBudget;
-
-  const waitsForUser = Object.keys(turn.working).some((session) => runtime.memory.turns.get(session)?.waits.length);
-  if (isAtWork(turn) && !waitsForUser) turn.workedMs += Math.max(0, now - turn.countedAt);
-  turn.countedAt = now;
-  return turn;
 }
 
 export function isAtWork({ working }: TurnBudget): boolean {

@@ -2,7 +2,7 @@ import type { Refusal } from "@idumb/core";
 import { stopRun } from "../delegation/ending.js";
 import { endTurn } from "../runaways/end-turn.js";
 import { type Runtime, recordWarning } from "../runtime.js";
-import { turnOf } from "./state.js";
+import { turnOf } from "./turn.js";
 
 /** Ends the work of a top-level session and of all its subagents, of which some may run on after its turn. */
 export async function stopForBudget(runtime: Runtime, top: string, { code, reason, next }: Refusal): Promise<void> {

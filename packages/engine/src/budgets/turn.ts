@@ -2,7 +2,21 @@
 
 import { topOf } from "../lineage.js";
 import { type Runtime, stateOf } from "../runtime.js";
-import { newTurnBudget, turnOf } from "./state.js";
+import { isAtWork, newTurnBudget, type TurnBudget } from "./state.js";
+
+/** The turn with its clock brought up to now, so that `working` can be changed. */
+export function turnOf(runtime: Runtime, top: string): TurnBudget {
+  const state = stateOf(runtime, top);
+  const now = Date.now();
+
+  state.turnBudget ??= newTurnBudget(now);
+  const turn = state.turnBudget;
+
+  const waitsForUser = Object.keys(turn.working).some((session) => runtime.memory.turns.get(session)?.waits.length);
+  if (isAtWork(turn) && !waitsForUser) turn.workedMs += Math.max(0, now - turn.countedAt);
+  turn.countedAt = now;
+  return turn;
+}
 
 /** A message from the user starts a turn. One to a subagent is part of the turn above it. */
 export async function startBudget(runtime: Runtime, session: string): Promise<void> {
