@@ -228,7 +228,7 @@ test("build edits, tests and commits with no refusal, and a second plugin sees e
   expect(codes(turn.results)).toEqual(Array(5).fill("ran"));
   expect(project.git("show", "HEAD:a.txt")).toBe("new");
   expect(project.read(".git/seen")).toMatch(/^read edit write (bash|shell) \1 $/);
-  await project.toast(/^Changed 2 files: a\.txt, b\.txt\./);
+  await project.toast("Changed 2 files: a.txt, b.txt. Last check: npm test passed;");
   expect(project.toasts).toHaveLength(1);
 });
 

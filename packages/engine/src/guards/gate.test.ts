@@ -147,7 +147,7 @@ test("build edits, tests and commits with no refusal", async () => {
   });
   expect(codesOf(turn.results)).toEqual(Array(5).fill("ran"));
   expect(project.git("show", "HEAD:a.txt")).toBe("new");
-  expect(project.toasts).toEqual([]);
+  expect(project.toasts).toEqual([expect.stringMatching(/^Changed 2 files: a.txt, b.txt./)]);
 });
 
 test("the user's rules and iDumb's files hold against every tool", async () => {
