@@ -15,13 +15,15 @@ const HISTORY = [
   "changes.jsonl.1",
   "tests.jsonl",
   "tests.jsonl.1",
+  "checks.jsonl",
+  "checks.jsonl.1",
   "passed.jsonl",
   "passed.jsonl.1",
   "receipts.jsonl",
   "receipts.jsonl.1",
   "export.json",
 ];
-const RECORDS = ["session.json", "delegations.json", "words.json", "masks.json"];
+const RECORDS = ["session.json", "delegations.json", "words.json", "masks.json", "usage.jsonl", "usage.jsonl.1"];
 const LAST_RUN = ".pruned";
 const BACKUPS = ".idumb/backups";
 /** A backup's name starts with this much of the digest of its file's path. */
