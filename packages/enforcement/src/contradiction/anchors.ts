@@ -28,7 +28,7 @@ const ONE_OFF = /,? ?\b(?:for now|(?:just )?this (?:once|time)|for this one|temp
 const SOLE_CHOICE = /^(?:npm|pip|jest|pytest) /;
 const EVERYWHERE = new Set("project repo codebase code indentation database package manager".split(" ").map(stem));
 /** These often serve beside their rivals. */
-const COMPANIONS = ["redis", "memcached", "bash"].map(stem);
+const COMPANIONS = "redis memcached bash".split(" ").map(stem);
 const DELETING = /^(?:remove|delete|strip)$/;
 const KEEPING = /^(?:keep|preserve|retain)$/;
 

@@ -3,8 +3,8 @@
 import { Journal, rulesOf, type Storage, treeStateOf } from "@idumb/core";
 import { type ProvenRun, provenRuns, type RunRecord, shellPlaceOf } from "@idumb/enforcement";
 import * as z from "zod";
-import type { Judgement } from "../calls/judgement.js";
 import type { ToolResult } from "../calls/tool-call.js";
+import type { Situation } from "../guards/guard.js";
 import { lineageOf } from "../lineage.js";
 import { type Runtime, stateOf } from "../runtime.js";
 import type { OpenCall } from "../session-state.js";
@@ -32,7 +32,10 @@ export function runRecords(storage: Storage, topSession: string): (glob: string)
 }
 
 /** The required commands that a call proves if it exits with 0. The guards have read its scripts already. */
-export async function runsProvenBy(use: OpenCall["use"], { call, facts }: Judgement): Promise<ProvenRun[]> {
+export async function runsProvenBy(
+  use: OpenCall["use"],
+  { call, facts }: Partial<Pick<Situation, "call" | "facts">>,
+): Promise<ProvenRun[]> {
   if (use.kind !== "shell" || use.background || !call || !facts) return [];
 
   const { rules, place } = facts;

@@ -1,22 +1,13 @@
 // Tells the workflow what was weakened during a task's work, unless the user has agreed to it.
 
-import { digest, excerpt, type Workspace } from "@idumb/core";
+import { digest, excerpt } from "@idumb/core";
 import { describeWeakenings } from "@idumb/enforcement";
 import { TaskLedger, type WorkflowContext } from "@idumb/workflow";
 import { isWaived } from "../level.js";
 import { PermitBook } from "../permits/book.js";
 import { type Runtime, stateOf } from "../runtime.js";
 import { weakenedSince } from "./findings.js";
-
-/** Notes that a top-level session works on a task from this time on, unless it did before. */
-export async function noteWorkOn(workspace: Workspace, task: number, top: string, since: number): Promise<void> {
-  const ledger = new TaskLedger(workspace, task);
-  const { workedSince = {} } = await ledger.notes();
-
-  if (since < (workedSince[top] ?? Number.POSITIVE_INFINITY)) {
-    await ledger.annotate({ workedSince: { ...workedSince, [top]: since } });
-  }
-}
+import { noteWorkOn } from "./task-start.js";
 
 export function weakenedTestsFor(runtime: Runtime, top: string): WorkflowContext["weakenedTests"] {
   const { workspace } = runtime;

@@ -1,7 +1,7 @@
 import { escapeMarkers, excerpt, IdumbError } from "@idumb/core";
 import { isInProgress, markerOf, recordSorries, type Subtask, type Task } from "@idumb/workflow";
 import type { Project } from "../../project.js";
-import { noteWorkOn } from "../../weakening/tasks.js";
+import { noteWorkOn } from "../../weakening/task-start.js";
 import type { Context } from "../context.js";
 
 export async function tasksInProgress({ board }: Project): Promise<Task[]> {
