@@ -29,10 +29,7 @@ export async function userSpoke(runtime: Runtime, message: UserMessage): Promise
   state.usedTools = false;
   const reminder = await faults.attempt("style compliance", () => takeReminder(runtime, session, agent));
 
-  if (!isAutomatic) state.turnStartedAt = Date.now();
-  if (!isAutomatic) state.review = newTurnReview(Date.now(), state.review);
-  if (!isAutomatic) await faults.attempt("budgets", () => startBudget(runtime, session));
-  if (!isAutomatic) state.callHistory = newCallHistory();
+  if (!isAutomatic) await startTurn(runtime, session);
   const conflict = isAutomatic
     ? undefined
     : await faults.attempt("contradictions", () => noteOnMessage(runtime, session, typed));
@@ -47,4 +44,14 @@ export async function userSpoke(runtime: Runtime, message: UserMessage): Promise
   await stopsSettled(runtime, session);
   await faults.attempt("delegation", () => closeOrphans(runtime, session));
   return notes;
+}
+
+async function startTurn(runtime: Runtime, session: string): Promise<void> {
+  const state = stateOf(runtime, session);
+
+  state.turnStartedAt = Date.now();
+  state.review = newTurnReview(state.turnStartedAt, state.review);
+  state.callHistory = newCallHistory();
+
+  await runtime.faults.attempt("budgets", () => startBudget(runtime, session));
 }
