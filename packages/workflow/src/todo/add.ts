@@ -1,3 +1,4 @@
+import { writeDescription } from "./description.js";
 import { checkedKey, fieldLine } from "./fields.js";
 import { isBlank, isRule, type Line, scan } from "./lines.js";
 import { Patch } from "./patch.js";
@@ -48,8 +49,7 @@ function linesOf(number: number, task: NewTask): string[] {
     ["File", writePlace(task)],
     ["Agent", task.agent],
     ...Object.entries(task.fields ?? {}).map(([key, value]): [string, string] => [checkedKey(key), value]),
-    ["Description", task.description],
   ];
   const fields = values.flatMap(([key, value]) => (value ? [fieldLine("- ", key, escapeText(value))] : []));
-  return [`### ${number}. ${escapeTitle(task.title)}`, ...fields];
+  return [`### ${number}. ${escapeTitle(task.title)}`, ...fields, ...writeDescription("- ", task.description ?? "")];
 }

@@ -1,5 +1,6 @@
 import { artifactsIn } from "./artifacts.js";
 import { dependenciesIn, dependenciesOn, holdsDependencies } from "./dependencies.js";
+import { readDescription } from "./description.js";
 import { scan } from "./lines.js";
 import { readPlace } from "./pointer.js";
 import { type Section, sectionsIn } from "./sections.js";
@@ -23,6 +24,7 @@ function taskOf(section: Section, folder: string): Task {
     number: section.number,
     level: /^\W*epic\b/i.test(values.get("type") ?? "") ? "epic" : "task",
     title: unescapeText(section.title),
+    description: readDescription(section),
     status: statusOf(section.status.value),
     priority: values.get("priority") || undefined,
     language: values.get("language") || undefined,

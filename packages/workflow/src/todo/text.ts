@@ -6,7 +6,14 @@ export const collapse = (text: string): string => text.replace(/[\s\p{Cc}]+/gu, 
 
 /** One line that opens no HTML and holds no link. `unescapeText` undoes it. */
 export function escapeText(text: string): string {
-  return collapse(text).replace(/\\(?=[\\<(#])|<(?=[!?/a-z])|(?<=\])\(|(?<=^| )#(?=#*$)/gi, "\\$&");
+  return escapeLine(collapse(text));
+}
+
+/** The same for one line of several, whose spacing is kept. */
+export function escapeLine(line: string): string {
+  const printable = line.replace(/[^\P{Cc}\t]/gu, " ").trimEnd();
+
+  return printable.replace(/\\(?=[\\<(#])|<(?=[!?/a-z])|(?<=\])\(|(?<=^| )#(?=#*$)/gi, "\\$&");
 }
 
 export const unescapeText = (text: string): string => text.replace(/\\([\\<(#])/g, "$1");

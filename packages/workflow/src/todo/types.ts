@@ -35,6 +35,8 @@ export interface Task extends Pointer {
   number: number;
   level: "epic" | "task";
   title: string;
+  /** Plain text, of one line or several. */
+  description?: string | undefined;
   status: string;
   priority?: string | undefined;
   language?: string | undefined;
