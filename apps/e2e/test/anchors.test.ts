@@ -32,7 +32,7 @@ const changeAfter = ({ messages }, text) => {
   );
 };
 
-test("pinned rules, focus anchors and spoken rules outlive 25 compactions", async () => {
+test("pinned rules, focus anchors, spoken rules and corrections outlive 25 compactions", async () => {
   const project = await host.project();
   const session = await project.session();
   const rules = numbered(20, (n) => `Never touch vault-${n}.key`);
@@ -44,6 +44,9 @@ test("pinned rules, focus anchors and spoken rules outlive 25 compactions", asyn
   const spoken = "Never rename the billing tables.";
   const [banned, lifted] = ["Do not use lodash.", "You may use lodash now."];
   await session.say(`We are tidying the uploader today. ${spoken} The rest is up to you. ${banned}`);
+  const correction = "No, I meant the staging bucket.";
+  await session.say("ok, continue");
+  await session.say(correction);
   const chatter = (round) => numbered(27, (n) => `Step ${round}-${n} of the report looks fine to my eyes.`).join(" ");
   let typed = 0;
   let last = "";
@@ -55,6 +58,8 @@ test("pinned rules, focus anchors and spoken rules outlive 25 compactions", asyn
     const turn = await session.say(text, isManual ? {} : { replies: [overflow(), "ok"] });
     for (const anchor of [...rules, ...focus]) expect(count(turn.last.text, anchor), `${anchor} in ${round}`).toBe(1);
     expect(count(turn.last.conversation, spoken), `round ${round}`).toBe(1);
+    expect(count(turn.last.conversation, correction), `round ${round}`).toBe(1);
+    expect(block(turn.last.conversation, "USER-WORDS")).not.toContain("ok, continue");
     expect(turn.last.system).not.toContain(spoken);
     expect(turn.last.systems).toHaveLength(1);
     last = turn.last.text;

@@ -1,10 +1,14 @@
+import { isCorrection } from "./corrections.js";
 import { announcesRules, type Cues, cuesOf } from "./cues.js";
+import { isFiller } from "./filler.js";
 import { listMarkerOf } from "./sentences.js";
 import { termsOf } from "./terms.js";
 import type { Unit } from "./units.js";
 
 export interface Sentence extends Unit, Cues {
   terms: readonly string[];
+  /** It puts the agent right, or follows such a sentence and may say what is right. */
+  corrects: boolean;
   /** The line that introduces the list this sentence is in. */
   leadIn: Sentence | undefined;
   /** The last time the same thing was said, when that is later. Later words win, so that copy stands for all. */
@@ -34,6 +38,14 @@ function attachLists(sentences: readonly Sentence[]): void {
   }
 }
 
+/** "That's wrong." says little alone: what is right comes in the next sentence of its message. */
+function extendCorrections(sentences: readonly Sentence[]): void {
+  for (const correction of sentences.filter(({ corrects }) => corrects)) {
+    const next = sentences[correction.at + 1];
+    if (next?.message === correction.message && !isFiller(next.text)) next.corrects = true;
+  }
+}
+
 function markRepeats(sentences: readonly Sentence[]): void {
   const lastByLeadIn = new Map<string, Map<string, Sentence>>();
   for (const sentence of sentences.toReversed()) {
@@ -48,16 +60,31 @@ function markRepeats(sentences: readonly Sentence[]): void {
   }
 }
 
-/** Reads each unit for what it orders, allows and is about. */
+/** Reads each unit for what it orders, allows, corrects and is about. */
 export function interpret(units: readonly Unit[]): Sentence[] {
   const stems = new Map<string, string>();
   const sentences = units.map(({ at, message, text, opensLine }): Sentence => {
     const bare = text.slice(listMarkerOf(text).length).trim();
     const { rule, lift, refersTo } = cuesOf(bare);
     const terms = termsOf(bare, stems);
-    return { at, message, text, opensLine, rule, lift, refersTo, terms, leadIn: undefined, repeatedAs: undefined };
+    const corrects = isCorrection(bare);
+
+    return {
+      at,
+      message,
+      text,
+      opensLine,
+      rule,
+      lift,
+      refersTo,
+      terms,
+      corrects,
+      leadIn: undefined,
+      repeatedAs: undefined,
+    };
   });
   attachLists(sentences);
+  extendCorrections(sentences);
   markRepeats(sentences);
   return sentences;
 }

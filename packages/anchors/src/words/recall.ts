@@ -1,3 +1,4 @@
+import { withoutFiller } from "./filler.js";
 import { interpret } from "./meaning.js";
 import { proseOf } from "./prose.js";
 import { overheadOf, render } from "./render.js";
@@ -9,7 +10,7 @@ import { unitsOf } from "./units.js";
  * `budgetChars`, heading and markers included; "" when there is nothing to say or nothing fits.
  */
 export function recallWords(messages: readonly string[], budgetChars: number): string {
-  const units = unitsOf(messages.map(proseOf));
+  const units = unitsOf(withoutFiller(messages.map(proseOf)));
   if (units.length === 0 || !(budgetChars > 0)) return "";
   if (units.reduce((sum, { text }) => sum + text.length, 0) <= budgetChars) {
     const whole = render(units, units);
