@@ -12,12 +12,11 @@ import { type SessionRecord, sessionSchema } from "./schemas/session.js";
 import { type State, stateSchema } from "./schemas/state.js";
 import { ProjectSecrets } from "./secrets/project-secrets.js";
 import { SessionCache } from "./session-cache.js";
-import { SettingsFile } from "./settings/file.js";
+import { SettingsLayers } from "./settings/layers.js";
 import type { Settings } from "./settings/schema.js";
 import { FileLog, Journal, Storage, type Store } from "./storage/index.js";
 import { excerpt } from "./text.js";
 
-const SETTINGS = ".idumb/brain/config.json";
 const SESSIONS = ".idumb/sessions";
 /** The journal of what is done outside any session, as from the CLI. */
 const NO_SESSION = "project";
@@ -43,7 +42,8 @@ export class Workspace {
   readonly globalAnchors: Store<AnchorsFile>;
   readonly state: Store<State>;
   readonly onProblem: (message: string) => void;
-  private readonly settingsFile: SettingsFile;
+  /** Where each setting comes from, and the means to change one. */
+  readonly config: SettingsLayers;
   private stateStores: [Store<State>, ...Store<State>[]] | undefined;
   private readonly sessions = new SessionCache((id) => this.openSession(id));
 
@@ -55,7 +55,7 @@ export class Workspace {
     this.storage = new Storage(root, { onRecovery: onProblem });
     this.log = new FileLog(this.storage);
     this.secrets = new ProjectSecrets(root, () => this.settings.secrets, onProblem);
-    this.settingsFile = new SettingsFile(join(root, SETTINGS), (problem) => onProblem(`${SETTINGS}: ${problem}`));
+    this.config = new SettingsLayers(this.storage, onProblem);
     this.anchors = this.storage.store(".idumb/brain/anchors.json", ANCHORS_FORMAT);
     this.globalAnchors = openGlobalAnchors(onProblem);
     this.state = stateIn(this.storage);
@@ -74,13 +74,13 @@ export class Workspace {
     return this.stateStores;
   }
 
-  /** Today's settings. An edit to the file shows at once. */
+  /** Today's settings. An edit to either file shows at once. */
   get settings(): Settings {
-    return this.settingsFile.read().settings;
+    return this.config.settings;
   }
 
   get settingsProblems(): string[] {
-    return this.settingsFile.read().problems.map((problem) => `${SETTINGS}: ${problem}`);
+    return this.config.problems;
   }
 
   session(id: string = NO_SESSION): SessionFiles {

@@ -1,5 +1,16 @@
 import { stripComments } from "jsonc-parser";
-import { type Settings, settingsSchema } from "./schema.js";
+import type { JsonObject } from "../json.js";
+import type { Settings } from "./schema.js";
+
+/** What one file says. */
+export interface Layer {
+  /** Its valid settings, in the schema's spelling and without defaults. */
+  given: JsonObject;
+  /** One sentence for each setting that was passed over. */
+  problems: string[];
+  /** Why the text as a whole cannot be read, if it cannot. */
+  damage?: string | undefined;
+}
 
 type Roles = Settings["roles"];
 
@@ -15,12 +26,14 @@ export function limitsInDamagedText(text: string): Roles {
 }
 
 /** What holds when nothing of the file can be read. Any of the user's own agents may have had a role in it. */
-export function whenUnreadable(
-  cause: string,
-  last: Settings = settingsSchema.parse({}),
-): { settings: Settings; problems: string[] } {
-  const settings: Settings = { ...last, roles: { ...last.roles, "*": "reader" } };
-  const problem = `The file cannot be read (${cause}). Until it can, agents with no known role can only read.`;
+export function whenUnreadable(cause: string, last: JsonObject = {}): Layer {
+  const given = { ...last, roles: { ...(last.roles as Roles | undefined), "*": "reader" } };
+  const damage = `The file cannot be read (${cause})`;
 
-  return { settings, problems: [problem] };
+  return { given, problems: [`${damage}. Until it can, agents with no known role can only read.`], damage };
+}
+
+/** The same for the personal file, which must not stop the agents of every project. */
+export function keepingLast(cause: string, last: JsonObject): Layer {
+  return { given: last, problems: [`The file cannot be read (${cause}). Until it can, what was last read holds.`] };
 }

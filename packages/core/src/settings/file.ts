@@ -1,43 +1,51 @@
 import { readFileSync, statSync } from "node:fs";
 import { messageOf } from "../errors.js";
+import type { JsonObject } from "../json.js";
 import { ABSENT, stampOf } from "../storage/stamp.js";
 import { decodeText } from "../text.js";
-import { whenUnreadable } from "./damaged.js";
-import { type ParsedSettings, parseSettings } from "./parse.js";
+import type { Layer } from "./damaged.js";
+import { parseLayer } from "./parse.js";
 
-const MAX_BYTES = 1_000_000;
+export const MAX_BYTES = 1_000_000;
 
-/** The settings on disk, read again only when the file has changed. Never throws. */
+/** One file of settings, read again only when it has changed. Never throws. */
 export class SettingsFile {
   private stamp: string | undefined;
   private source = "";
-  private parsed: ParsedSettings = parseSettings("");
+  private parsed: Layer = parseLayer("");
 
   constructor(
-    private readonly path: string,
+    readonly path: string,
+    /** What messages call the file. */
+    readonly name: string,
+    private readonly whenUnreadable: (cause: string, last: JsonObject) => Layer,
     private readonly onProblem: (message: string) => void,
   ) {}
 
-  read(): ParsedSettings {
+  read(): Layer {
     try {
       const stamp = stampOf(this.path);
       if (stamp !== undefined && stamp === this.stamp) return this.parsed;
       const text = stamp === ABSENT ? "" : readText(this.path);
-      this.adopt(text, () => parseSettings(text));
+      this.adopt(text, () => parseLayer(text));
       this.stamp = stamp;
     } catch (error) {
       const cause = messageOf(error);
-      this.adopt(cause, () => whenUnreadable(cause, this.parsed.settings));
+      this.adopt(cause, () => this.whenUnreadable(cause, this.parsed.given));
       this.stamp = undefined;
     }
     return this.parsed;
   }
 
+  problems(): string[] {
+    return this.read().problems.map((problem) => `${this.name}: ${problem}`);
+  }
+
   /** One content is parsed, and its problems are reported, once. */
-  private adopt(source: string, parse: () => ParsedSettings): void {
+  private adopt(source: string, parse: () => Layer): void {
     if (source === this.source) return;
     [this.source, this.parsed] = [source, parse()];
-    for (const problem of this.parsed.problems) this.onProblem(problem);
+    for (const problem of this.parsed.problems) this.onProblem(`${this.name}: ${problem}`);
   }
 }
 

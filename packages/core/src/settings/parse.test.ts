@@ -23,7 +23,8 @@ test.each([
   ['{"timeoutSeconds":1,"staleness":{"hours":2}}', "delegation.timeoutSeconds or errors.timeoutSeconds?"],
   ['{"governance":{"roles":{}},"staleness":{"hours":2}}', "Did you mean roles, at the top level?"],
   ['{"languages":{"go":{"implment":"x"}},"staleness":{"hours":2}}', "Did you mean implement?"],
-  ['{"rules":[],"staleness":{"hours":2}}', "rules is not a setting. Known here: governance, roles"],
+  ['{"rules":[],"staleness":{"hours":2}}', "rules is not a setting. Did you mean roles?"],
+  ['{"hooks":[],"staleness":{"hours":2}}', "hooks is not a setting. Known here: governance, roles"],
   ['{"staleness":{"hours":2}\n"gate":{}}', "Line 2"],
 ])("names the fault in %j and keeps the rest", (text, problem) => {
   expect(parseSettings(text)).toMatchObject({

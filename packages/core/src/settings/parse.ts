@@ -3,7 +3,7 @@ import * as z from "zod";
 import { isJsonObject, type JsonObject } from "../json.js";
 import { describeIssue } from "../schemas/record.js";
 import { excerpt } from "../text.js";
-import { limitsInDamagedText, whenUnreadable } from "./damaged.js";
+import { type Layer, limitsInDamagedText, whenUnreadable } from "./damaged.js";
 import { type Settings, settingsSchema } from "./schema.js";
 import { simplify, unknownKeyProblem } from "./unknown-keys.js";
 
@@ -15,6 +15,13 @@ export interface ParsedSettings {
 
 /** Never throws. A bad setting falls back to its default, and takes no other setting with it. */
 export function parseSettings(text: string): ParsedSettings {
+  const { given, problems } = parseLayer(text);
+
+  return { settings: settingsSchema.parse(given), problems };
+}
+
+/** As `parseSettings`, without the defaults. */
+export function parseLayer(text: string): Layer {
   try {
     return readSettings(text.replace(/^\uFEFF/, ""));
   } catch (error) {
@@ -24,21 +31,26 @@ export function parseSettings(text: string): ParsedSettings {
   }
 }
 
-function readSettings(text: string): ParsedSettings {
+function readSettings(text: string): Layer {
   const errors: ParseError[] = [];
-  const raw: unknown = parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true }) ?? {};
+  const parsed: unknown = parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
+  const raw = parsed === undefined ? {} : parsed;
   const problems: string[] = [];
   const [error] = errors;
+  let damage: string | undefined;
   if (error) {
     const line = text.slice(0, error.offset).split("\n").length;
-    problems.push(`Line ${line} is not valid JSON (${printParseErrorCode(error.error)}); what can be read is used.`);
+    damage = `Line ${line} is not valid JSON (${printParseErrorCode(error.error)})`;
+    problems.push(`${damage}; what can be read is used.`);
   }
-  if (!isJsonObject(raw)) problems.push("The file must hold a JSON object; the defaults are used.");
-  const good = keepGood(settingsSchema, isJsonObject(raw) ? raw : {}, [], problems);
-  const settings = settingsSchema.parse(good);
+  if (!isJsonObject(raw)) {
+    damage ??= "The file must hold a JSON object";
+    problems.push("The file must hold a JSON object; it is ignored.");
+  }
+  const given = keepGood(settingsSchema, isJsonObject(raw) ? raw : {}, [], problems);
 
-  if (error) settings.roles = { ...settings.roles, ...limitsInDamagedText(text) };
-  return { settings, problems };
+  if (error) given.roles = { ...(given.roles as JsonObject), ...limitsInDamagedText(text) };
+  return { given, problems, damage };
 }
 
 function keepGood(group: z.ZodObject, raw: JsonObject, path: string[], problems: string[]): JsonObject {
@@ -79,7 +91,7 @@ function keepValue(schema: z.ZodType, value: unknown, path: string[], problems: 
   // A mistyped role was meant to limit its agent, which with no role could write.
   const fallback = path[0] === "roles" && path.length === 2 ? "reader" : undefined;
   problems.push(
-    `${path.join(".")} cannot be ${shown} (${describeIssue(result.error)}); ${fallback ?? "its default"} is used.`,
+    `${path.join(".")} cannot be ${shown} (${describeIssue(result.error)}); ${fallback ? `${fallback} is used` : "it is ignored"}.`,
   );
   return fallback;
 }

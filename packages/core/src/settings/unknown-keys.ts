@@ -1,5 +1,6 @@
 import * as z from "zod";
 import type { JsonObject } from "../json.js";
+import { nearest } from "../nearest.js";
 import { excerpt } from "../text.js";
 import { settingsSchema } from "./schema.js";
 
@@ -22,7 +23,8 @@ export function unknownKeyProblem(
   const isEarlierTools = path.length === 0 && (typeof group.version === "string" || "user" in group);
   if (isEarlierTools && (meant.length === 0 || written === "enforcement")) return undefined;
 
-  const advice = meant.length > 0 ? `Did you mean ${meant.join(" or ")}?` : `Known here: ${known.join(", ")}.`;
+  const guess = meant.length > 0 ? meant.join(" or ") : nearest(written, known);
+  const advice = guess ? `Did you mean ${guess}?` : `Known here: ${known.join(", ")}.`;
   return `${excerpt([...path, written].join("."), 80)} is not a setting. ${advice}`;
 }
 

@@ -34,7 +34,7 @@ export function placeOf(root: string, cwd: string): Place {
 /** People link their config folder, or one file in it, to a repository of dotfiles. */
 function personalPaths(): string[] {
   const folder = personalFolder();
-  const real = [folder, join(folder, "anchors.json")].map((path) => realPathOf(path));
+  const real = [folder, join(folder, "anchors.json"), join(folder, "config.json")].map((path) => realPathOf(path));
 
   return [folder, ...real];
 }
