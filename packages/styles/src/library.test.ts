@@ -3,7 +3,7 @@ import { mkdirSync, mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSyn
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import fc from "fast-check";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { agentStyle } from "./agent-style.js";
 import { builtInStyles } from "./built-in/index.js";
 import { StyleLibrary } from "./library.js";
@@ -40,6 +40,22 @@ test("each earlier folder overrides the later ones, and an edit shows at once", 
     expect(library.list()).toHaveLength(5);
   }
 });
+
+test.each(["<base>/home/work", "~/work/"])(
+  "styles under CLAUDE_CONFIG_DIR=%s come before those of ~/.claude",
+  (value) => {
+    const { base, write } = setUp();
+    write("home/work/output-styles/a.md", "moved");
+    write("home/.claude/output-styles/a.md", "usual");
+    write("home/.claude/output-styles/b.md", "usual");
+    vi.stubEnv("CLAUDE_CONFIG_DIR", value.replace("<base>", base));
+    onTestFinished(() => void vi.unstubAllEnvs());
+
+    const library = new StyleLibrary({ root: join(base, "root"), home: join(base, "home") });
+
+    expect([library.find("a")?.body, library.find("b")?.body]).toEqual(["moved", "usual"]);
+  },
+);
 
 test("reads a file as people write it", () => {
   const { library, write } = setUp();

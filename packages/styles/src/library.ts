@@ -17,9 +17,13 @@ export class StyleLibrary {
     const folder = (base: string, path: string, source: Style["source"]): StyleFolder =>
       new StyleFolder(resolve(base, path), source, (message) => onProblem(message, source));
     this.#folders = [folder(root, OURS, "project"), folder(root, CLAUDE, "claude-project")];
-    if (resolve(home) !== resolve(root)) {
-      this.#folders.push(folder(home, OURS, "user"), folder(home, CLAUDE, "claude-user"));
-    }
+    if (resolve(home) !== resolve(root)) this.#folders.push(folder(home, OURS, "user"));
+
+    // Claude Code keeps its user's files in `~/.claude`, unless this variable names another folder.
+    const moved = process.env.CLAUDE_CONFIG_DIR?.trim().replace(/^~(?=$|[\\/])/, () => home);
+    const claudeFolders = new Set([...(moved ? [resolve(root, moved, "output-styles")] : []), resolve(home, CLAUDE)]);
+    claudeFolders.delete(resolve(root, CLAUDE));
+    for (const path of claudeFolders) this.#folders.push(folder(root, path, "claude-user"));
   }
 
   /** In lookup order, without the styles that an earlier folder overrides. */
