@@ -23,7 +23,9 @@ export { type ErrorKind, errnoOf, IdumbError, messageOf } from "./errors.js";
 export { splitFrontMatter } from "./front-matter.js";
 export { runGit } from "./git.js";
 export { isJsonObject, type JsonObject } from "./json.js";
+export { appendItem, endOf, removeItem, splice } from "./jsonc-items.js";
 export { escapeMarkers, frame, marker, stripMarkers } from "./markers.js";
+export { nearest } from "./nearest.js";
 export { matchesPattern, patternProblem, searchLines } from "./patterns.js";
 export { personalFolder } from "./personal.js";
 export { type RunOptions, type RunResult, runProgram, runShell } from "./process/run.js";
@@ -61,6 +63,7 @@ export { applyMasks, maskFor, masksIn, removeMasks, type SecretSpan } from "./se
 export { ProjectSecrets } from "./secrets/project-secrets.js";
 export { maskSecrets } from "./secrets.js";
 export { SessionCache } from "./session-cache.js";
+export type { SettingEntry, SettingsScope } from "./settings/layers.js";
 export { parseSettings } from "./settings/parse.js";
 export { type Role, type Settings, settingsJsonSchema, settingsSchema } from "./settings/schema.js";
 export * from "./storage/index.js";
