@@ -1,6 +1,6 @@
+import { appendItem, endOf, removeItem } from "@idumb/core";
 import type { Node } from "jsonc-parser";
 import { parseConfig, valueAt } from "./config-tree.js";
-import { appendItem, endOf, removeItem } from "./jsonc-items.js";
 
 // OpenCode 2 lets subagents nest only as deep as `experimental.subagent_depth`, which no plugin can raise. OpenCode 1
 // reads that key too. iDumb writes its keys with a space before the colon: that tells them from the user's own.

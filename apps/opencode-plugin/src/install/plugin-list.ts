@@ -1,6 +1,6 @@
+import { appendItem, endOf, removeItem, splice } from "@idumb/core";
 import type { Node } from "jsonc-parser";
 import { MalformedConfig, parseConfig, valueAt, valuesOf } from "./config-tree.js";
-import { appendItem, endOf, removeItem, splice } from "./jsonc-items.js";
 
 // Each starting point (no file, a blank one, no list, an empty list) gets a layout of its own. So the text alone says
 // what to restore, in any checkout, and no copy of a config, which may hold API keys, is kept.
