@@ -3,6 +3,7 @@ import { type Agents, checkGroup, commandGroups, type Group } from "@idumb/engin
 import { readHostConfig } from "./config/config-files.js";
 import { registerAgents } from "./opencode1/config/agents.js";
 import { agentsIn } from "./opencode1/config/profiles.js";
+import { moveCoordinatorAfterPlan } from "./opencode1/config/tab-order.js";
 import { hostShell } from "./shared/shell.js";
 
 /** Every command, for the CLI and the slash commands. */
@@ -20,5 +21,6 @@ function agentsFromFiles(root: string, cwd: string, onProblem: (message: string)
   const config = readHostConfig(root, cwd, onProblem);
 
   registerAgents(config, root);
+  moveCoordinatorAfterPlan(config);
   return { ...agentsIn(config), shell: hostShell(config.shell) };
 }

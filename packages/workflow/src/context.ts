@@ -11,6 +11,8 @@ export interface WorkflowContext {
   signal?: AbortSignal | undefined;
   /** Told what a check or a build is doing. */
   onProgress?: ((line: string) => void) | undefined;
+  /** Told when a step moves on to something else, such as its check. */
+  onStage?: ((line: string) => void) | undefined;
   /** Told how the check of a task that is to be completed has ended. Gives the result that stands. */
   onChecked?: ((result: CheckResult, startedAt: number) => Promise<CheckResult>) | undefined;
   /** The tasks whose status a running step will set. */

@@ -52,6 +52,7 @@ function define(target: Program, command: Command, run: (input: Input) => Promis
   const args = command.args ?? [];
   if (args.some(({ text }) => text))
     target.showHelpAfterError("Put text that holds a dash in quotes. Add --help to see the usage.");
+  if (args.some(({ verbatim }) => verbatim)) target.allowUnknownOption();
   for (const { name, help, optional, text, repeats } of args) {
     const label = text || repeats ? `${name}...` : name;
     target.argument(optional ? `[${label}]` : `<${label}>`, help);

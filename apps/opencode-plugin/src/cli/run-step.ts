@@ -3,7 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { excerpt, IdumbError } from "@idumb/core";
 import { type Command, type Context, type Group, Input, type JobOutcome, type Outcome } from "@idumb/engine";
-import { COMMAND_GROUPS, STEP_REPORT_VARIABLE } from "@idumb/plugin";
+import { COMMAND_GROUPS, STEP_REPORT_VARIABLE, STEP_WORDS_VARIABLE } from "@idumb/plugin";
 import { judgeHost, type Major, runOpenCode } from "../doctor/host.js";
 import { checkLoaded } from "../doctor/loaded.js";
 import { optionsFor } from "../doctor/programs.js";
@@ -11,7 +11,7 @@ import { optionsFor } from "../doctor/programs.js";
 /** Such as `anthropic/claude-x#high`. On Windows the name passes through a shell, so nothing else is let in. */
 const MODEL_NAME = /^\w[\w.-]*\/[\w.:@#/+~-]+$/;
 
-/** `idumb run <step> <n>`: a workflow step for scripts, since only a running OpenCode can carry one out. */
+/** `idumb run <step> <n> [words]`: a workflow step for scripts, since only a running OpenCode can carry one out. */
 export function runGroup(): Group {
   const steps = COMMAND_GROUPS.filter(({ slash, cli }) => slash === "alias" && cli === false);
 
@@ -40,9 +40,9 @@ async function runStep(step: Command, input: Input, context: Context): Promise<O
   }
 
   // This only checks the task, so a step that cannot begin is refused before OpenCode starts.
-  const { delegate } = await step.run(new Input({ n: input.text("n") }), context);
+  const { delegate } = await step.run(new Input({ n: input.text("n"), words: input.text("words") }), context);
   if (delegate?.job.kind !== "step") throw new IdumbError("usage", `${step.name} is no step of a task.`);
-  const { task } = delegate.job;
+  const { task, words = "" } = delegate.job;
 
   const major = await supportedHost(context);
   const modelArgs = model === undefined ? [] : ["--model", model];
@@ -50,7 +50,7 @@ async function runStep(step: Command, input: Input, context: Context): Promise<O
     major === 1 ? ["--command", `idumb:${step.name}`, String(task)] : ["--standalone", `/idumb:${step.name} ${task}`];
 
   context.onProgress?.(`OpenCode ${major}: ${delegate.description}`);
-  const { isSuccess, text } = await runReporting(["run", ...modelArgs, ...commandArgs], context);
+  const { isSuccess, text } = await runReporting(["run", ...modelArgs, ...commandArgs], words, context);
 
   return { text, data: { ok: isSuccess, step: step.name, task, message: text }, isFinding: !isSuccess };
 }
@@ -67,13 +67,13 @@ async function supportedHost(context: Context): Promise<Major> {
 }
 
 /** OpenCode's exit code says nothing of the step, so the plugin writes how it ended into a file. */
-async function runReporting(args: string[], { signal }: Context): Promise<JobOutcome> {
+async function runReporting(args: string[], words: string, { signal }: Context): Promise<JobOutcome> {
   const folder = await mkdtemp(join(tmpdir(), "idumb-run-"));
   const path = join(folder, "report.json");
 
   try {
     const cwd = process.cwd();
-    const env = { [STEP_REPORT_VARIABLE]: path, PWD: cwd };
+    const env = { [STEP_REPORT_VARIABLE]: path, [STEP_WORDS_VARIABLE]: words, PWD: cwd };
     const { stderr } = await runOpenCode(args, { cwd, env, ...(signal && { signal }) });
     signal?.throwIfAborted();
 

@@ -1,8 +1,8 @@
 import { join } from "node:path";
-import { stripVTControlCharacters } from "node:util";
 import { type RunOptions, type RunResult, runProgram, runShell } from "../process/run.js";
 import type { Check, ProjectCheck } from "./check.js";
 import { detectChecks } from "./detect.js";
+import { OutputExcerpt } from "./output-excerpt.js";
 
 export interface CheckResult {
   verdict: "passed" | "failed" | "timeout" | "aborted" | "missing" | "none";
@@ -28,9 +28,7 @@ interface ShellCheck {
 export type Runnable = ProjectCheck | ShellCheck;
 
 const MAX_NAMED = 5;
-const HEAD_CHARS = 800;
-const TAIL_CHARS = 3200;
-const RAW_CHARS = 64_000;
+const STDERR_CHARS = 64_000;
 const SHELL_NOT_FOUND = process.platform === "win32" ? 9009 : 127;
 
 /** Runs `command`, a string in a shell, or else the detected checks. An empty command means none. Never rejects. */
@@ -75,17 +73,15 @@ function commandOf(runnable: Runnable): string {
 async function runOne(root: string, runnable: Runnable, { timeoutMs, signal }: CheckLimits): Promise<CheckResult> {
   const searchPath = "searchPath" in runnable ? runnable.searchPath : undefined;
 
-  let start = "";
+  const excerpt = new OutputExcerpt();
   const options: RunOptions = {
     cwd: join(root, runnable.folder),
     timeoutMs,
     ...(signal && { signal }),
     env: { CI: "1", NO_COLOR: "1", FORCE_COLOR: undefined, ...(searchPath && { PATH: searchPath }) },
     mayRunLong: true,
-    maxChars: RAW_CHARS,
-    onOutput: (chunk) => {
-      if (start.length < RAW_CHARS) start += chunk;
-    },
+    maxChars: STDERR_CHARS,
+    onOutput: (chunk, stream) => excerpt.add(chunk, stream),
   };
 
   const isProgram = "program" in runnable;
@@ -93,7 +89,10 @@ async function runOne(root: string, runnable: Runnable, { timeoutMs, signal }: C
   const result = await (isProgram ? runProgram(runnable.program, runnable.args, options) : runShell(command, options));
 
   const verdict = verdictOf(result, isProgram ? undefined : command);
-  return { verdict, command: labelOf(runnable), output: shorten(start, result.output) };
+
+  // A program that could not start has printed nothing, and the result holds the cause.
+  const output = result.ending === "missing" ? result.output : excerpt.finish();
+  return { verdict, command: labelOf(runnable), output };
 }
 
 function verdictOf({ ending, code, stderr }: RunResult, shellCommand: string | undefined): CheckResult["verdict"] {
@@ -104,18 +103,4 @@ function verdictOf({ ending, code, stderr }: RunResult, shellCommand: string | u
   const complaints = [`${program}: not found`, `${program}: command not found`, `${program}: No such`, `'${program}'`];
   const isMissing = program && code === SHELL_NOT_FOUND && complaints.some((text) => stderr.includes(text));
   return isMissing ? "missing" : "failed";
-}
-
-function shorten(start: string, end: string): string {
-  const tail = plain(end);
-  if (start.length < RAW_CHARS && tail.length <= HEAD_CHARS + TAIL_CHARS) return tail;
-  const cut = `${plain(start).slice(0, HEAD_CHARS)}\n[… output left out …]\n${tail.slice(-TAIL_CHARS)}`;
-  return cut.replace(/\p{Surrogate}/gu, "");
-}
-
-function plain(text: string): string {
-  return stripVTControlCharacters(text)
-    .replace(/\r\n?/g, "\n")
-    .replace(/[^\P{Cc}\n\t]/gu, "")
-    .trim();
 }

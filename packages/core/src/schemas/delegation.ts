@@ -28,6 +28,8 @@ export const delegationSchema = z.looseObject({
     .looseObject({
       step: z.string(),
       task: z.number(),
+      /** What the step is doing now, for the user. */
+      stage: z.string().optional(),
       /** The task as the step found it, for a rewind. `phases` holds each phase's status by its number. */
       before: z
         .looseObject({ status: z.string(), reason: z.string().optional(), phases: z.record(z.string(), z.string()) })

@@ -16,6 +16,9 @@ export interface Context extends Project {
   signal?: AbortSignal | undefined;
   /** Told what a check or a build is doing. */
   onProgress?: ((line: string) => void) | undefined;
+  onStage?: WorkflowContext["onStage"];
+  /** Reads all that the user has typed in the session, oldest first. */
+  readChat?: (() => Promise<string[]>) | undefined;
   /** Puts a check that iDumb ran on the record of the session, and gives the result that stands. */
   onChecked?: ((result: CheckResult, startedAt: number) => Promise<CheckResult>) | undefined;
   /** Whether the host has an agent of this name. */
@@ -38,7 +41,7 @@ export interface Timeline {
 
 /** Work that one of the user's commands hands to a subagent. */
 export type JobRequest =
-  | { kind: "step"; step: "research" | "plan" | "implement"; task: number }
+  | { kind: "step"; step: "research" | "plan" | "implement"; task: number; words?: string | undefined }
   | { kind: "diagnosis" }
   /** `file` is relative to the root, and `typed` is how the user wrote it. */
   | { kind: "rules"; file?: string | undefined; typed?: string | undefined };

@@ -14,7 +14,7 @@ export type { Job } from "./jobs/types.js";
 /** Starts the work that a command of the user's asked for. Throws an IdumbError or a Refusal if it cannot begin. */
 export function beginJob(context: Context, request: JobRequest): Promise<JobStart> {
   if (request.kind === "rules") return beginProposals(context, request);
-  return request.kind === "step" ? beginStep(context, request.step, request.task) : beginDiagnosis(context);
+  return request.kind === "step" ? beginStep(context, request) : beginDiagnosis(context);
 }
 
 /** Runs the project's check before an implementation begins, which may take minutes. Other jobs need none. */

@@ -17,6 +17,7 @@ import {
 } from "../testing/index.js";
 
 const todo = (args) => call("idumb_todo", args);
+const BOTH_PHASES = [1, 2].map((phase) => todo({ action: "phase", number: 1, phase }));
 const PLAN = "# Plan\n\n### Phase 1: Write it [NOT STARTED]\n\n### Phase 2: Wire it [NOT STARTED]\n";
 const PLAN_PATH = ".opencode/specs/1_retry/plans/implementation-001.md";
 const settings = { workflow: { checkCommand: "grep -q good code.txt || { echo still bad; exit 1; }" } };
@@ -50,7 +51,7 @@ test("/task, /research, /plan and /implement make three commits of the right fil
     [
       "implement",
       "build",
-      { "idumb-builder": writesArtifact("Done", shell("sh -c 'echo 1 > retry.js'")) },
+      { "idumb-builder": writesArtifact("Done", shell("sh -c 'echo 1 > retry.js'"), ...BOTH_PHASES) },
       "completed",
       [PLAN_PATH, `${folder}/summaries/implementation-001.md`, "retry.js"],
     ],

@@ -40,9 +40,13 @@ const RESEARCH_STYLE = {
   length: "comprehensive",
 };
 
+export const COORDINATOR = "idumb-supreme-coordinator";
+/** The same agent, under a name that sorts after `plan`, for a host that cycles through its agents by name. */
+export const COORDINATOR_ALIAS = "supreme-coordinator-idumb";
+
 export const AGENTS: ReadonlyMap<string, AgentDefinition> = new Map(
   Object.entries<AgentDefinition>({
-    "idumb-supreme-coordinator": {
+    [COORDINATOR]: {
       mode: "primary",
       description: "Delegates work and checks results; never edits",
       prompt: coordinator,

@@ -88,6 +88,13 @@ function readInput(command: Command, words: Word[], line: string, subcommands: s
 
   let index = 0;
   while (index < words.length) {
+    const [next] = pending;
+    if (next?.verbatim) {
+      values[next.name] = line.slice(words[index]?.start).trimEnd();
+      pending.shift();
+      break;
+    }
+
     const option = optionAt(options, words, index);
     if (option) {
       given.push(option);

@@ -6,6 +6,8 @@ export interface Argument {
   optional?: boolean;
   /** Free text that takes all remaining words. */
   text?: boolean;
+  /** With `text`: the rest of the line is kept as typed, with its quotes and whatever looks like an option. */
+  verbatim?: boolean;
   /** Takes all remaining words, each as a value of its own. */
   repeats?: boolean;
   /** What the argument looks like. A slash command uses it to tell a subcommand from free text. */

@@ -1,9 +1,6 @@
-import type { Step } from "@idumb/workflow";
-import { taskNumberOf } from "../actions/tasks/board.js";
 import { addTask, setTask } from "../actions/tasks/manage.js";
 import { listTasks, showTask } from "../actions/tasks/show.js";
-import { requestStep } from "../actions/tasks/steps.js";
-import type { Argument, Command, Group } from "./spec.js";
+import type { Argument, Group } from "./spec.js";
 
 const number: Argument = { name: "n", help: "The task's number", fits: /^#?\d+(\.\d+)?$/ };
 
@@ -67,15 +64,3 @@ export const taskGroup: Group = {
     },
   ],
 };
-
-function stepGroup(name: Step, help: string): Group {
-  const run: Command["run"] = (input, context) => requestStep(context, name, taskNumberOf(input.text("n") ?? ""));
-
-  return { name, help, slash: "alias", cli: false, commands: [{ name, help, args: [number], run }] };
-}
-
-export const stepGroups: Group[] = [
-  stepGroup("research", "Have a task researched, and commit the report"),
-  stepGroup("plan", "Have a task planned, and commit the plan"),
-  stepGroup("implement", "Have a task implemented, check it, and commit it"),
-];

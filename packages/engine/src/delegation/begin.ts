@@ -13,6 +13,7 @@ import { assertNotRunningElsewhere } from "./elsewhere.js";
 import { endRun, forgetRun } from "./ending.js";
 import { jobContextOf, saveRun } from "./records.js";
 import { type Run, runOfChild } from "./run.js";
+import { showWorkStage } from "./stages.js";
 
 type Delegating = Extract<ToolUse, { kind: "delegate" }>;
 
@@ -45,9 +46,15 @@ export async function beginRun(runtime: Runtime, call: ToolCall, use: Delegating
   }
 
   const { job } = run;
-  if (job)
-    await runtime.faults.attempt("the workflow", async () => prepareJobCheck(await jobContextOf(runtime, run), job));
-  else await runtime.faults.attempt("delegation", () => saveRun(runtime, run));
+  if (!job) {
+    await runtime.faults.attempt("delegation", () => saveRun(runtime, run));
+    return undefined;
+  }
+
+  await runtime.faults.attempt("the workflow", async () => {
+    await prepareJobCheck(await jobContextOf(runtime, run), job);
+    await showWorkStage(runtime, run);
+  });
   return undefined;
 }
 

@@ -5,6 +5,7 @@ import { textOf } from "../conversation.js";
 import { topOf } from "../lineage.js";
 import type { RunControl } from "../memory.js";
 import { progressToasts } from "../progress.js";
+import { readChat } from "../prompt/chat.js";
 import type { Runtime } from "../runtime.js";
 import { contextOf } from "../session-context.js";
 import type { Run } from "./run.js";
@@ -33,7 +34,22 @@ export async function jobContextOf(runtime: Runtime, run: Run): Promise<Context>
     ...(await contextOf(runtime, run.record.session, "tool", run)),
     signal: controlOf(runtime, run).stopping.signal,
     onProgress: progressToasts(runtime.host),
+    onStage: (line) => showStage(runtime, run, line),
+    readChat: async () => {
+      const chat = await runtime.faults.attempt("the user's words", () => readChat(runtime, run.record.session));
+      return chat ?? [];
+    },
   };
+}
+
+/** Says what a step is doing now: in a toast, and in its record, which the terminal shows for as long as it holds. */
+export function showStage(runtime: Runtime, run: Run, line: string): void {
+  const { job, status } = run.record;
+  if (!job || status !== "running" || job.stage === line) return;
+
+  job.stage = line;
+  runtime.host.notify(line, "info");
+  runtime.faults.inBackground("delegation", () => saveRun(runtime, run));
 }
 
 /** The outcome of a delegation that failed, with the child's own text. */

@@ -1,5 +1,6 @@
 import type { JobRequest } from "@idumb/engine";
 import { slashCommands } from "../commands.js";
+import { withScriptWords } from "../shared/step-report.js";
 import type { Adapter } from "./adapter.js";
 import { markAsTemplate } from "./messages.js";
 import { endScript } from "./script.js";
@@ -32,7 +33,7 @@ export async function runCommand(
   const [, group] = slashCommands().find(([name]) => name === command) ?? [];
   if (!group || connection.config.command?.[command]?.template !== TEMPLATE) return undefined;
 
-  const result = await engine.runCommand(sessionID, group, line);
+  const result = await engine.runCommand(sessionID, group, withScriptWords(line));
   if (result.kind === "answered") {
     const { script } = connection;
     if (!script) return result.text;

@@ -1,6 +1,6 @@
 import type { Group } from "@idumb/engine";
 import { slashCommands } from "../commands.js";
-import { isStartedByIdumbRun, reportStep } from "../shared/step-report.js";
+import { isStartedByIdumbRun, reportStep, withScriptWords } from "../shared/step-report.js";
 import type { Adapter } from "./adapter.js";
 import type { PromptNotes } from "./metadata.js";
 
@@ -18,11 +18,11 @@ export async function readTypedCommand({ engine }: Adapter, session: string, tex
   if (!group) return {};
 
   // "/plan the migration" may well be meant for the model.
-  const isStep = STEPS.includes(group.name) && /^\d+$/.test(line);
+  const isStep = STEPS.includes(group.name) && /^#?\d+[.,:]?(?:\s|$)/.test(line);
   if (name === group.name && !isStep) return {};
   if (!isStep || !isStartedByIdumbRun()) return { notRun: whyNotRun(group, line) };
 
-  const result = await engine.runCommand(session, group, line);
+  const result = await engine.runCommand(session, group, withScriptWords(line));
   if (result.kind === "answered") {
     reportStep({ isSuccess: false, text: result.text });
     return { notRun: result.text };

@@ -43,6 +43,13 @@ export function noticeRows(refusal: LastRefusal | undefined, lastMessageAt: numb
   return [refusalHeading(refusal, "Palette: Show refusals", 2 * WIDTH), muted(plain(refusal.message, NOTICE_LENGTH))];
 }
 
+/** What stands near the prompt while a workflow step runs. */
+export function stageRows(delegations: readonly Delegation[]): Row[] {
+  const stages = delegations.flatMap(({ status, job }) => (status === "running" && job?.stage) || []);
+
+  return stages.map((stage) => muted(plain(stage, NOTICE_LENGTH)));
+}
+
 function delegationTree(delegations: readonly Delegation[], now: Date): Row[] {
   const running = inTreeOrder(delegations.filter(({ status }) => status === "running"));
   const rows = running.slice(0, MAX_DELEGATIONS).flatMap((delegation) => delegationRows(delegation, now));
@@ -61,6 +68,9 @@ function delegationRows(delegation: Delegation, now: Date): Row[] {
 
   const description = plain(delegation.description, room);
   if (description) rows.push({ ...muted(`${indent}  ${description}`), aside: "" });
+
+  const stage = delegation.job?.stage;
+  if (stage) rows.push({ text: plain(stage, 4 * WIDTH), tone: "text" });
 
   return rows;
 }

@@ -1,8 +1,8 @@
-import { lastRefusalInView } from "@idumb/engine";
+import { delegationsOf, lastRefusalInView } from "@idumb/engine";
 import type { ContextOf } from "./context.js";
 import type { Solid, TuiHost, View } from "./host.js";
 import { poll } from "./poll.js";
-import { noticeRows, type Row, rowsOf } from "./rows.js";
+import { noticeRows, type Row, rowsOf, stageRows } from "./rows.js";
 import { readSnapshot } from "./snapshot.js";
 
 /** The sidebar's panel, and the notice that stands in for it near the prompt. Neither reads while it is hidden. */
@@ -19,7 +19,10 @@ export function viewsOf(host: TuiHost, solid: Solid, contextOf: ContextOf): { si
 
     const context = contextOf(session);
     const refusal = await lastRefusalInView(context);
-    return noticeRows(refusal, host.lastMessageAt(context.lineage.at(-1) ?? session));
+    const top = context.lineage.at(-1) ?? session;
+    const delegations = await delegationsOf(context.workspace, top);
+
+    return [...stageRows(delegations), ...noticeRows(refusal, host.lastMessageAt(top))];
   };
 
   return {

@@ -1,12 +1,12 @@
 import { IdumbError, Refusal } from "@idumb/core";
 import { assertNoConflict } from "../merge/markers.js";
-import { editTask, markerOf, markPhases, notFound, parseTodo, setSubtask, statusOf } from "../todo/index.js";
+import { editTask, markerOf, markPhases, markPlan, notFound, parseTodo, setSubtask, statusOf } from "../todo/index.js";
 import type { Task } from "../todo/types.js";
 import { nextNumber } from "./add.js";
 import { assertNewLinks } from "./cycles.js";
 import { emptyIndex, syncIndex } from "./index-sync.js";
 import { blockersOf, findOnlyTask, findTask, listed, openChildrenOf } from "./links.js";
-import { planOwners, planPathOf, readPlan, syncPlan } from "./plans.js";
+import { completePhases, planOwners, planPathOf, readPlan } from "./plans.js";
 import { INDEX, readIndex } from "./task-index.js";
 import type { Snapshot } from "./todo-file.js";
 import { assertAgentMay, stopFields } from "./transitions.js";
@@ -41,7 +41,9 @@ export async function planChange(
     assertNoConflict(plan.path, plan.text);
     const phases = Object.entries(change.phases ?? {}).map(([phase, status]) => [phase, statusOf(status)]);
     const marked = markPhases(plan.text, Object.fromEntries(phases));
-    writes[plan.path] = planOwners(tasks).has(task) ? syncPlan(marked, task.status) : marked;
+    const isCompletedByUser = change.by === "user" && change.status !== undefined && task.status === "completed";
+    const followed = markPlan(isCompletedByUser ? completePhases(marked) : marked, task.status);
+    writes[plan.path] = planOwners(tasks).has(task) ? followed : marked;
   }
   return { writes, result: { task, previous: before.status, statusFiles: Object.keys(writes) } };
 }

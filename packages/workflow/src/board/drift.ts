@@ -1,6 +1,6 @@
 import { IdumbError, Refusal } from "@idumb/core";
 import { conflictLine } from "../merge/markers.js";
-import { markerOf } from "../todo/index.js";
+import { markerOf, markPlan } from "../todo/index.js";
 import type { Task } from "../todo/types.js";
 import { nextNumber } from "./add.js";
 import { findConflicts } from "./conflicts.js";
@@ -8,7 +8,7 @@ import { movedGroups, withGroup } from "./error-links.js";
 import { isAtOdds, syncIndex } from "./index-sync.js";
 import { linkDrift } from "./link-drift.js";
 import { tasksByNumber } from "./links.js";
-import { planOwners, readPlan, syncPlan } from "./plans.js";
+import { planOwners, readPlan } from "./plans.js";
 import { INDEX, readIndex, type TaskIndex } from "./task-index.js";
 import type { Snapshot } from "./todo-file.js";
 import type { Drift, Outcome } from "./types.js";
@@ -75,7 +75,7 @@ class Survey {
     const plan = await readPlan(this.todo.root, this.todo.read, task);
     if (!plan || conflictLine(plan.path, plan.text)) return;
     const { path, text } = plan;
-    const synced = syncPlan(text, task.status);
+    const synced = markPlan(text, task.status);
     if (synced === text) return;
     this.writes[path] = synced;
     const status = markerOf(task.status);

@@ -1,6 +1,7 @@
 import { realpathSync } from "node:fs";
 import { isAbsolute, relative, resolve, sep } from "node:path";
-import { markPhases, markPlan, parsePlan } from "../todo/index.js";
+import { markPhases, parsePlan } from "../todo/index.js";
+import { isFinished } from "../todo/progress.js";
 import type { Task } from "../todo/types.js";
 import { MAX_BYTES, statOf } from "./files.js";
 import { numberOfFolder } from "./folders.js";
@@ -43,8 +44,9 @@ export function planOwners(tasks: readonly Task[]): Set<Task> {
   return new Set(owners.values());
 }
 
-export function syncPlan(text: string, status: string): string {
-  if (status !== "completed") return markPlan(text, status);
-  const open = parsePlan(text).filter((phase) => phase.status !== status);
-  return markPlan(markPhases(text, Object.fromEntries(open.map((phase) => [phase.number, status]))), status);
+/** Marks every unfinished phase completed. Only the user may say that of a whole plan at once. */
+export function completePhases(text: string): string {
+  const open = parsePlan(text).filter((phase) => !isFinished(phase));
+
+  return markPhases(text, Object.fromEntries(open.map(({ number }) => [number, "completed"])));
 }

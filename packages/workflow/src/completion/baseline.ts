@@ -7,7 +7,7 @@ import { buildFaultOf, buildProject } from "../errors/project-build.js";
 import { ErrorRegistry } from "../errors/registry/index.js";
 import { findSorries, isLeanProject } from "../lean/index.js";
 import type { Task } from "../todo/types.js";
-import { runTaskCheck } from "./check.js";
+import { nameOfCheck, runTaskCheck } from "./check.js";
 import { fixCheck } from "./fixed-check.js";
 
 /** Records each `sorry` that is there when a task first starts, so that only later ones count as new. */
@@ -31,7 +31,7 @@ export async function recordBaseline(context: WorkflowContext, task: Task): Prom
   // The user may have added a `sorry` of their own since the task was researched or planned.
   if (isLeanProject(workspace.root)) await ledger.annotate({ sorries: await findSorries(workspace.root) });
 
-  context.onProgress?.(`Task ${task.number}: running the check before the work begins.`);
+  context.onStage?.(`Task ${task.number}: running ${nameOfCheck(plan)} before the work begins.`);
   if (await errorsOfTask(workspace, task)) return recordKnownErrors(context, ledger);
 
   const { verdict } = await runTaskCheck(context, task, plan);

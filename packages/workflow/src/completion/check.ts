@@ -2,6 +2,7 @@ import {
   type CheckPlan,
   type CheckResult,
   escapeMarkers,
+  excerpt,
   Refusal,
   runCheck,
   runCheckPlan,
@@ -35,7 +36,8 @@ export async function runTaskCheck(
 
 export async function judgeByCheck(context: WorkflowContext, task: Task, plan: CheckPlan): Promise<CompletionVerdict> {
   const { workspace } = context;
-  context.onProgress?.(`Task ${task.number}: running the check.`);
+  const announce = context.onStage ?? context.onProgress;
+  announce?.(`Task ${task.number}: running ${nameOfCheck(plan)}.`);
 
   const startedAt = Date.now();
   const result = await runTaskCheck(context, task, plan);
@@ -61,6 +63,13 @@ export async function judgeByCheck(context: WorkflowContext, task: Task, plan: C
   const reason = `\`${command}\` failed, so task ${task.number} is not completed.${history}`;
   const next = `Fix the cause and try again, or report what blocks you. Its output:\n${printed}`;
   return refused(new Refusal("CHECK_FAILED", reason, next), printed);
+}
+
+/** Such as "the check (npm test)". */
+export function nameOfCheck({ command, checks }: CheckPlan): string {
+  const commands = command ?? checks.map(({ program, args }) => [program, ...args].join(" ")).join("; ");
+
+  return commands ? `the check (${excerpt(commands, 50)})` : "the check";
 }
 
 /** A Lean task could never be completed without lake, so it is refused before it begins. */

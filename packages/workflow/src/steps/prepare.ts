@@ -1,4 +1,5 @@
 import { existsSync } from "node:fs";
+import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { Refusal } from "@idumb/core";
 import type { ChangeResult } from "../board/types.js";
@@ -7,13 +8,14 @@ import type { WorkflowContext } from "../context.js";
 import type { Step } from "../languages.js";
 import type { Task } from "../todo/types.js";
 import { briefOf } from "./brief.js";
-import { LAST_ATTEMPT, STEPS, type StepJob } from "./table.js";
+import { LAST_ATTEMPT, STEPS, type Steering, type StepJob } from "./table.js";
 
 /** Checks that a step can begin, and writes its agent's brief. Throws a Refusal if it cannot, and changes nothing. */
 export async function prepareStep(
   context: WorkflowContext,
   step: Step,
   number: number,
+  steering: Steering = {},
 ): Promise<{ job: StepJob; brief: string }> {
   const { workspace, board } = context;
   const task = await board.get(number);
@@ -27,10 +29,14 @@ export async function prepareStep(
 
   const folder = board.folderOf(task);
   const path = unusedArtifactPath(workspace.root, folder, step);
-  const phases = (await board.planOf(task))?.phases ?? [];
+  const plan = await board.planOf(task);
 
-  const job = { step, task, phases, folder, path };
-  return { job, brief: await briefOf(context, job) };
+  const job: StepJob = { step, task, phases: plan?.phases ?? [], folder, path };
+  if (step === "plan" && plan) {
+    job.earlierPlan = { path: plan.path, text: await readFile(join(workspace.root, plan.path), "utf8") };
+  }
+
+  return { job, brief: await briefOf(context, job, steering) };
 }
 
 /** Marks the task in progress, and clears what an earlier attempt wrote about its end. */

@@ -70,6 +70,9 @@ export async function reviewAnswer(
   const score = finished.length + (refusal ? 0 : changedFiles);
   if (!countRound(job.progress, score)) return { refusal };
 
+  const why = refusal ? `sent back (${refusal.code})` : "not finished yet";
+  context.onStage?.(`Task ${task.number}: ${why}, so round ${job.progress.rounds + 1} begins.`);
+
   return { again: `${refusal?.message ?? requestToGoOn(phases)}\nEnd with your JSON return again.` };
 }
 

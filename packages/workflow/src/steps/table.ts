@@ -50,10 +50,20 @@ export interface StepJob {
   /** The task and its plan's phases, as they were before the step. */
   task: Task;
   phases: readonly Phase[];
+  /** The plan that `/plan` is to revise, as it was before the step. */
+  earlierPlan?: { path: string; text: string } | undefined;
   /** The task's folder, relative to the root. */
   folder: string;
   /** The artifact that the agent is asked to write, relative to the root. */
   path: string;
+}
+
+/** What the user has said, beyond the task's own text. */
+export interface Steering {
+  /** What followed the task's number in the command. */
+  words?: string | undefined;
+  /** The messages that they typed in the chat, oldest first. */
+  chat?: readonly string[] | undefined;
 }
 
 /** What the agent of a step has reported. */

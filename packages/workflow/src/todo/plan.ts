@@ -76,3 +76,33 @@ export function markPlan(text: string, status: string): string {
   mark(patch, statusIn(source.lines.slice(0, phasesIn(source)[0]?.heading.index)), status);
   return patch.toString();
 }
+
+/** Each phase with its lines: its heading, and all up to the next phase or the next heading that is no deeper. */
+export function phaseSections(text: string): { phase: Phase; lines: string[] }[] {
+  const source = scan(text);
+  const placed = phasesIn(source);
+
+  return placed.map(({ phase, heading }, position) => {
+    const depth = heading.heading?.depth ?? 0;
+    const below = source.lines.slice(heading.index + 1, placed[position + 1]?.heading.index);
+    const end = below.findIndex((line) => line.heading && line.heading.depth <= depth);
+
+    const lines = [heading, ...below.slice(0, end < 0 ? undefined : end)];
+    return { phase, lines: lines.map((line) => line.text) };
+  });
+}
+
+/** Puts a phase before the plan's first, with a heading as deep as that one's, or at the end if it has none. */
+export function prependPhase(text: string, { number, title, status }: Phase, body: readonly string[]): string {
+  const source = scan(text);
+  const first = phasesIn(source)[0]?.heading;
+  const hashes = "#".repeat(first?.heading?.depth ?? 3);
+  const section = [`${hashes} Phase ${number}: ${title} [${markerOf(status)}]`, ...body].join("\n").trimEnd();
+  if (!first) return `${text.trimEnd()}\n\n${section}\n`;
+
+  const [heading, ...rest] = section.split("\n");
+  return new Patch(source)
+    .replace(first, heading)
+    .addAfter(first, [...rest, "", first.text])
+    .toString();
+}

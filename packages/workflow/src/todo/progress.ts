@@ -1,3 +1,5 @@
+import { excerpt } from "@idumb/core";
+import { markerOf } from "./status.js";
 import type { Phase } from "./types.js";
 
 /** Besides iDumb's own status, these are what other tools write while a step runs. */
@@ -14,4 +16,9 @@ export function isFinished({ status }: { status: string }): boolean {
 
 export function firstUnfinished(phases: readonly Phase[]): Phase | undefined {
   return phases.find((phase) => !isFinished(phase));
+}
+
+/** Such as `Phase 2: Wire it [NOT STARTED]`. */
+export function phaseLine({ number, title, status }: Phase): string {
+  return `Phase ${number}: ${excerpt(title, 200)} [${markerOf(status)}]`;
 }

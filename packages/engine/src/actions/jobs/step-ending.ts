@@ -1,4 +1,4 @@
-import { escapeMarkers, excerpt, frame } from "@idumb/core";
+import { escapeMarkers, excerpt, failedAssertion, frame } from "@idumb/core";
 import { abandonStep, commitStep, finishStep, type StepAnswer, type StepCommit } from "@idumb/workflow";
 import { breachesToLeaveOut } from "../../rules/commits.js";
 import { subjectJudge } from "../../rules/step-subject.js";
@@ -6,6 +6,7 @@ import type { Context } from "../context.js";
 import { lineOf } from "../tasks/board.js";
 import { noteStatusChange } from "../tasks/history.js";
 import { asRefusal } from "./faults.js";
+import { resultOf, type StepResult } from "./step-result.js";
 import type { JobEnd, RunningStep } from "./types.js";
 
 const MAX_CHECK_LINES = 12;
@@ -15,15 +16,16 @@ interface Report {
   headline: string;
   details: string[];
   isSuccess: boolean;
+  result?: StepResult;
 }
 
 /** Stores how a step ended, commits its files if it succeeded, and words that for the user and the model. */
 export async function endStep(context: Context, job: RunningStep, answer: StepAnswer): Promise<JobEnd> {
-  const { headline, details, isSuccess } = await recordEnding(context, job, answer);
+  const { headline, details, isSuccess, result } = await recordEnding(context, job, answer);
   const { verifiedSentence, checkOutput } = job.progress;
 
   const lines = verifiedSentence ? [headline, verifiedSentence, ...details] : [headline, ...details];
-  const text = lines.join("\n");
+  const text = [...lines, ...(result?.lines ?? [])].join("\n");
   const forModel = frame(
     "WORKFLOW",
     `${escapeMarkers(text)}\nTell the user this, and do no more on the task yourself.`,
@@ -32,8 +34,13 @@ export async function endStep(context: Context, job: RunningStep, answer: StepAn
   // No message can follow once the user has stopped the turn, so the toast must say it all.
   if (answer.status === "interrupted") return { forModel, toast: { message: text, isWarning: true }, isSuccess };
 
-  const forUser = [text, ...lastCheckLines(checkOutput)].join("\n");
-  return { forModel, forUser, toast: { message: headline, isWarning: !isSuccess }, isSuccess };
+  const forUser = [text, ...checkLines(checkOutput)].join("\n");
+  return {
+    forModel,
+    forUser,
+    toast: { message: headline, isWarning: !isSuccess || result?.hasGaps === true },
+    isSuccess,
+  };
 }
 
 /** Leaves a truthful status after a step that did not succeed. Nothing is committed. */
@@ -68,7 +75,8 @@ async function recordSuccess(context: Context, job: RunningStep, answer: StepAns
 
   const headline = `Task ${lineOf(change.task)}`;
   const details = change.artifacts.map(({ path }) => `Linked ${path}`);
-  if (!context.workspace.settings.workflow.autoCommit) return { headline, details, isSuccess: true };
+  const result = await resultOf(context, job, change.artifacts);
+  if (!context.workspace.settings.workflow.autoCommit) return { headline, details, isSuccess: true, result };
 
   const judgeSubject = await subjectJudge(context);
   const findBreaches = (paths: string[]): Promise<Map<string, string>> => breachesToLeaveOut(context, paths);
@@ -82,7 +90,7 @@ async function recordSuccess(context: Context, job: RunningStep, answer: StepAns
     details.push(`Left out, since a submodule has commits of its own: ${listed(committed.inSubmodules)}`);
   }
 
-  return { headline, details, isSuccess: !committed.refusal };
+  return { headline, details, isSuccess: !committed.refusal, result };
 }
 
 /** Writes a commit, or its refusal, into the journal. Gives the lines that tell the user of it. */
@@ -98,11 +106,17 @@ async function noteCommit({ workspace, lineage }: Context, { commit, refusal, pa
   return [message];
 }
 
-function lastCheckLines(output: string): string[] {
-  const lines = output.split("\n").filter((line) => line.trim());
-  if (lines.length === 0) return [];
+/** The assertion that failed, or else the end of the output. A runner's last lines are mostly totals. */
+function checkLines(output: string): string[] {
+  const assertion = failedAssertion(output);
+  if (assertion.length > 0) return ["The last check failed with:", ...assertion.map(indented)];
 
-  return ["The last check ended:", ...lines.slice(-MAX_CHECK_LINES).map((line) => `  ${excerpt(line, 200)}`)];
+  const lines = output.split("\n").filter((line) => line.trim());
+  return lines.length > 0 ? ["The last check ended:", ...lines.slice(-MAX_CHECK_LINES).map(indented)] : [];
+}
+
+function indented(line: string): string {
+  return `  ${excerpt(line, 200)}`;
 }
 
 function listed(paths: readonly string[]): string {

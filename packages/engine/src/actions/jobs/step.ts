@@ -4,23 +4,25 @@ import {
   newReviewProgress,
   prepareStep,
   reviewAnswer,
-  type Step,
   type StepAnswer,
   startStep,
   TaskLedger,
   taskBeforeStep,
 } from "@idumb/workflow";
-import type { Context } from "../context.js";
+import type { Context, JobRequest } from "../context.js";
 import { activate } from "../tasks/board.js";
 import { noteStatusChange } from "../tasks/history.js";
 import { failureOf } from "./faults.js";
 import type { JobReview, JobStart, RunningStep } from "./types.js";
 
-export async function beginStep(context: Context, step: Step, number: number): Promise<JobStart> {
+export async function beginStep(context: Context, request: Extract<JobRequest, { kind: "step" }>): Promise<JobStart> {
+  const { step, task: number, words } = request;
+
   const claim = claimRefusal(context, number);
   if (claim) throw claim;
 
-  const { job, brief } = await prepareStep(context, step, number);
+  const chat = await context.readChat?.();
+  const { job, brief } = await prepareStep(context, step, number, { words, chat });
 
   // An earlier attempt may have been killed in mid-call. If git fails now, the commit tries again and reports it.
   await new TaskLedger(context.workspace, number).recover().catch(() => {});

@@ -1,17 +1,27 @@
+import { IdumbError } from "@idumb/core";
 import { agentFor, prepareStep, STEPS, type Step, type Task } from "@idumb/workflow";
 import type { Context, Delegate, Outcome } from "../context.js";
 import { titleOf } from "./board.js";
 
+const MAX_WORDS_CHARS = 20_000;
+
 /** What `/research`, `/plan` and `/implement` do. Nothing changes until the delegation starts. */
-export async function requestStep(context: Context, step: Step, number: number): Promise<Outcome> {
+export async function requestStep(context: Context, step: Step, number: number, words = ""): Promise<Outcome> {
+  if (words.length > MAX_WORDS_CHARS) {
+    throw new IdumbError(
+      "refused",
+      "The words are over the limit of 20,000 characters. Put them in a file, and name it.",
+    );
+  }
+
   const { job } = await prepareStep(context, step, number);
 
   const delegate: Delegate = {
     agent: specialistFor(context, step, job.task) ?? STEPS[step].agent,
     description: `${step} ${titleOf(job.task)}`,
-    // A host may expand each `@name` in a prompt, so the task's own text reaches the child in its brief.
+    // A host may expand each `@name` in a prompt, so the task and the user's words reach the child in its brief.
     prompt: `${step} task ${number}`,
-    job: { kind: "step", step, task: number },
+    job: { kind: "step", step, task: number, ...(words.trim() && { words }) },
   };
   return { text: "", delegate };
 }
