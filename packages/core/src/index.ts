@@ -9,6 +9,7 @@ export { isSourceFile } from "./changes/source-files.js";
 export { ChangeTracker, type FileChange, type TrackedCall } from "./changes/tracker.js";
 export { treeStateOf } from "./changes/tree-state.js";
 export { detectCheck } from "./checks/detect.js";
+export { failedAssertion } from "./checks/failure-finder.js";
 export { membersOf as workspaceMembers } from "./checks/javascript.js";
 export { type CheckPlan, checkPlanSchema, filesOfPlan, planCheck, runCheckPlan } from "./checks/plan.js";
 export { type CheckResult, runCheck } from "./checks/run.js";

@@ -14,7 +14,14 @@ export { activeTask } from "./actions/tasks/board.js";
 export { findAll } from "./actions/validate/checks.js";
 // What an adapter registers with its host.
 export { actorOf } from "./actors.js";
-export { AGENTS, type AgentDefinition, agentsFor, promptOf } from "./agents/definitions.js";
+export {
+  AGENTS,
+  type AgentDefinition,
+  agentsFor,
+  COORDINATOR,
+  COORDINATOR_ALIAS,
+  promptOf,
+} from "./agents/definitions.js";
 export type { ToolCall, ToolResult } from "./calls/tool-call.js";
 export { checkGroup } from "./commands/check.js";
 export { commandGroups } from "./commands/index.js";

@@ -6,7 +6,7 @@ export { HEARTBEAT_PATH, heartbeatOf } from "./heartbeat.js";
 export { server } from "./opencode1/index.js";
 export { setup } from "./opencode2/index.js";
 export { type Command, type Context, findAll, GROUPS, type Group, type Outcome } from "./released.js";
-export { STEP_REPORT_VARIABLE } from "./shared/step-report.js";
+export { STEP_REPORT_VARIABLE, STEP_WORDS_VARIABLE } from "./shared/step-report.js";
 export type { Solid } from "./tui/host.js";
 export { tui } from "./tui/opencode1/index.js";
 export type { TuiApi } from "./tui/opencode1/types.js";

@@ -42,4 +42,4 @@ export {
   statusOf,
   type Task,
 } from "./todo/index.js";
-export { isFinished, isInProgress } from "./todo/progress.js";
+export { isFinished, isInProgress, phaseLine } from "./todo/progress.js";

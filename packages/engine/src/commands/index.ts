@@ -8,8 +8,9 @@ import { restoreGroup } from "./restore.js";
 import { rewindGroup } from "./rewind.js";
 import type { Group } from "./spec.js";
 import { statusGroup } from "./status.js";
+import { stepGroups } from "./steps.js";
 import { styleGroup } from "./style.js";
-import { stepGroups, taskGroup } from "./task.js";
+import { taskGroup } from "./task.js";
 import { validateGroup } from "./validate.js";
 
 /** Every command, in the order of the help. The caller supplies `check`, which must know the agents of its host. */

@@ -6,6 +6,8 @@ import { finishNamedFiles } from "../calls/effects.js";
 import type { ToolResult } from "../calls/tool-call.js";
 import { endTrackedCall } from "../calls/tracking-end.js";
 import { markPassedCheck } from "../checkpoints/timeline.js";
+import { runOfChild } from "../delegation/run.js";
+import { showWorkStage } from "../delegation/stages.js";
 import { inTurn } from "../memory.js";
 import { notePassedRuns } from "../rules/passed-runs.js";
 import { announce, type Runtime, stateOf } from "../runtime.js";
@@ -49,6 +51,8 @@ export async function afterTool(runtime: Runtime, { session, id }: CallRef, resu
 
   if (check) await faults.attempt("checks", () => recordCheck(runtime, session, call.startedAt, check));
   if (check?.result === "passed") await faults.attempt("checkpoints", () => markPassedCheck(runtime, session, check));
+
+  await faults.attempt("the workflow", () => showWorkStage(runtime, runOfChild(runtime.memory.runs, session)));
 
   const budgetNotes = await faults.attempt("budgets", () => budgetWarning(runtime, session));
 

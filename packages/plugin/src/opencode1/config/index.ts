@@ -9,6 +9,7 @@ import { alwaysAsk } from "./always-ask.js";
 import { registerLeanServer } from "./lean-server.js";
 import { askAboutStyles } from "./profiles.js";
 import { addQuestionRule } from "./question-rule.js";
+import { moveCoordinatorAfterPlan } from "./tab-order.js";
 
 /** Adds iDumb to the host's config. A step that fails takes no other with it. */
 export async function configure({ workspace, faults }: Engine, config: Config, skillsFolder?: string): Promise<void> {
@@ -26,6 +27,8 @@ export async function configure({ workspace, faults }: Engine, config: Config, s
   await faults.attempt("the gate", () => addQuestionRule(config));
   await faults.attempt("anchors", () => alwaysAsk(config, PIN_PERMISSION));
   await faults.attempt("Lean", () => isLeanProject(root) && registerLeanServer(config));
+  // This copies an agent, so it follows all that changes one.
+  await faults.attempt("agents", () => moveCoordinatorAfterPlan(config));
 
   config.subagent_depth ??= Math.max(1, settings.delegation.maxDepth);
   if (skillsFolder) {
