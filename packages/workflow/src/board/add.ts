@@ -42,7 +42,7 @@ export async function planAddition(
   return { writes: { [todo.path]: text, [INDEX]: indexText }, result: added };
 }
 
-function parentOf(tasks: readonly Task[], number: number): Task {
+export function parentOf(tasks: readonly Task[], number: number): Task {
   if (!tasks.some((task) => task.number === number)) throw missingLink(number);
   const parent = findOnlyTask(tasks, number);
   if (parent.status !== "completed") return parent;
@@ -54,10 +54,10 @@ function parentOf(tasks: readonly Task[], number: number): Task {
 }
 
 function planSubtask(todo: Snapshot, parent: Task, task: NewTask): Outcome<Subtask> {
-  if (task.isEpic || task.dependencies?.length || task.priority || task.language) {
+  if (task.isEpic || task.dependencies?.length || task.priority || task.language || task.description) {
     throw new Refusal(
       "BROKEN_LINK",
-      `Under task ${parent.number} this would be a subtask, which cannot be an epic or have dependencies, a priority or a language.`,
+      `Under task ${parent.number} this would be a subtask, which cannot be an epic or have dependencies, a priority, a language or a description.`,
       "Add it under an epic, or without a parent.",
     );
   }

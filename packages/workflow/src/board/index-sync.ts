@@ -94,3 +94,18 @@ export function syncIndex(
   if (lowest > (index.next ?? 0)) json.set("next_project_number", lowest);
   return json.toString();
 }
+
+/** The index's text without a task's entries, in whichever lists they stand. */
+export function withoutEntries(index: TaskIndex, number: number): string {
+  const json = new JsonText(index.text, layoutOf(index.text), 0);
+
+  for (const member of LISTS.map((name) => json.member(name))) {
+    if (!member?.value.startsWith("[")) continue;
+
+    json.edit(member, ({ members }) => {
+      const entries = members.filter(({ value }) => numberOfEntry(JSON.parse(value)) === number);
+      for (const entry of entries) members.splice(members.indexOf(entry), 1);
+    });
+  }
+  return json.toString();
+}

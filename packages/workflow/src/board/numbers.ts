@@ -7,7 +7,7 @@ import { askGit, askGitForLines } from "./git.js";
 import { INDEX } from "./task-index.js";
 
 const MAX_BRANCHES = 50;
-const NUMBER_IN_USE = '^### [0-9]{1,7}\\. |"next_project_number": *[0-9]{1,7}';
+const NUMBER_IN_USE = '^### [0-9]{1,7}\\. |^<!-- Task numbers up to [0-9]{1,7} |"next_project_number": *[0-9]{1,7}';
 
 /**
  * Hands out task numbers that no other branch or worktree of the repository has. Each number that is handed out
@@ -69,7 +69,7 @@ async function onBranches(root: string, todoPath: string): Promise<number[]> {
   const onlyMatches = ["-h", "-o", "--no-line-number", "--no-column", "--no-color", "-E", NUMBER_IN_USE];
   const matches = await askGitForLines(root, "grep", ...onlyMatches, ...tips, "--", todoPath, INDEX);
 
-  return matches.map((match) => Number(/\d+/.exec(match)?.[0]) - (match.startsWith("#") ? 0 : 1));
+  return matches.map((match) => Number(/\d+/.exec(match)?.[0]) - (match.startsWith('"') ? 1 : 0));
 }
 
 async function inWorktrees(root: string, todoPath: string): Promise<number[]> {

@@ -1,7 +1,8 @@
 import { bucketsOf } from "../buckets.js";
 import { fieldsIn } from "../todo/fields.js";
 import { isBlank, isRule, type Line, scan } from "../todo/lines.js";
-import { type Section, sectionsIn } from "../todo/sections.js";
+import { endsTask, type Section, sectionsIn } from "../todo/sections.js";
+import { notedNumber, withNumberNote, withoutNumberNote } from "../todo/used-numbers.js";
 import { Disagreement, keyed, mapSides, mergeKeyed, type Sides } from "./keyed.js";
 
 /** A heading with all that stands under it. The padding above it is kept apart, since it depends on the neighbours. */
@@ -15,6 +16,12 @@ const SUBTASK = /^\s*[-*+]\s+\[[ xX]?\]\s+(\d+\.\d+|.*)/;
 
 /** Merges task by task, and within a task field by field. Throws Disagreement. */
 export function mergeTodo(texts: Sides<string>): string {
+  const used = Math.max(notedNumber(scan(texts.ours).lines), notedNumber(scan(texts.theirs).lines));
+
+  return used === 0 ? mergeParts(texts) : withNumberNote(mergeParts(mapSides(texts, withoutNumberNote)), used);
+}
+
+function mergeParts(texts: Sides<string>): string {
   const parts = mapSides(texts, partsOf);
   const sides = mapSides(parts, (side) => keyed(side, keyAgainst(parts.base, side)));
 
@@ -30,7 +37,9 @@ export function mergeTodo(texts: Sides<string>): string {
 function partsOf(text: string): Part[] {
   const source = scan(text);
   const tasks = new Map(sectionsIn(source).map((section) => [section.heading, section]));
-  const starts = source.lines.filter(({ index, heading }) => index === 0 || (heading && heading.depth <= 3));
+  const starts = source.lines.filter(
+    (line) => line.index === 0 || (line.heading && line.heading.depth <= 3) || endsTask(line),
+  );
 
   const parts: Part[] = [];
   let padding: string[] = [];
@@ -63,7 +72,8 @@ function keyAgainst(base: Part[], side: Part[]): (part: Part) => string {
   const goneByTitle = bucketsOf(gone, ({ title }) => title);
   const goneByNumber = bucketsOf(gone, ({ number }) => number);
 
-  return ({ task, lines: [first] }) => {
+  return ({ task, lines: [first, ...rest] }) => {
+    if (first && endsTask(first)) return `notes ${rest.find((line) => !isBlank(line))?.text}`;
     if (!task) return first?.heading ? first.text : "";
     if (namesBefore.has(nameOf(task))) return nameOf(task);
 

@@ -24,11 +24,9 @@ export function writeDescription(bullet: string, description: string): string[] 
 }
 
 export function quotedDescription(bullet: string, markdown: readonly string[]): string[] {
-  // Only a list item can hold the lines below it.
-  const marker = bullet.trim() === "" ? "- " : bullet;
-  const indent = marker.replace(/\S/, " ");
+  const indent = bullet.replace(/\S/, " ");
 
-  return [fieldLine(marker, "Description", ""), ...markdown.map((line) => `${indent}> ${line}`.trimEnd())];
+  return [fieldLine(bullet, "Description", ""), ...markdown.map((line) => `${indent}> ${line}`.trimEnd())];
 }
 
 export function readDescription(section: Section): string | undefined {

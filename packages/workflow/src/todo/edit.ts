@@ -1,12 +1,13 @@
 import { posix } from "node:path";
 import { artifactLine, artifactsIn, holdsArtifacts } from "./artifacts.js";
 import { dependenciesOn, holdsDependencies } from "./dependencies.js";
+import { findDescription, writeDescription } from "./description.js";
 import { bulletOf, checkedKey, type Field, fieldLine, lastLineOf, withValue } from "./fields.js";
 import { scan } from "./lines.js";
 import { Patch } from "./patch.js";
-import { findSection } from "./sections.js";
+import { findSection, type Section } from "./sections.js";
 import { restate } from "./status.js";
-import { collapse, escapeText, unescapeText } from "./text.js";
+import { collapse, escapeText, escapeTitle, unescapeText } from "./text.js";
 import type { TaskEdit } from "./types.js";
 
 export function editTask(text: string, folder: string, number: number, edit: TaskEdit): string {
@@ -47,4 +48,25 @@ export function editTask(text: string, folder: string, number: number, edit: Tas
     linked.add(id);
   }
   return patch.toString();
+}
+
+/** What is undefined stays, and an empty description is removed. */
+export function rewordTask(text: string, number: number, title?: string, description?: string): string {
+  const source = scan(text);
+  const section = findSection(source, number);
+  const patch = new Patch(source);
+
+  if (title !== undefined) patch.replace(section.heading, `### ${number}. ${escapeTitle(title)}`);
+  if (description !== undefined) setDescription(patch, section, description);
+  return patch.toString();
+}
+
+function setDescription(patch: Patch, section: Section, description: string): void {
+  const old = findDescription(section);
+  for (const line of old ? [old.field.line, ...old.below] : []) patch.replace(line, undefined);
+
+  // It is always a list item, since a bare key would take in the paragraphs below it.
+  const bullet = bulletOf(old?.field ?? section.status);
+  const lines = writeDescription(bullet.trim() === "" ? "- " : bullet, description);
+  patch.addAfter(old?.field.line ?? lastLineOf(section.fields.at(-1) ?? section.status), lines);
 }

@@ -6,7 +6,7 @@ import { readPlace } from "./pointer.js";
 import { type Section, sectionsIn } from "./sections.js";
 import { statusOf } from "./status.js";
 import { subtasksIn } from "./subtasks.js";
-import { unescapeText } from "./text.js";
+import { collapse, unescapeText } from "./text.js";
 import type { Task } from "./types.js";
 
 /** In file order. `folder` is TODO.md's folder, relative to the root. */
@@ -19,12 +19,16 @@ export function parseTodo(text: string, folder: string): Task[] {
 function taskOf(section: Section, folder: string): Task {
   const values = new Map<string, string>();
   for (const { key, value } of section.fields) if (!values.has(key)) values.set(key, unescapeText(value.trim()));
+
+  const description = readDescription(section);
+  if (description && !values.get("description")) values.set("description", collapse(description));
+
   const text = section.lines.map((line) => line.text + line.end).join("");
   return {
     number: section.number,
     level: /^\W*epic\b/i.test(values.get("type") ?? "") ? "epic" : "task",
     title: unescapeText(section.title),
-    description: readDescription(section),
+    description,
     status: statusOf(section.status.value),
     priority: values.get("priority") || undefined,
     language: values.get("language") || undefined,

@@ -1,6 +1,6 @@
 import { Refusal } from "@idumb/core";
 
-const MAX_TITLE = 300;
+export const MAX_TITLE = 300;
 
 export const collapse = (text: string): string => text.replace(/[\s\p{Cc}]+/gu, " ").trim();
 
