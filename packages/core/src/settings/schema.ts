@@ -96,6 +96,12 @@ export const settingsSchema = z.object({
       .describe("Must pass before an agent completes a task. Detected unless set; empty for none"),
     checkTimeoutSeconds: seconds(900, "Time limit for the check"),
     autoCommit: z.boolean().default(true).describe("Commit a task's own files after a workflow command"),
+    commitTemplate: z
+      .string()
+      .trim()
+      .regex(/^(?:[^{}\n]|\{(?:n|title|step)\})*$/, "must be one line, with no braces but {n}, {title} and {step}")
+      .optional()
+      .describe("The subject of those commits, with {n}, {title} and {step}. The repository's habit unless set"),
   }),
   errors: section({
     command: z.string().trim().optional().describe("The build whose errors are tracked. Detected unless set"),

@@ -2,16 +2,20 @@ import type { Stamped, Workspace } from "@idumb/core";
 import { parsePlan } from "../todo/index.js";
 import type { NewTask, Phase, Subtask, Task } from "../todo/types.js";
 import { planAddition } from "./add.js";
+import { planAdoption } from "./adopt.js";
 import { planChange } from "./change.js";
+import { type ChecklistEntry, listChecklists } from "./checklists.js";
 import { clashesIn } from "./clashes.js";
 import { type Conflict, findConflicts, planResolution } from "./conflicts.js";
 import { TaskDates } from "./dates.js";
 import { findDrift, planFix } from "./drift.js";
+import { planEdit, type TaskDetails } from "./edit.js";
 import { readerOf } from "./files.js";
 import { folderOf } from "./folders.js";
 import { blockersOf, findTask, openChildrenOf, readyTasks } from "./links.js";
 import { TaskNumbers } from "./numbers.js";
 import { readPlan } from "./plans.js";
+import { planRemoval, type Removal } from "./remove.js";
 import { planRenumbering, renameAll } from "./renumber.js";
 import { archivedNumbers, indexPresence } from "./task-index.js";
 import { TodoFile } from "./todo-file.js";
@@ -71,6 +75,30 @@ export class TaskBoard {
   async add(task: NewTask): Promise<Task | Subtask> {
     const numbers = await TaskNumbers.open(this.workspace.root, this.todoPath());
     return this.workspace.storage.transact(async (read) => planAddition(await this.todo.snapshot(read), task, numbers));
+  }
+
+  /** Changes a task's or a subtask's details, and never its status. */
+  edit(number: number | string, details: TaskDetails): Promise<Task | Subtask> {
+    return this.workspace.storage.transact(async (read) => planEdit(await this.todo.snapshot(read), number, details));
+  }
+
+  /** Refuses a task that others link to, unless `isForced`. Its number stays taken. */
+  remove(number: number | string, isForced = false): Promise<Removal> {
+    return this.workspace.storage.transact(async (read) =>
+      planRemoval(await this.todo.snapshot(read), number, isForced),
+    );
+  }
+
+  /** The checkboxes in TODO.md and in spec-kit's lists that are no tasks yet. */
+  async checkboxes(): Promise<ChecklistEntry[]> {
+    await this.workspace.storage.recover();
+    return listChecklists(await this.todo.snapshot(this.read));
+  }
+
+  /** Makes tasks of all those, or of the checkboxes in one file. */
+  async adopt(file?: string): Promise<Task[]> {
+    const numbers = await TaskNumbers.open(this.workspace.root, this.todoPath());
+    return this.workspace.storage.transact(async (read) => planAdoption(await this.todo.snapshot(read), file, numbers));
   }
 
   change(number: number | string, change: TaskChange): Promise<ChangeResult> {

@@ -27,7 +27,7 @@ export function mergeSharedFile(path: string, texts: Sides<string>): string | un
     if (path === ERRORS_PATH) return mergeErrors(texts);
     if (path.endsWith(".json")) return formatLike(texts.ours, mergeObjects(mapSides(texts, parseObject)));
 
-    const hasTasks = [texts.ours, texts.theirs].some((text) => parseTodo(text, posix.dirname(path)).length > 0);
+    const hasTasks = Object.values(texts).some((text) => parseTodo(text, posix.dirname(path)).length > 0);
     return hasTasks ? mergeTodo(texts) : undefined;
   } catch (error) {
     if (error instanceof Disagreement) return undefined;
