@@ -324,7 +324,7 @@ test("the host learns whether a job succeeded, failed or was refused", async () 
 
 test("a step's commit keeps a rule about subjects, or is refused aloud", async () => {
   for (const [commitMessage, subject, notice] of [
-    ["^(feat|chore): ", "chore: implement Retry", "Committed"],
+    ["^(feat|chore): ", "feat: retry", "Committed"],
     ["^JIRA-", "Start", "ANCHOR_DENIED: The subject"],
   ]) {
     const anchors = { version: 1, anchors: [{ content: "Keep the form", rules: [{ commitMessage }] }] };

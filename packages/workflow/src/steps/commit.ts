@@ -1,7 +1,8 @@
-import { excerpt, innerRepositoryOf, messageOf, Refusal } from "@idumb/core";
+import { innerRepositoryOf, messageOf, Refusal } from "@idumb/core";
 import type { ChangeResult } from "../board/types.js";
 import { failure } from "../commit/git.js";
 import { commitPaths, TaskLedger } from "../commit/index.js";
+import { stepMessage } from "../commit/message.js";
 import { secretsRefusal } from "../commit/secrets.js";
 import type { WorkflowContext } from "../context.js";
 import { groupIdOf } from "../errors/group-task.js";
@@ -44,11 +45,8 @@ export async function commitStep(
   const { number, title } = job.task;
   const ledger = new TaskLedger(workspace, number);
 
-  const usual = `Task ${number}: ${job.step} ${excerpt(title, 60)}`;
-  const work = `${job.step} ${excerpt(title, 50)}`;
-  const subjects = [usual, `chore: ${work}`, `chore(task-${number}): ${work}`];
-  const subject = subjects.find((each) => !judgeSubject(each)) ?? usual;
-  const message = `${subject}\n\n${workspace.secrets.maskRecord(summary)}`;
+  const work = { number, title, step: job.step };
+  const { subject, message } = await stepMessage(workspace, work, summary, judgeSubject);
 
   // If git failed as a call ended, that call's changes are still to be found.
   const trackingFault = await ledger.recover().catch((error) => failure(messageOf(error), NEXT_AFTER_FAULT));
