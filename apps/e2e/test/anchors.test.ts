@@ -143,6 +143,10 @@ test("the model's note is a session's, and goes project-wide only through the pr
 test("only typed prose comes back after a compaction", async () => {
   const project = await host.project({ config: { command: { tidy: { template: "Never TEMPLATE anything." } } } });
   const session = await project.session();
+
+  // The first message is stored as the session's title.
+  await session.say("Hello");
+
   const synthetic = { text: "Never SYNTHETIC anything." };
   const parts = host.version === 1 ? [{ ...synthetic, type: "text", synthetic: true }] : undefined;
   if (host.version === 2) await session.api("POST", "/synthetic", { ...synthetic, resume: false });
