@@ -42,8 +42,16 @@ export async function runCli(groups: readonly Group[], version: string, argv: st
 
 /** `idumb anchor` means `idumb anchor list`. Commander's own default would hide a mistyped subcommand. */
 function withDefaultSubcommand(groups: readonly Group[], argv: string[]): string[] {
-  const [name, next] = argv.slice(2);
-  const fallback = groups.find((group) => group.name === name)?.commands.find((one) => one.fallback === "empty");
+  const [name, next, ...rest] = argv.slice(2);
+  const commands = groups.find((group) => group.name === name)?.commands ?? [];
+
+  // Else the default would get the words of `anchor --local add x`, and blame an option that is right.
+  const subcommand = rest.find((word) => commands.some((one) => one.name === `${name} ${word}`));
+  if (subcommand && next?.startsWith("--") && next !== "--help") {
+    return argv.toSpliced(argv.indexOf(subcommand, 4), 1).toSpliced(3, 0, subcommand);
+  }
+
+  const fallback = commands.find((one) => one.fallback === "empty");
   const isBare = next === undefined || (next.startsWith("--") && next !== "--help");
   return fallback && isBare ? argv.toSpliced(2, 1, ...fallback.name.split(" ")) : argv;
 }

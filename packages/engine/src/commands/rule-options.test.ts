@@ -46,7 +46,7 @@ test("a rule that makes no sense, or fails its example, is refused and not store
     '--deny-path "*.sql" --allows "rm a.sql"': 'should allow "rm a.sql"',
     '--require a --before b --allows "a; b"': 'should allow "a; b"',
     "--ask-command git push": "not read as an option",
-    '--exept "git push -n" --deny-command "git push"': "not read as an option",
+    '--exept "git push -n" --deny-command "git push"': "Did you mean --except?",
     "--require npm test --before git commit": "not read as an option",
   };
 

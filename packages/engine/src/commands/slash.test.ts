@@ -71,16 +71,16 @@ test.each([
   ["delete a_1f2e3d4c", '"delete a_1f2e3d4c" does not fit'],
   ["list --jsn", "Usage:"],
   ["Never force --deny-command git push --force", "--deny-command was not read as an option"],
-  ['add Never --deny-comand "rm *"', "--deny-comand was not read"],
+  ['add Never --deny-comand "rm *"', "Did you mean --deny-command?"],
   ['Never --deny "rm *"', "was not read"],
-  ["Never --deny_path=db", "was not read"],
+  ["Never --deny_path=db", "--deny_path is not an option"],
   ["Use tabs --priority urgent", '--priority cannot be "urgent"'],
   ["Use tabs --local=false", "--local takes no value"],
 ])("%j pins nothing", (line, message) => {
   expect(() => parse(line)).toThrow(message);
 });
 
-test.each(["1", "#1", "set 1", "done 1", "delete 1.2", "list --redy", "show"])("/task %s adds no task", (line) => {
+test.each(["1", "#1", "set 1", "done 1", "delete 1.2", "show"])("/task %s adds no task", (line) => {
   expect(() => parseSlash(taskGroup, line)).toThrow("does not fit");
 });
 

@@ -1,10 +1,18 @@
 import { excerpt, IdumbError } from "@idumb/core";
 import { type Command, type Group, Input, type Option } from "./spec.js";
 import { assertNoStrayRule, isCommandLike } from "./typing-mistakes.js";
+import {
+  areOptions,
+  isUnknownOption,
+  JSON_OPTION,
+  looksLikeOption,
+  optionsOf,
+  unknownOptionError,
+  unknownOptionIn,
+} from "./unknown-options.js";
 import { type Word, wordsOf } from "./words.js";
 
 const MAX_LINE = 100_000;
-const JSON_OPTION: Option = { name: "json", help: "Print JSON" };
 
 export interface Invocation {
   command: Command;
@@ -28,6 +36,10 @@ export function parseSlash(group: Group, line: string): Invocation {
   const named = subcommandNamedBy(group, words[0]);
   if (asksForHelp(words, named)) throw new IdumbError("usage", usageOf(group));
 
+  // Else `set 1 blocked --reson x` would be taken for a status, or for the title of a new task.
+  const afterFit = named && unknownOptionAfterFit(named, words.slice(1), line);
+  if (named && afterFit) throw unknownOptionError(named, afterFit, usageOf(group));
+
   const namedInput = named && readInput(named, words.slice(1), line, []);
   if (named && namedInput) return { command: named, input: namedInput };
 
@@ -43,6 +55,10 @@ export function parseSlash(group: Group, line: string): Invocation {
 
   if (words.length === 0) throw new IdumbError("usage", `This command needs arguments.\n${usageOf(group)}`);
 
+  const meant = named ?? defaults[0];
+  const unknown = words.find((word) => (named ? [named] : commands).every((one) => isUnknownOption(one, word)));
+  if (meant && unknown) throw unknownOptionError(meant, unknown, usageOf(group));
+
   const hint = takingText.length > 0 ? " If it is meant as text, put it in quotes." : "";
   throw new IdumbError("usage", `"${excerpt(line, 60)}" does not fit this command.${hint}\n${usageOf(group)}`);
 }
@@ -56,6 +72,17 @@ export function checkedValue({ name, choices }: Option, value: string | undefine
   if (choice) return choice;
 
   throw new IdumbError("usage", `--${name} cannot be "${excerpt(value, 40)}". Use one of: ${choices.join(", ")}.`);
+}
+
+/** The first unknown option, if the words before it fit the command and only options follow. */
+function unknownOptionAfterFit(command: Command, words: Word[], line: string): Word | undefined {
+  if (command.fallback === "text") return undefined;
+
+  const isValue = (index: number): boolean => optionAt(optionsOf(command), words, index - 1)?.wordCount === 2;
+  const at = words.findIndex((word, index) => isUnknownOption(command, word) && !isValue(index));
+  if (at < 0 || !areOptions(words.slice(at))) return undefined;
+
+  return readInput(command, words.slice(0, at), line, []) && words[at];
 }
 
 function subcommandNamedBy(group: Group, word: Word | undefined): Command | undefined {
@@ -80,7 +107,7 @@ function asksForHelp(words: Word[], named: Command | undefined): boolean {
  * `subcommands` is given when none was named, since the text may then be a mistyped one.
  */
 function readInput(command: Command, words: Word[], line: string, subcommands: string[]): Input | undefined {
-  const options = [...(command.options ?? []), JSON_OPTION];
+  const options = optionsOf(command);
   const textEnds = placesWhereTextMayEnd(command, options, words);
   const pending = [...(command.args ?? [])];
   const given: GivenOption[] = [];
@@ -103,6 +130,9 @@ function readInput(command: Command, words: Word[], line: string, subcommands: s
     }
 
     const word = words[index] as Word;
+    const isText = pending[0]?.text === true;
+    if (!isText && word.value.startsWith("--") && looksLikeOption(word)) return undefined;
+
     const latest = given.at(-1)?.option;
     if (latest?.variadic) {
       given.push({ option: latest, value: word.value, wordCount: 1 });
@@ -113,7 +143,7 @@ function readInput(command: Command, words: Word[], line: string, subcommands: s
     const argument = pending.shift();
     if (!argument || argument.fits?.test(word.value) === false) return undefined;
 
-    if (argument.repeats) {
+    if (argument.repeats && !argument.text) {
       values[argument.name] = [...((values[argument.name] ?? []) as string[]), word.value];
       pending.unshift({ ...argument, optional: true });
       index++;
@@ -124,12 +154,15 @@ function readInput(command: Command, words: Word[], line: string, subcommands: s
     while (argument.text && !textEnds.has(end)) end++;
     const taken = words.slice(index, end);
 
-    if (command.fallback === "text") {
-      assertNoStrayRule(options, taken, words);
-      if (subcommands.length > 0 && isCommandLike(taken, subcommands)) return undefined;
-    }
+    const isFallback = command.fallback === "text";
+    if (isFallback && subcommands.length > 0 && isCommandLike(taken, subcommands)) return undefined;
 
-    values[argument.name] = taken.length === 1 ? word.value : line.slice(word.start, taken.at(-1)?.end);
+    const unknown = argument.text && unknownOptionIn(command, argument, taken);
+    if (unknown) throw unknownOptionError(command, unknown, usageOf({ commands: [command] }));
+    if (isFallback) assertNoStrayRule(options, taken, words);
+
+    const areValues = taken.length === 1 || (argument.repeats && taken.every(({ isQuoted }) => isQuoted));
+    values[argument.name] = areValues ? taken.map(({ value }) => value) : line.slice(word.start, taken.at(-1)?.end);
     index = end;
   }
 
@@ -180,7 +213,7 @@ function placesWhereTextMayEnd(command: Command, options: readonly Option[], wor
   return places;
 }
 
-function usageOf(group: Group): string {
+function usageOf(group: Pick<Group, "commands">): string {
   const entries = group.commands.map(({ name, help, args = [], options = [] }) => {
     const synopsis = [
       `/idumb:${name}`,

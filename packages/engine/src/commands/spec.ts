@@ -8,8 +8,10 @@ export interface Argument {
   text?: boolean;
   /** With `text`: the rest of the line is kept as typed, with its quotes and whatever looks like an option. */
   verbatim?: boolean;
-  /** Takes all remaining words, each as a value of its own. */
+  /** Takes all remaining words, each as a value of its own. With `text`, a slash command needs each in quotes for that. */
   repeats?: boolean;
+  /** In a slash command, an unknown option in this free text is a mistake, and not part of the text. */
+  refusesOptions?: boolean;
   /** What the argument looks like. A slash command uses it to tell a subcommand from free text. */
   fits?: RegExp;
 }

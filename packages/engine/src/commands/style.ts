@@ -12,7 +12,7 @@ export const styleGroup: Group = {
     {
       name: "style",
       help,
-      args: [{ name: "name", help: "The style's name or file name", optional: true, text: true }],
+      args: [{ name: "name", help: "The style's name or file name", optional: true, text: true, refusesOptions: true }],
       options: [
         { name: "info", help: "Describe the style in place of choosing it" },
         { name: "reset", help: "Go back to the default" },
