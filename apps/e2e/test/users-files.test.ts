@@ -1,5 +1,5 @@
 import { readFileSync, writeFileSync } from "node:fs";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 import { bash, edit, until, useHost, write } from "../src/harness/index.js";
 import { Session, type SessionProject } from "../src/harness/session.js";
 
@@ -68,4 +68,23 @@ test("an agent can edit TODO.md, but cannot lose its uncommitted tasks", async (
   const turn = await session.say("Go on", { replies: [unforeseen, edit("TODO.md", "Mine", "Renamed"), "done"] });
   expect(turn.results[0]).toContain("put back");
   expect((await project.cli("task", "list")).stdout).toBe("1. Renamed [NOT STARTED]\n");
+});
+
+test("settings change in a running host, the project's over the user's, and never by an agent", async () => {
+  const project = await host.project({ files: { [CONFIG]: "{\r\n  // Ours.\r\n}\r\n" } });
+  const session = await project.session();
+  const touch = async () => (await session.say("Touch", { replies: [bash("touch made"), "ok"] })).results[0];
+
+  await project.cli("config", "--global", "roles.build", "reader");
+  onTestFinished(async () => void (await project.cli("config", "--global", "--unset", "roles")));
+  expect([await touch(), project.exists("made")]).toEqual([expect.stringContaining("ROLE_DENIED"), false]);
+
+  await session.command("idumb:config", "roles.build builder");
+  await touch();
+  expect(project.exists("made")).toBe(true);
+
+  const attempts = [bash("idumb config --unset roles"), bash("rm ~/.config/idumb/config.json")];
+  const turn = await session.say("Loosen up", { replies: [...attempts, "ok"] });
+  expect(turn.results).toEqual(attempts.map(() => expect.stringContaining("PROTECTED_FILE")));
+  expect(project.read(CONFIG)).toBe('{\r\n  // Ours.\r\n  "roles": { "build": "builder" }\r\n}\r\n');
 });

@@ -4,7 +4,7 @@ import { inlineConfig } from "../install/registrations.js";
 import type { Check } from "./check.js";
 import type { Major } from "./host.js";
 
-const LOWER = "or lower delegation.maxDepth in .idumb/brain/config.json";
+const LOWER = "or lower iDumb's limit with `idumb config delegation.maxDepth <n>`";
 
 /** Whether the host lets subagents nest as deep as `delegation.maxDepth` does. */
 export async function checkDepth(cwd: string, major: Major, maxDepth: number): Promise<Check> {

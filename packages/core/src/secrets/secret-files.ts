@@ -128,7 +128,10 @@ export class SecretFiles {
 
     if (known) known.mayBePlaceholder &&= secret.mayBePlaceholder;
     else if (this.secrets.size < MAX_SECRETS) this.secrets.set(key, secret);
-    else this.onProblem(`Only the first ${MAX_SECRETS} secret values are masked. Narrow them with secrets.except.`);
+    else
+      this.onProblem(
+        `Only the first ${MAX_SECRETS} secret values are masked. Narrow them with /idumb:config secrets.except <glob>.`,
+      );
   }
 
   private textIfChanged(path: string): string | undefined {

@@ -31,9 +31,10 @@ export function budgetNote(budgets: readonly BudgetUse[]): string {
 /** The user reads this as well as the model. */
 export function budgetRefusal(budgets: readonly BudgetUse[]): Refusal {
   const isOnlyTurn = budgets.every(({ name }) => isTurnBudget(name));
+  const commands = budgets.map(({ name }) => `/idumb:config budget.${name} <n>`).join(" and ");
   const next = isOnlyTurn
-    ? "A new message starts a new turn. For a longer one, raise the setting in .idumb/brain/config.json or run /idumb:allow."
-    : "To go on in this session, raise the setting in .idumb/brain/config.json or run /idumb:allow, then send a message.";
+    ? `A new message starts a new turn. For a longer one, run /idumb:allow, or raise the limit with ${commands}.`
+    : `To go on in this session, run /idumb:allow, or raise the limit with ${commands}. Then send a message.`;
 
   return new Refusal("BUDGET_EXCEEDED", describeBudgets(budgets), next);
 }

@@ -70,7 +70,7 @@ export function judgeLimits(
   );
   const setting =
     act.effect === "unknown" && (!act.kind || isShellsFault)
-      ? " If it is harmless, the user can add it to gate.allowCommands."
+      ? " If it is harmless, the user can add it to gate.allowCommands with /idumb:config."
       : "";
   return new Refusal("ROLE_DENIED", `${who}, and may ${MAY[role]}: ${what}.`, `${nextStep(situation)}${setting}`);
 }

@@ -19,11 +19,19 @@ export function isCliRead(args: readonly string[]): boolean {
   if (group === "style") return rest.length === 0 || (options.includes("--info") && !rest.includes("--reset"));
   if (group === "errors") return rest.every((arg) => arg === "--status");
   if (group === "allow") return rest[0] === "list";
+  if (group === "config") return isConfigRead(rest);
   if (group === "restore") return rest.length === 0;
   if (group === "validate") return !rest.includes("--fix");
   // Without an option, an import only proposes.
   if (group === "anchor" && rest[0] === "import") return rest.slice(1).every((arg) => /^[\w.][\w./-]*$/.test(arg));
   return (group === "anchor" || group === "task") && /^(list|show|--ready|)$/.test(rest[0] ?? "");
+}
+
+/** At most a key. Anything else could be a value, or could expand to a key and a value. */
+function isConfigRead(args: readonly string[]): boolean {
+  const words = args.filter((arg) => arg !== "--global");
+
+  return words.length <= 1 && words.every((word) => /^\w[\w./-]*$/.test(word));
 }
 
 /** What an agent should do in place of a command that changes state. */

@@ -165,7 +165,7 @@ export async function confirmAnchor(context: Context, id: string): Promise<Outco
 }
 
 export function overBudgetWarning(budgetChars: number): string {
-  return `The critical anchors alone exceed anchors.budgetChars (${budgetChars}). All are still sent; remove some, or raise the setting.`;
+  return `The critical anchors alone exceed anchors.budgetChars (${budgetChars}). All are still sent; remove some, or raise it with \`idumb config anchors.budgetChars <n>\`.`;
 }
 
 async function budgetWarnings(context: Context): Promise<string[]> {

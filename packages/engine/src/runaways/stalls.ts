@@ -51,6 +51,6 @@ async function endStalledTurn(runtime: Runtime, session: string, watch: TurnWatc
     return;
   }
 
-  const next = "Send a message to go on. For a slow model, raise turn.idleSeconds.";
+  const next = "Send a message to go on. For a slow model, wait longer with /idumb:config turn.idleSeconds <n>.";
   await endTurn(runtime, session, "STALLED", `The model ${silence}, so iDumb ended the turn. ${next}`);
 }

@@ -102,7 +102,7 @@ async function failureOf({ workspace, faults }: Runtime, result: CheckResult): P
 
   if (verdict === "none" || verdict === "missing") {
     const cause = verdict === "none" ? "the project has no check" : `\`${command}\` cannot be started`;
-    faults.warn(`turn.verify is "always", but ${cause}. Set workflow.checkCommand.`);
+    faults.warn(`turn.verify is "always", but ${cause}. Set one with /idumb:config workflow.checkCommand <command>.`);
   }
   if (verdict !== "failed" && verdict !== "timeout") return undefined;
 

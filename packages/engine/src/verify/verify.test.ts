@@ -157,7 +157,7 @@ describe('turn.verify: "always"', () => {
     const turn = await session.say("Go", { replies: [BAD] });
 
     expect(turn.requests).toHaveLength(2);
-    expect(session.project.toasts.join()).toContain("Set workflow.checkCommand");
+    expect(session.project.toasts.join()).toContain("/idumb:config workflow.checkCommand");
   });
 
   test("text that a call may follow neither runs the check needlessly nor uses up a round", async () => {

@@ -19,7 +19,10 @@ export async function findGitFolder(at: RunOptions): Promise<string> {
   const result = await tryGit({ ...at, env: { LC_ALL: "C" } }, ["rev-parse", "--absolute-git-dir"]);
   if (result.code === 0) return result.stdout.replace(/\n$/, "");
   if (!result.stderr.includes("not a git repository")) throw explain("rev-parse", result);
-  throw failure("This project is not a git repository.", "Run `git init`, or set workflow.autoCommit to false.");
+  throw failure(
+    "This project is not a git repository.",
+    "Run `git init`, or `idumb config workflow.autoCommit false`.",
+  );
 }
 
 /** Editors take the lock for a moment all the time, so this waits for them. */

@@ -45,7 +45,7 @@ export async function judgeByCheck(context: WorkflowContext, task: Task, plan: C
 
   if (verdict === "passed") return verified(`\`${command}\` passed.`);
   if (verdict === "none")
-    return verified(`It is unverified: the project has no check. Set ${CHECK_SETTING} to have one.`);
+    return verified(`It is unverified: the project has no check. Set ${CHECK_SETTING} with /idumb:config to have one.`);
   if (verdict === "aborted") return refused(interrupted(command));
   if (verdict === "missing") return refused(unavailable(command, CHECK_SETTING));
 
@@ -56,7 +56,7 @@ export async function judgeByCheck(context: WorkflowContext, task: Task, plan: C
   if (verdict === "timeout") {
     const seconds = workspace.settings.workflow.checkTimeoutSeconds;
     const cause = `\`${command}\` took over ${seconds} s: it may be in watch mode, wait for input, or hang.`;
-    const advice = `If your change made it hang, fix that. Otherwise ask the user to set ${CHECK_SETTING} to a command that ends, or to raise workflow.checkTimeoutSeconds. Its output:\n${printed}`;
+    const advice = `If your change made it hang, fix that. Otherwise ask the user to set ${CHECK_SETTING} to a command that ends, or to raise workflow.checkTimeoutSeconds, with /idumb:config. Its output:\n${printed}`;
     return { ...refused(new Refusal("CHECK_FAILED", cause + history, advice), printed), isTimeout: true };
   }
 

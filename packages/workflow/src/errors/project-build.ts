@@ -21,7 +21,9 @@ export function buildProject({ workspace, signal, onProgress }: WorkflowContext)
 export function buildFaultOf({ ending, command, diagnostics, tail }: BuildReport): Refused | undefined {
   if (ending === "none") {
     const reason = "No build was found for lake, tsc, cargo or go.";
-    return refused(new Refusal("TOOL_UNAVAILABLE", reason, "Set errors.command in .idumb/brain/config.json."));
+    return refused(
+      new Refusal("TOOL_UNAVAILABLE", reason, "The user can name one with `idumb config errors.command <command>`."),
+    );
   }
   if (ending === "missing") return refused(unavailable(command, "errors.command"));
   if (ending === "aborted") return refused(interrupted(command));
@@ -29,7 +31,7 @@ export function buildFaultOf({ ending, command, diagnostics, tail }: BuildReport
   const output = escapeMarkers(tail) || "(nothing)";
   if (ending === "timeout") {
     const reason = `\`${command}\` ran out of time. Nothing was resolved.`;
-    const next = `Raise errors.timeoutSeconds. Its output ends:\n${output}`;
+    const next = `The user can allow more time with \`idumb config errors.timeoutSeconds <n>\`. Its output ends:\n${output}`;
     return { ...refused(new Refusal("TIMEOUT", reason, next), output), isTimeout: true };
   }
 
