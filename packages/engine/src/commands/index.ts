@@ -1,5 +1,6 @@
 import { allowGroup } from "./allow.js";
 import { anchorGroup } from "./anchor.js";
+import { configGroup } from "./config.js";
 import { errorsGroup } from "./errors.js";
 import { exportGroup } from "./export.js";
 import { logGroup } from "./log.js";
@@ -26,6 +27,7 @@ export function commandGroups(check: Group): readonly Group[] {
     restoreGroup,
     rewindGroup,
     check,
+    configGroup,
     validateGroup,
     reportGroup,
     sessionsGroup,
