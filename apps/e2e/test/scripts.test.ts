@@ -22,7 +22,9 @@ test("idumb run exits with 0 only when the step succeeded", async () => {
   const failed = await idumbRun(project, [givesUp], "implement", "1");
   expect(failed).toMatchObject({ code: 1, stdout: expect.stringMatching(/\[BLOCKED\][\s\S]*Nothing was committed/) });
 
-  const passed = await idumbRun(project, [write("retry.js"), returns()], "implement", "1", "--json");
+  const words = ["never", "--force", `or "it's  $HOME"`];
+  const passed = await idumbRun(project, [write("retry.js"), returns()], "implement", "1", ...words, "--json");
+  expect(project.requests.some(({ user }) => user.includes(`:\n${words.join(" ")}\n`))).toBe(true);
   expect([passed.code, JSON.parse(passed.stdout)]).toMatchObject([0, { ok: true, step: "implement", task: 1 }]);
   expect(project.git("log", "-1", "--format=%s")).toBe("Task 1: implement Retry");
 

@@ -62,6 +62,12 @@ describe.skipIf(!hasTmux)("in the terminal", () => {
 
     await terminal.shows("/idumb:restore");
     await terminal.shows("All done.");
+
+    // iDumb's coordinator must not come between the host's own two agents.
+    for (const agent of [/Plan · model scripted/, /Coordinator\S* · model scripted/]) {
+      terminal.press(host.version === 1 ? "Tab" : "BTab");
+      await terminal.shows(agent);
+    }
   });
 
   test("the sidebar follows a session, a refusal stays readable, and the pickers act", async () => {

@@ -24,6 +24,9 @@ test("/task, /research, /plan and /implement make three commits of the right fil
   project.git("add", "staged.txt");
   const session = await project.session();
   await session.command("task", '"Retry"');
+  await session.say("Five attempts at most.");
+  await session.compact();
+  const words = `don't "use" --force, @mine.txt, $1 or !\`touch ran\``;
   const folder = ".opencode/specs/1_retry";
   const steps = [
     [
@@ -37,13 +40,22 @@ test("/task, /research, /plan and /implement make three commits of the right fil
     [
       "implement",
       "build",
-      { "idumb-builder": writesArtifact("Done", bash("sh -c 'echo 1 > retry.js'")) },
+      {
+        "idumb-builder": writesArtifact(
+          "Done",
+          bash("sh -c 'echo 1 > retry.js'"),
+          todo({ action: "phase", number: 1, phase: 1 }),
+        ),
+      },
       "completed",
       [PLAN_PATH, `${folder}/summaries/implementation-001.md`, "retry.js"],
     ],
   ];
   for (const [step, agent, children, status, files] of steps) {
-    const turn = await session.command(step, "1", { agent, children, replies: ["ok"] });
+    const turn = await session.command(step, `1 ${words}`, { agent, children, replies: ["ok"] });
+    const brief = block(turn.child(Object.keys(children)[0]).first.user, "JOB");
+    expect(brief).toContain(":\n- Five attempts at most.\n\n");
+    expect(brief).toContain(`:\n${words}\n`);
     expect(statusIn(project)).toBe(status.toUpperCase());
     expect(project.read(".opencode/specs/state.json")).toContain(`"status": "${status}"`);
     expect(project.read("TODO.md")).toContain(files.findLast((file) => file.startsWith(folder)));
@@ -55,7 +67,9 @@ test("/task, /research, /plan and /implement make three commits of the right fil
     await until(async () => (await session.notices()).at(-1)?.includes(hash));
     if (step === "plan") expect(turn.child("idumb-planner").first.user).toContain("reports/research-001.md");
   }
-  expect(project.read(PLAN_PATH)).toBe(PLAN.replaceAll("NOT STARTED", "COMPLETED"));
+  expect(project.read(PLAN_PATH)).toBe(PLAN.replace("NOT STARTED", "COMPLETED"));
+  expect((await session.notices()).join("\n")).toMatch(/The plan has 2 phases.*did not report 1 phase/s);
+  await project.toast(/running the check \(npm.* before the work begins/);
   expect(project.git("status", "--porcelain")).toBe(" M mine.txt\nM  staged.txt");
   expect(project.git("rev-list", "--count", "HEAD")).toBe("4");
 

@@ -63,6 +63,7 @@ test("/plan shows its phases, and a revision keeps the completed one that the pl
   );
   expect(project.git("show", `HEAD:${FOLDER}/plans/implementation-002.md`)).toContain("[COMPLETED]\nIn up.js.");
   expect(project.git("status", "--porcelain")).toBe("");
+  expect((await project.cli("report")).data.receipts).toEqual([]);
 
   const built = await session.command("implement", "1", { children: { "idumb-builder": [returns()] } });
   expect(built.child("idumb-builder").first.user).toContain("Start at phase 1.");

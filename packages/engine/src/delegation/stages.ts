@@ -4,13 +4,20 @@ import type { Runtime } from "../runtime.js";
 import { showStage } from "./records.js";
 import type { Run } from "./run.js";
 
-/** Says which part of the work the agent of `/implement` has reached. Other runs show nothing. */
+const WORK = { research: "researching", plan: "planning" };
+
+/** Says which part of the work the agent of a step has reached. Other runs show nothing. */
 export async function showWorkStage(runtime: Runtime, run: Run | undefined): Promise<void> {
   const job = run?.job;
-  if (!run || run.stopped || job?.kind !== "step" || job.step !== "implement") return;
+  if (!run || run.stopped || job?.kind !== "step") return;
+
+  const { number } = job.task;
+  if (job.step !== "implement") {
+    showStage(runtime, run, `Task ${number}: ${job.earlierPlan ? "revising the plan" : WORK[job.step]}.`);
+    return;
+  }
 
   const { board, workspace } = runtime;
-  const { number } = job.task;
   const phases = (await board.planOf(await board.get(number)))?.phases ?? [];
 
   const next = phases.findIndex((phase) => !isFinished(phase));

@@ -4,22 +4,25 @@ import type { WorkRecord } from "./record.js";
 
 const MAX_PATHS = 10;
 const MAX_WARNINGS = 10;
+const TASK_ARTIFACT = /^\.opencode\/specs\/[^/]+\/(?:reports|plans|summaries)\//;
 
-/** The receipt for all that the record holds from `since` to `until`, or nothing if no file changed in that time. */
+/** The receipt for all that the record holds from `since` to `until`, or nothing if no work changed in that time. */
 export function composeReceipt(record: WorkRecord, since: number, until: number): Receipt | undefined {
   const isWithin = (at: number): boolean => at >= since && at <= until;
   const calls = record.calls.filter(({ at }) => at <= until);
   const checks = record.checks.filter(({ at }) => at <= until);
 
   const files = netChanges(calls.filter(({ at }) => isWithin(at)));
-  if (files.length === 0) return undefined;
+
+  // A step names its own report or plan, and there is no check that either could have had.
+  if (!files.some(isWork)) return undefined;
 
   const last = checks.at(-1);
   const check = last && {
     command: last.command,
     result: last.result,
     summary: last.summary,
-    changedAfter: netChanges(calls.filter(({ at }) => at > last.at)).length,
+    changedAfter: netChanges(calls.filter(({ at }) => at > last.at)).filter(isWork).length,
   };
 
   const warnings = record.entries.filter(({ type, at }) => type === "warning" && isWithin(Date.parse(at)));
@@ -31,6 +34,10 @@ export function composeReceipt(record: WorkRecord, since: number, until: number)
     failedEarlier: standingFailure(checks.filter(({ at }) => isWithin(at)))?.command,
     warnings: distinct(warnings.map(({ code = "UNKNOWN_ERROR", message }) => ({ code, message }))).slice(-MAX_WARNINGS),
   };
+}
+
+function isWork({ path }: ChangedFile): boolean {
+  return !TASK_ARTIFACT.test(path);
 }
 
 function pathsOf(files: readonly ChangedFile[]): Receipt["changed"] {

@@ -58,7 +58,7 @@ function steeringLines(task: Task, { words, chat = [] }: Steering): string[] {
     lines.push(...remarks);
   }
 
-  if (words) lines.push("", "The user's words for this run, which come before the task's text and any plan:", words);
+  if (words) lines.push("", "The user's words for this run, which overrule the task's text and any plan:", words);
   return lines;
 }
 

@@ -82,7 +82,7 @@ async function recordSuccess(context: Context, job: RunningStep, answer: StepAns
   const findBreaches = (paths: string[]): Promise<Map<string, string>> => breachesToLeaveOut(context, paths);
   const committed = await commitStep(context, job, change, answer.summary, judgeSubject, findBreaches);
 
-  details.push(...(await noteCommit(context, committed)), ...(committed.breaches ?? []).slice(0, MAX_NAMED_FILES));
+  details.push(...(await noteCommit(context, job, committed)), ...(committed.breaches ?? []).slice(0, MAX_NAMED_FILES));
   if (committed.leftOut.length > 0) {
     details.push(`Left out, since you or other work may have changed them: ${listed(committed.leftOut)}`);
   }
@@ -94,16 +94,25 @@ async function recordSuccess(context: Context, job: RunningStep, answer: StepAns
 }
 
 /** Writes a commit, or its refusal, into the journal. Gives the lines that tell the user of it. */
-async function noteCommit({ workspace, lineage }: Context, { commit, refusal, paths }: StepCommit): Promise<string[]> {
+async function noteCommit(
+  { workspace, lineage }: Context,
+  { folder }: RunningStep,
+  { commit, refusal, paths }: StepCommit,
+): Promise<string[]> {
   if (refusal) {
     await workspace.note(lineage[0], { type: "refusal", code: refusal.code, message: refusal.reason });
     return [refusal.message, `The task's files: ${listed(paths)}`];
   }
   if (!commit) return ["There was nothing to commit."];
 
-  const message = `Committed ${commit.hash.slice(0, 10)}: ${listed(commit.files)}`;
-  await workspace.note(lineage[0], { type: "commit", message });
-  return [message];
+  const opening = `Committed ${commit.hash.slice(0, 10)}`;
+  await workspace.note(lineage[0], { type: "commit", message: `${opening}: ${listed(commit.files)}` });
+
+  // The user looks for their code, so the task's own records come last, and without their long folder.
+  const isRecord = (path: string): boolean => path.startsWith(".opencode/specs/") || path === "TODO.md";
+  const code = commit.files.filter((path) => !isRecord(path));
+  const records = commit.files.filter(isRecord).map((path) => path.replace(`${folder}/`, "…/"));
+  return [`${opening}: ${listed([...code, ...records])}`];
 }
 
 /** The assertion that failed, or else the end of the output. A runner's last lines are mostly totals. */

@@ -1,4 +1,4 @@
-import { IdumbError } from "@idumb/core";
+import { escapeMarkers, excerpt, IdumbError } from "@idumb/core";
 import { agentFor, prepareStep, STEPS, type Step, type Task } from "@idumb/workflow";
 import type { Context, Delegate, Outcome } from "../context.js";
 import { titleOf } from "./board.js";
@@ -16,12 +16,15 @@ export async function requestStep(context: Context, step: Step, number: number, 
 
   const { job } = await prepareStep(context, step, number);
 
+  // A host may show only the description of what the user typed.
+  const steering = words.trim() && `: ${escapeMarkers(excerpt(words, 60))}`;
+
   const delegate: Delegate = {
     agent: specialistFor(context, step, job.task) ?? STEPS[step].agent,
-    description: `${step} ${titleOf(job.task)}`,
+    description: `${step} ${titleOf(job.task)}${steering}`,
     // A host may expand each `@name` in a prompt, so the task and the user's words reach the child in its brief.
     prompt: `${step} task ${number}`,
-    job: { kind: "step", step, task: number, ...(words.trim() && { words }) },
+    job: { kind: "step", step, task: number, ...(steering && { words }) },
   };
   return { text: "", delegate };
 }
