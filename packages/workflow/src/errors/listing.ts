@@ -18,10 +18,11 @@ export function openGroupsOf(book: ErrorBook): ErrorGroup[] {
 
 /** One indented line for each of the first `max` errors, and a count of the rest. */
 export function errorLines(errors: readonly BuildError[], max: number): string[] {
-  const lines = errors.slice(0, max).map(({ file, line, column, message, status }) => {
+  const lines = errors.slice(0, max).map(({ file, line, column, message, status, test }) => {
     const place = [file, line, column].filter(Boolean).join(":");
     const mark = status === "active" ? "" : ` [${status}]`;
-    return `  ${place}: ${excerpt(message, 200)}${mark}`;
+    const name = test ? `${excerpt(test, 120)}: ` : "";
+    return `  ${place}: ${name}${excerpt(message, 200)}${mark}`;
   });
 
   if (errors.length > max) lines.push(`  and ${errors.length - max} more`);

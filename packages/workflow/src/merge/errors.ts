@@ -8,7 +8,7 @@ import { formatLike, mergeObjects, parseObject } from "./json.js";
 import { Disagreement, mapSides, type Sides } from "./keyed.js";
 
 /** The next build sets these anew, so either side's value will do. */
-const FROM_THE_BUILD = ["error_count", "line", "column", "message", "written"];
+const FROM_THE_BUILD = ["error_count", "line", "column", "message", "command_id", "written"];
 const SUMMARY = ["root_cause", "fix_priority", "estimated_effort"] as const;
 
 /** Each branch counts its own ids, so their side's new errors and groups get ids that fit ours. Throws Disagreement. */

@@ -21,7 +21,7 @@ export const parseCargo: Parser = (line, progress) => {
   }
   if (/^error: (?:failed to run custom build|could not compile .{1,200}\(build script)/.test(line))
     progress.hasStoppedEarly = true;
-  if (/^ *Finished .{1,100} target\(s\) in /.test(line)) progress.hasSuccessLine = true;
+  if (/^ *Finished .{1,100} target\(s\) in /.test(line)) progress.succeeded.add("cargo");
   const groups = HEADER.exec(line)?.groups;
   if (!groups) return undefined;
   const diagnostic = diagnosticOf(groups);

@@ -1,13 +1,14 @@
-import { posix, resolve } from "node:path";
+import { digest } from "@idumb/core";
+import { Runs } from "../checks/runs.js";
+import { Commands } from "../checks/silent.js";
 import type { BuildReport, Diagnostic } from "../report.js";
-import { parseCargo } from "./cargo.js";
-import { parseCommon } from "./common.js";
-import { parseGo } from "./go.js";
-import { leanModule, parseLean } from "./lean.js";
-import { reachOf } from "./reach.js";
-import type { Draft, Progress } from "./tool.js";
-import { parseTsc } from "./tsc.js";
+import { Lane, type LaneContext } from "./lane.js";
+import { leanModule } from "./lean.js";
+import type { Progress } from "./tool.js";
+import { verdictOf } from "./verdict.js";
+import { splitTask } from "./workspace.js";
 
+const MAX_TASKS = 1000;
 const MAX_DIAGNOSTICS = 5000;
 const MAX_NAMES = 100_000;
 const MAX_LINE_CHARS = 4000;
@@ -25,13 +26,17 @@ export class Collector {
   private readonly root: string;
   private readonly kept = { error: new Map<string, Diagnostic>(), warning: new Map<string, Diagnostic>() };
   private readonly progress: Progress = {
-    hasSuccessLine: false,
+    succeeded: new Set(),
     hasFailureLine: false,
     hasStoppedEarly: false,
     hasLakeFinished: false,
     modules: new Map(),
     crates: new Map(),
   };
+  private readonly runs = new Runs();
+  private readonly commands = new Commands();
+  /** Where each task runs. Its two streams share this. */
+  private readonly folders = new Map<string, string>();
   private isTruncated = false;
   private tail = "";
 
@@ -41,9 +46,23 @@ export class Collector {
 
   /** Each stream has its own unfinished line and message. */
   open(onLine?: (line: string) => void): Stream {
-    const { progress } = this;
+    const { root, progress, runs, folders } = this;
+    const folderOf = (task: string): string => folders.get(task) ?? ".";
+    const context: LaneContext = { root, progress, runs, folderOf, keep: (diagnostic) => this.keep(diagnostic) };
+    const lanes = new Map<string, Lane>();
+
+    const read = (line: string): void => {
+      const split = splitTask(root, line);
+      const task = lanes.has(split.task) || lanes.size < MAX_TASKS ? split.task : "";
+      const lane = lanes.get(task) ?? new Lane(context, task);
+      lanes.set(task, lane);
+
+      if (split.folder) folders.set(task, split.folder);
+      this.commands.see(split.text, folderOf(task));
+      lane.take(split.text);
+    };
+
     let pending = "";
-    let draft: Draft | undefined;
     const endLine = (): void => {
       const line = pending.replace(ESCAPES, "").trimEnd();
       pending = "";
@@ -54,16 +73,7 @@ export class Collector {
       } catch {
         // A failing display must not lose diagnostics.
       }
-      if (draft?.take?.(line)) return;
-      if (draft) this.keep(draft.diagnostic);
-      draft = undefined;
-      if (!line) return;
-      draft =
-        parseLean(line, progress) ??
-        parseTsc(line, progress) ??
-        parseCommon(line, progress) ??
-        parseCargo(line, progress) ??
-        parseGo(line, progress);
+      read(line);
       for (const names of [progress.modules, progress.crates]) {
         if (names.size <= MAX_NAMES) continue;
         names.clear();
@@ -83,47 +93,51 @@ export class Collector {
       },
       end: () => {
         if (pending) endLine();
-        if (draft) this.keep(draft.diagnostic);
+        for (const lane of lanes.values()) lane.end();
       },
     };
   }
 
+  /** Notes a command that is run, since a tool that passes may print nothing. */
+  start(command: string): void {
+    this.commands.add(command, ".");
+  }
+
   /** Without an ending, the output itself decides. */
   report(command: string, known?: BuildReport["ending"]): BuildReport {
-    const { root, progress, isTruncated } = this;
+    const { root, progress, runs, commands, isTruncated } = this;
     const errors = [...this.kept.error.values()];
     const all = [...errors, ...this.kept.warning.values()];
     for (const each of all) if (each.file.endsWith(".lean")) each.module = leanModule(each.file, progress.modules);
-    const looksPassed = progress.hasSuccessLine && !progress.hasFailureLine && errors.length === 0;
+
+    const hasGoodNews = progress.succeeded.size > 0 || runs.tools().length > 0;
+    const looksPassed = hasGoodNews && runs.areClean() && !progress.hasFailureLine && errors.length === 0;
     const ending = known ?? (looksPassed ? "passed" : "failed");
-    const isPartial = ending === "failed" && errors.length > 0 && !isTruncated;
+    const hasPassed = ending === "passed";
+    const isReadable = (hasPassed || (ending === "failed" && errors.length > 0)) && !isTruncated;
+    const commandId = known && digest(command);
+
     return {
       command,
+      commandId,
       ending,
       diagnostics: all.slice(0, MAX_DIAGNOSTICS),
       isTruncated,
       tail: this.tail.slice(-TAIL_CHARS).trimEnd(),
-      hasReached: isPartial ? reachOf({ root, errors, progress }) : () => ending === "passed" && !isTruncated,
+      hasReached: isReadable
+        ? verdictOf({ root, errors, progress, runs, commands, hasPassed, commandId })
+        : () => false,
     };
   }
 
   private keep(diagnostic: Diagnostic): void {
     const kept = this.kept[diagnostic.severity];
     if (!diagnostic.file || (this.isTruncated && kept.size >= MAX_DIAGNOSTICS)) return;
-    diagnostic.file = relativeTo(this.root, diagnostic.file);
     diagnostic.message = diagnostic.message.trim();
-    const key = [diagnostic.file, diagnostic.line, diagnostic.column, diagnostic.message].join("\0");
+    const key = [diagnostic.file, diagnostic.line, diagnostic.column, diagnostic.test, diagnostic.message].join("\0");
     if (kept.has(key)) return;
     if (this.kept.error.size + this.kept.warning.size >= MAX_DIAGNOSTICS) this.isTruncated = true;
     // A copy, since a slice of a string keeps its whole chunk alive.
     if (kept.size < MAX_DIAGNOSTICS) kept.set(key, structuredClone(diagnostic));
   }
-}
-
-function relativeTo(root: string, file: string): string {
-  const isWindows = /^[a-z]:/i.test(root);
-  const prefix = posix.normalize(`${(isWindows ? root : resolve(root)).replaceAll("\\", "/")}/`);
-  const path = posix.normalize(file.replaceAll("\\", "/"));
-  const isInside = isWindows ? path.toLowerCase().startsWith(prefix.toLowerCase()) : path.startsWith(prefix);
-  return isInside ? path.slice(prefix.length) : path;
 }

@@ -18,7 +18,7 @@ export const parseLean: Parser = (line, progress) => {
   const [, mark, verb, name] = JOB.exec(line) ?? [];
   if (name && mark === "✖") progress.modules.set(name, "failed");
   else if (name && (verb === "Built" || verb === "Replayed")) progress.modules.set(name, "built");
-  if (line.startsWith("Build completed successfully")) progress.hasSuccessLine = true;
+  if (line.startsWith("Build completed successfully")) progress.succeeded.add("lake");
   if (/^Some (?:required \w+|builds) logged failures/.test(line)) progress.hasLakeFinished = true;
   const groups = line.includes(".lean") ? (LAKE.exec(line) ?? LEAN.exec(line))?.groups : undefined;
   if (!groups) return undefined;

@@ -7,9 +7,12 @@ export interface Draft {
   take?: (line: string) => boolean;
 }
 
+export type Compiler = "lake" | "tsc" | "cargo";
+
 /** What the output has said about the build's progress. */
 export interface Progress {
-  hasSuccessLine: boolean;
+  /** The compilers that have said that they succeeded. */
+  succeeded: Set<Compiler>;
   hasFailureLine: boolean;
   /** A tool gave up early, or failed for a reason outside the sources. */
   hasStoppedEarly: boolean;

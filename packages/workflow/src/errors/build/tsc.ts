@@ -10,7 +10,7 @@ const SYNTAX = /^TS(?:1\d{3}|8\d{3}|170\d\d|2657|2809)$/;
 const PARSER = /^TS(?:100[2-5]|1010|1109|1110|112[6-8]|113[4-6]|1146|116[01]|143[45]|17002|17008)$/;
 
 export const parseTsc: Parser = (line, progress) => {
-  if (/^(?:.{0,20}[-\]] )?Found 0 errors\b/.test(line)) progress.hasSuccessLine = true;
+  if (/^(?:.{0,20}[-\]] )?Found 0 errors\b/.test(line)) progress.succeeded.add("tsc");
   const groups = line.includes(" TS")
     ? (PLAIN.exec(line) ?? PRETTY.exec(line) ?? GLOBAL.exec(line))?.groups
     : undefined;

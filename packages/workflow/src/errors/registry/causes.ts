@@ -1,23 +1,47 @@
 import { digest, excerpt } from "@idumb/core";
 import { bucketsOf } from "../../buckets.js";
-import type { Diagnostic } from "../report.js";
+import { type Diagnostic, isTestRunner } from "../report.js";
 import { headlineOf } from "./identity.js";
 
 export interface Cause {
-  kind: "import" | "name" | "sorry" | "shape";
+  kind: "import" | "name" | "sorry" | "shape" | "rule" | "test";
   /** Equal for the same cause in every build. */
   key: string;
   /** One line. */
   text: string;
+  /** Tells causes with one key apart within a build. It changes when lines move, so it is never stored. */
+  place?: string;
 }
 
 function causeOf(kind: Cause["kind"], subject: string, text: string): Cause {
   return { kind, key: `${kind}:${digest(subject)}`, text: excerpt(text, 160) };
 }
 
-function ownCause({ code, message, unknownName, severity }: Diagnostic): Cause {
+/** Tests share a cause when one line throws for them all, or when they are cases of one assertion. */
+function testCause({ file, line, test, message, thrownAt, tool }: Diagnostic): Cause {
+  const headline = headlineOf(message);
+
+  if (thrownAt) {
+    const type = /^[\w.]+(?=:|$| \[)/.exec(headline)?.[0];
+    const cause = causeOf("test", `${thrownAt.file} ${type}`, `${excerpt(headline, 110)} in ${thrownAt.file}`);
+    return { ...cause, place: String(thrownAt.line) };
+  }
+
+  // Go and Rust give only the line that failed, which may be in a helper that unrelated tests call.
+  const owner = line === 0 || tool === "cargo test" ? test : tool === "go test" ? test?.split("/")[0] : "";
+  const cause = causeOf("test", file, `${excerpt(test ?? file, 80)}: ${headline}`);
+  return { ...cause, place: `${line} ${owner}` };
+}
+
+function ownCause(diagnostic: Diagnostic): Cause {
+  const { code, message, unknownName, severity, tool, file } = diagnostic;
+
   if (code === "sorry") return causeOf("sorry", "", "Proofs left unfinished with `sorry`");
   if (unknownName) return causeOf("name", unknownName, `Unknown name \`${unknownName}\``);
+  if (isTestRunner(tool)) return testCause(diagnostic);
+  if (tool && code === "syntax") return causeOf("rule", `syntax ${file}`, `Syntax error in ${file}`);
+  if (tool && code && tool !== "mypy") return causeOf("rule", `${tool} ${code}`, `${tool}: ${code}`);
+
   const shape = headlineOf(message.slice(0, 1000))
     .replace(/`[^`]*`|"[^"]*"|(?<!\w)'.*?'(?!\w)|‘[^’]*’/g, "…")
     .replace(/\b\d+\b/g, "N")
@@ -33,7 +57,11 @@ export function causeFinder(diagnostics: Diagnostic[]): (diagnostic: Diagnostic)
     .filter(({ severity }) => severity === "error")
     .sort((a, b) => Number(!a.missingImport) - Number(!b.missingImport));
   const byModule = bucketsOf(failures, ({ module }) => module ?? "");
-  const byFile = bucketsOf(failures, ({ file }) => file);
+  // In Python and JavaScript, a failed import does not make other names unknown.
+  const byFile = bucketsOf(
+    failures.filter(({ tool }) => !tool),
+    ({ file }) => file,
+  );
   const roots = new Map<string, Cause>();
 
   const rootOf = (start: string): Cause => {

@@ -13,6 +13,8 @@ const MINUTES: Record<Cause["kind"], { first: number; further: number }> = {
   import: { first: 15, further: 1 },
   name: { first: 10, further: 2 },
   shape: { first: 15, further: 5 },
+  rule: { first: 5, further: 1 },
+  test: { first: 20, further: 2 },
   sorry: { first: 30, further: 30 },
 };
 
@@ -30,10 +32,29 @@ function summarise(cause: Cause, members: Sighting[]): Summary {
   const { first, further } = MINUTES[cause.kind];
   const minutes = Math.ceil((first + further * (members.length - 1)) / 5) * 5;
   return {
-    root_cause: (cause.kind === "shape" && sharedMessage(members)) || cause.text,
+    root_cause: ((cause.kind === "shape" || cause.kind === "rule") && sharedMessage(members)) || cause.text,
     fix_priority: blocksImports ? "high" : failures.length > 0 ? "medium" : "low",
     estimated_effort: minutes < 120 ? `${minutes} minutes` : `${Math.round(minutes / 60)} hours`,
   };
+}
+
+/**
+ * The sightings of each cause, by the key to store. A cause that only a line tells from others takes over the key of
+ * the group that its errors were in, so that the group lasts when the line moves.
+ */
+function byStableKey(sightings: Sighting[], storedKeyOf: (id: string) => string | undefined): Map<string, Sighting[]> {
+  const result = new Map<string, Sighting[]>();
+
+  for (const members of bucketsOf(sightings, ({ cause }) => `${cause.key} ${cause.place}`).values()) {
+    const { cause, error } = members[0] as Sighting;
+    const stored = members.map((member) => storedKeyOf(member.error.id));
+    const inherited = stored.find((key) => key?.startsWith(`${cause.key}:`) && !result.has(key));
+
+    let key = cause.place === undefined ? cause.key : (inherited ?? `${cause.key}:${error.id}`);
+    while (result.has(key)) key += "+";
+    result.set(key, members);
+  }
+  return result;
 }
 
 /** Puts each error of a build in the group of its cause. Other errors stay where they are. */
@@ -50,7 +71,9 @@ export function regroup({ book, tracking }: Tracked, sightings: Sighting[]): voi
     group.related_task !== undefined || !records.get(group.group_id)?.written;
   const left = new Map<string, ErrorGroup>();
 
-  for (const [key, members] of bucketsOf(sightings, ({ cause }) => cause.key)) {
+  const storedKeyOf = (id: string): string | undefined => records.get(homes.get(id)?.group_id ?? "")?.cause;
+
+  for (const [key, members] of byStableKey(sightings, storedKeyOf)) {
     const { cause, error: first } = members[0] as Sighting;
     const kept = members.map(({ error }) => homes.get(error.id)).find((home) => home && keeps(home));
     let group = byCause.get(key) ?? kept;

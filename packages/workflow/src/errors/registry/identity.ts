@@ -1,5 +1,6 @@
+import { posix } from "node:path";
 import { bucketsOf } from "../../buckets.js";
-import type { Diagnostic } from "../report.js";
+import { type Diagnostic, isTestRunner } from "../report.js";
 import { isOpen } from "./book.js";
 import { pairTwins } from "./twins.js";
 import type { BuildError } from "./types.js";
@@ -35,9 +36,13 @@ function codeOf(item: BuildError | Diagnostic): string {
 }
 
 type Key = (item: BuildError | Diagnostic) => string;
-export const byText: Key = (item) => `${fileOf(item)}\0${normalise(item.message)}`;
+/** A test is the same test whatever it fails with. */
+export const byText: Key = (item) =>
+  `${fileOf(item)}\0${isTestRunner(item.tool) ? `${item.tool} ${item.test}` : normalise(item.message)}`;
+/** Go and Rust name the file in which a test failed, which may be another one next time. */
+const byTestName: Key = ({ tool, test, file }) => `${tool}\0${test}\0${tool === "go test" ? posix.dirname(file) : ""}`;
 const byCodeAndText: Key = (item) => `${codeOf(item)}\0${byText(item)}`;
-const byHeadline: Key = (item) => `${fileOf(item)}\0${codeOf(item)}\0${headlineOf(item.message)}`;
+const byHeadline: Key = (item) => `${fileOf(item)}\0${codeOf(item)}\0${item.test}\0${headlineOf(item.message)}`;
 
 /** The known error that each diagnostic is, if any. Open errors are matched before resolved ones. */
 export function identify(errors: BuildError[], diagnostics: Diagnostic[]): Map<Diagnostic, BuildError> {
@@ -63,6 +68,10 @@ export function identify(errors: BuildError[], diagnostics: Diagnostic[]): Map<D
   const open = errors.filter(isOpen);
   const resolved = errors.filter((error) => !isOpen(error));
   match(open, byCodeAndText);
+  match(
+    open.filter(({ tool }) => tool === "go test" || tool === "cargo test"),
+    byTestName,
+  );
   // Another tool may have stored no code.
   match(
     open.filter((error) => !error.error_code),

@@ -7,8 +7,8 @@ import type { BuildError, Merge, Tracked } from "./types.js";
 
 const MAX_RESOLVED = 1000;
 
-function observed({ file, line, column, message, severity }: Diagnostic): Omit<Diagnostic, "code"> {
-  return { file, line, column, message, severity };
+function observed({ file, line, column, message, severity, tool, test }: Diagnostic): Omit<Diagnostic, "code"> {
+  return { file, line, column, message, severity, ...(tool && { tool }), ...(test && { test }) };
 }
 
 function withoutOldest(errors: BuildError[]): BuildError[] {
@@ -30,7 +30,8 @@ export function mergeReport(draft: Tracked, report: BuildReport, now: string): M
   const present = new Set(matches.values());
   for (const error of book.errors) {
     if (error.status === "resolved" || present.has(error)) continue;
-    if (!report.hasReached({ file: portablePath(error.file), code: error.error_code })) continue;
+    const { tool, test, error_code: code, command_id: commandId } = error;
+    if (!report.hasReached({ file: portablePath(error.file), code, tool, test, commandId })) continue;
     if (error.status !== "active") marks.set(error.id, error.status);
     error.status = "resolved";
     merge.resolved.push(error);
@@ -49,6 +50,7 @@ export function mergeReport(draft: Tracked, report: BuildReport, now: string): M
       merge.reopened.push(error);
     }
     Object.assign(error, observed(diagnostic), { last_seen: now }, diagnostic.code && { error_code: diagnostic.code });
+    if (report.commandId) error.command_id = report.commandId;
     return { error, cause: causeOf(diagnostic) };
   });
 

@@ -11,6 +11,12 @@ export interface BuildError {
   first_seen: string;
   last_seen: string;
   error_code?: string | undefined;
+  /** The test runner or linter that reported it. */
+  tool?: string | undefined;
+  /** The failing test's name. */
+  test?: string | undefined;
+  /** A digest of the command that last reported it. When that command passes, the error is gone. */
+  command_id?: string | undefined;
   category?: string | undefined;
   /** Text only where another tool wrote something that is no task number. */
   related_task?: number | string | undefined;
