@@ -60,6 +60,24 @@ test("TypeScript: a group becomes a task, which completes while another group st
   expect(project.git("status", "--porcelain")).toBe("");
 });
 
+test("failing tests are grouped with no settings, and the model is given their names", async () => {
+  const tests = ["nothing", "again"].map((name) => `test("${name}", () => total());`).join("\n");
+  const files = {
+    "package.json": { scripts: { test: "node --test" } },
+    "cart.js": "exports.total = (cart) => cart.length;\n",
+    "cart.test.js": `const test = require("node:test");\nconst { total } = require("./cart.js");\n${tests}\n`,
+  };
+  const project = await host.project({ files });
+  const session = await project.session();
+  const groups = [{ group_id: "group_1", root_cause: "total needs a default", fix_approach: "Add one" }];
+  const turn = await session.command("errors", "", {
+    children: { "idumb-error-diagnostics": [returns({ metadata: { groups } })] },
+  });
+
+  expect(turn.child("idumb-error-diagnostics").first.user).toMatch(/cart\.test\.js:4:\d+: again: TypeError/);
+  expect(statuses(project, groupAbout(project, "default"))).toEqual(["active", "active"]);
+});
+
 test("Lean: a fix by sorry completes nothing, and a real one is resolved and committed", async ({ skip }) => {
   skip(!hasLean, NO_LEAN);
   const uses = "def a : Nat := triple 1\ndef b : Nat := triple 2\n";

@@ -52,6 +52,36 @@ test("TypeScript: a group becomes a task, which completes while another group st
   expect(project.git("status", "--porcelain")).toBe("");
 });
 
+test("a task for a failing test completes when that test passes, though the build is all that is detected", async () => {
+  const suite = (sum) => `const test = require("node:test");
+const { equal } = require("node:assert");
+test("adds", () => equal(${sum}, 2));
+test("subtracts", () => equal(3 - 1, 1));
+`;
+  const files = { "package.json": { scripts: { test: "node --test" } }, "sum.test.js": suite("1 + 2") };
+  const project = fakeProject({ files: { ...files, ".gitignore": "node_modules\n" } });
+  await project.cli("errors", "--update");
+  const group = groupAbout(project, "adds");
+
+  project.write("tsconfig.json", '{ "compilerOptions": { "types": [], "lib": ["es5"] } }');
+  project.write("a.ts", "export {};\n");
+  symlinkSync(pathTo("../../../../node_modules"), project.path("node_modules"));
+
+  const session = await project.session();
+  await session.command("errors", `--plan ${group.group_id}`, { children: planner });
+  const fix = (sum) => write("sum.test.js", suite(sum));
+  const turn = await session.command("implement", "1", {
+    children: { "idumb-builder": [fix("1 + 3"), returns(), fix("1 + 1"), returns()] },
+  });
+
+  expect(turn.child("idumb-builder").requests[2].user).toMatch(/^BUILD_ERROR.*1 of group_1 remain and 0 are new/);
+  expect(registry(project).errors).toMatchObject([
+    { test: "adds", status: "resolved" },
+    { test: "subtracts", status: "active" },
+  ]);
+  expect(project.read("TODO.md")).toContain("[COMPLETED]");
+});
+
 test("a build that fails with nothing to read is a failure, and resolves nothing", async () => {
   const project = fakeProject({ settings: { errors: { command: "echo linker fell over; exit 2" } } });
   project.write("old.log", "src/my file.c:3:7: error: expected ';'\r\n");

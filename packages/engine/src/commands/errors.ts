@@ -2,7 +2,7 @@ import { IdumbError } from "@idumb/core";
 import { diagnoseErrors, planGroup, showErrors, updateErrors } from "../actions/errors/manage.js";
 import type { Group } from "./spec.js";
 
-const help = "Track the build's errors, grouped by cause";
+const help = "Track build errors, failing tests and lint, by cause";
 
 export const errorsGroup: Group = {
   name: "errors",

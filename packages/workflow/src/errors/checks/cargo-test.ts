@@ -22,8 +22,14 @@ export const cargoTest: ReaderKind = {
   open(sink) {
     let failure: Failure | undefined;
     let isInMessage = false;
+    let isInList = false;
+    const reported = new Set<string | undefined>();
+    /** With `--nocapture`, panics come as they happen, and only the closing list says which of them are failures. */
+    const panics = new Map<string, Failure>();
+    let panic: Failure | undefined;
 
     const end = (): void => {
+      reported.add(failure?.test);
       // A test that returns an error has no place.
       if (failure) reportFailure(sink, { ...failure, file: failure.file ?? failure.frames[0]?.file ?? "Cargo.toml" });
       failure = undefined;
@@ -43,6 +49,24 @@ export const cargoTest: ReaderKind = {
       else if (isInMessage) addMessage(output, line);
     };
 
+    const takeUncaptured = (line: string): void => {
+      const thread = PANIC.exec(line)?.[1];
+      if (thread) {
+        panic = failureOf(thread);
+        panics.set(thread, panic);
+      }
+
+      if (line === "" || line.startsWith("test ")) panic = undefined;
+      if (panic) takeOutput(panic, line);
+
+      const listed = isInList ? /^ {4}(\S.*)/.exec(line)?.[1] : undefined;
+      isInList = listed !== undefined || line === "failures:";
+      if (!listed || reported.has(nameOf(listed))) return;
+
+      failure = panics.get(listed) ?? failureOf(listed);
+      end();
+    };
+
     const take = (line: string): boolean => {
       const title = /^---- (.+) stdout ----$/.exec(line)?.[1];
       const isTotals = /^test result: (?:ok|FAILED)\. /.test(line);
@@ -54,7 +78,10 @@ export const cargoTest: ReaderKind = {
       } else if (failure) takeOutput(failure, line);
       if (failure) return true;
 
+      takeUncaptured(line);
       if (isTotals) {
+        reported.clear();
+        panics.clear();
         finish(sink.run(), countOf(line, "failed"));
         // Cargo runs no further test binary after one that fails.
         if (countOf(line, "filtered") + countOf(line, "failed") > 0) sink.run().isPartial = true;

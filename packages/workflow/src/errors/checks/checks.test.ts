@@ -103,6 +103,13 @@ const GROUPS = {
     "test/cart.test.mjs:6 cart > adds",
     "test/cart.test.mjs:7 cart > subtracts",
   ],
+  "vitest-hooks": [
+    "more/x.test.mjs:2 case 1 + more/x.test.mjs:2 case 2",
+    "more/x.test.mjs:3 slow",
+    "more/x.test.mjs:4 Unhandled error",
+    "more/x.test.mjs:5 db",
+    "more/y.test.mjs:0",
+  ],
   jest: [
     "jest/a.test.js:1 + jest/b.test.js:1",
     "jest/cart.test.js:3 cart > counts nothing + jest/cart.test.js:4 cart > counts again",
@@ -135,6 +142,7 @@ const GROUPS = {
   go: GO,
   "go-verbose": GO,
   cargo: CARGO,
+  "cargo-nocapture": CARGO,
   "cargo-all": [...CARGO, "src/lib.rs:1 src/lib.rs - first", "tests/api.rs:2 outside"].sort(),
 };
 const NAMES = Object.keys(GROUPS);
@@ -291,6 +299,12 @@ test.each([
   ["vitest run", log("vitest"), 0],
 ])("ESLint passes in silence only where `%s` has run it", (command, output, count) => {
   expect(resolvedBy(log("eslint"), output, command)).toHaveLength(count);
+});
+
+test("a suite whose hook fails resolves none of its tests", () => {
+  const { update } = registry(plain("vitest-hooks").replace("> slow", "> db > a"), "vitest");
+
+  expect(update(log("vitest-hooks"), "vitest").resolved).toEqual([]);
 });
 
 test("a Go test is resolved while others in its package fail, unless a panic kept it from running", () => {

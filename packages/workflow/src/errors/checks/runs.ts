@@ -76,6 +76,9 @@ export class Runs {
       const failsToLoad = current.some((other) => other.test === undefined);
       if (failsToLoad) return test === undefined;
 
+      // A suite whose hook fails runs none of its tests.
+      if (current.some((other) => test?.startsWith(`${other.test} > `))) return false;
+
       // A path outside the project is another machine's, and a Go test's file may be unknown.
       const isDeleted = !posix.isAbsolute(file) && !file.includes("*") && isGone(resolve(root, file));
       return runs.some((run) => hasRun(run, error, isSameCommand) || (isDeleted && !run.isPartial));
