@@ -309,7 +309,9 @@ test("a suite whose hook fails resolves none of its tests", () => {
 
 test("a Go test is resolved while others in its package fail, unless a panic kept it from running", () => {
   const { update } = registry(log("go"), "go test ./...");
-  const fixed = log("go").replace(/--- FAIL: TestAdds.*\n.*\n/, "").replaceAll("TestFirst", "TestEarlier");
+  const fixed = log("go")
+    .replace(/--- FAIL: TestAdds.*\n.*\n/, "")
+    .replaceAll("TestFirst", "TestEarlier");
 
   expect(update(fixed, "go test ./...").resolved.map(nameOf)).toEqual(["cart/cart_test.go:6 TestAdds"]);
 });

@@ -15,6 +15,7 @@ export const vitest: ReaderKind = {
     let tests: Pick<Failure, "file" | "test">[] = [];
     let error: Failure = { message: [], frames: [] };
     let hasSeenStack = false;
+    let lastNumber = 0;
 
     const end = (): void => {
       for (const test of tests) reportFailure(sink, { ...error, ...test });
@@ -56,6 +57,11 @@ export const vitest: ReaderKind = {
       }
 
       if (line.startsWith("⎯")) {
+        // The rule under each error has its number, which shows when earlier ones were cut off.
+        const number = Number(/\[(\d+)\/\d+\]/.exec(line)?.[1] ?? 0);
+        if (number > 0 && (tests.length === 0 || number > lastNumber + 1)) sink.run().isPartial = true;
+        lastNumber = number || lastNumber;
+
         end();
         if (/ (?:Unhandled (?:Rejection|Error)|Uncaught Exception) ⎯/.test(line)) tests = [{ test: "Unhandled error" }];
         return true;
