@@ -64,7 +64,8 @@ export class Collector {
 
     let pending = "";
     const endLine = (): void => {
-      const line = pending.replace(ESCAPES, "").trimEnd();
+      // A log that was copied from a web page has no-break spaces.
+      const line = pending.replace(ESCAPES, "").replaceAll("\u00a0", " ").trimEnd();
       pending = "";
       this.tail += `${line}\n`;
       if (this.tail.length > 2 * TAIL_CHARS) this.tail = this.tail.slice(-TAIL_CHARS);

@@ -158,6 +158,7 @@ describe.each(NAMES)("%s", (name) => {
     const prefixes = ["\x1b[31m", "@shop/web:test: ", ". lint: ", "[0] ", "web-1  | ", "2026-01-02T03:04:05.678Z "];
     const variants = [
       plain(name),
+      log(name).replaceAll(" ", "\u00a0"),
       log(name).replaceAll("\n", "\r\n"),
       ...prefixes.map((each) => prefixed(each, log(name))),
     ];
