@@ -2,14 +2,19 @@ import { escapeMarkers, Refusal } from "@idumb/core";
 import type { WorkflowContext } from "../context.js";
 import { interrupted, type Refused, refused, unavailable } from "../refused.js";
 import { runBuild } from "./build/index.js";
-import type { BuildReport } from "./report.js";
+import { isOpen } from "./registry/book.js";
+import { ErrorRegistry } from "./registry/index.js";
+import { type BuildReport, isTestRunner } from "./report.js";
 
 /** Runs the build that the project's settings name, or else the one that is detected. */
-export function buildProject({ workspace, signal, onProgress }: WorkflowContext): Promise<BuildReport> {
+export async function buildProject({ workspace, signal, onProgress }: WorkflowContext): Promise<BuildReport> {
   const { command, timeoutSeconds } = workspace.settings.errors;
+  const { errors } = await new ErrorRegistry(workspace).read();
 
   return runBuild(workspace.root, {
     command,
+    // A build alone could never resolve a failing test.
+    withTests: errors.some((error) => isOpen(error) && isTestRunner(error.tool)),
     timeoutMs: timeoutSeconds * 1000,
     signal,
     onStart: () => onProgress?.("Building…"),
@@ -20,7 +25,7 @@ export function buildProject({ workspace, signal, onProgress }: WorkflowContext)
 /** Why a build says nothing about the project's errors. Undefined for a build whose report can be trusted. */
 export function buildFaultOf({ ending, command, diagnostics, tail }: BuildReport): Refused | undefined {
   if (ending === "none") {
-    const reason = "No build was found for lake, tsc, cargo or go.";
+    const reason = "No build was found for lake, tsc, cargo or go, and no tests.";
     return refused(
       new Refusal("TOOL_UNAVAILABLE", reason, "The user can name one with `idumb config errors.command <command>`."),
     );
