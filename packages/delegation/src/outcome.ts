@@ -20,9 +20,9 @@ export interface Outcome {
 export type Failure =
   | ({ kind: "timeout" } & Expiry)
   | { kind: "interrupted"; cause: string }
-  | { kind: "runaway"; code: Code; message: string }
   | { kind: "empty" }
-  | { kind: "error"; message: string }
+  /** With `runaway`, iDumb stopped it, for the reason of that code. */
+  | { kind: "error"; message: string; runaway?: Code }
   | { kind: "invalid"; code: Code; faults: readonly string[] };
 
 export function proseOutcome(text: string): Outcome {
@@ -67,16 +67,13 @@ function describe(failure: Failure): [status: Outcome["status"], code: Code, mes
     }
     case "interrupted":
       return ["interrupted", "INTERRUPTED", failure.cause, "Go on with it only if the user still wants it."];
-    case "runaway":
-      return [
-        "partial",
-        failure.code,
-        failure.message,
-        "Check what it did so far, and delegate the rest in smaller pieces.",
-      ];
     case "empty":
       return ["failure", "EMPTY_RESULT", "It gave no answer.", "Ask it for its result, or do the step yourself."];
     case "error":
+      if (failure.runaway) {
+        const advice = "Check what it did so far, and delegate the rest in smaller pieces.";
+        return ["partial", failure.runaway, failure.message, advice];
+      }
       return [
         "failure",
         "UNKNOWN_ERROR",

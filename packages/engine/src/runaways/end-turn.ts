@@ -16,7 +16,7 @@ export async function endTurn(runtime: Runtime, session: string, code: Code, mes
 
   const run = runOfChild(memory.runs, session);
   if (run) {
-    stopRun(runtime, run, { kind: "runaway", code, message: reason });
+    stopRun(runtime, run, { kind: "error", runaway: code, message: reason });
     return true;
   }
 

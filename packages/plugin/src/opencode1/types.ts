@@ -134,7 +134,7 @@ export interface Hooks {
   tool: Record<string, ToolDefinition>;
   "chat.message"(input: { sessionID: string }, output: { message: MessageInfo; parts: Part[] }): Promise<void>;
   "chat.params"(
-    input: { sessionID: string; agent: string },
+    input: { sessionID: string; agent?: string },
     output: { options: Record<string, unknown> },
   ): Promise<void>;
   "command.execute.before"(
