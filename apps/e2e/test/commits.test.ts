@@ -7,9 +7,13 @@ const otherHost = useHost();
 const TODO = { "TODO.md": "### 1. Retry\n- **Status**: [NOT STARTED]\n" };
 const committed = (project) => project.git("show", "--name-only", "--format=").split("\n");
 
-test("/research and /implement work when OpenCode was started in a subfolder", async () => {
-  const project = await host.project({ files: TODO, cwd: "packages/app" });
+test("an adopted task is researched, implemented and committed in the habit when OpenCode was started in a subfolder", async () => {
+  const files = { "TODO.md": "- [ ] Retry\n", ".commitlintrc.yml": "extends: ['@commitlint/config-conventional']" };
+  const project = await host.project({ files, cwd: "packages/app" });
   const session = await project.session();
+  await session.command("task", "adopt");
+  await session.command("task", 'edit 1 --description "Back off.\n### 2. Then give up"');
+  await until(() => project.read("TODO.md").includes("  > Back off.\n  > ### 2. Then give up"));
   const pathIn = ({ conversation }) => /write your report to (\S+)/.exec(block(conversation, "JOB"))[1];
 
   await session.command("research", "1", {
@@ -30,6 +34,7 @@ test("/research and /implement work when OpenCode was started in a subfolder", a
 
   expect(project.read("TODO.md")).toContain("[COMPLETED]");
   expect(committed(project)).toEqual(expect.arrayContaining(["packages/app/a.txt", "packages/app/b.txt"]));
+  expect(project.git("log", "-2", "--format=%s")).toBe("feat: retry\ndocs: research retry");
 });
 
 test("a second host is refused a running task, and takes over its files once the first is killed", async () => {

@@ -137,6 +137,16 @@ test.each(["rewind", "undo"] as const)("%s keeps the user's task, and takes back
   expect(await tasks()).toEqual(["First not_started", "Agent's not_started", "Mine not_started"]);
 });
 
+test.each([
+  ["edit 1 --title Renamed", ["Renamed not_started", "Agent's not_started"]],
+  ["remove 1", ["Agent's not_started"]],
+])("an undo keeps the user's `task %s`", async (command, expected) => {
+  const { tasks, takeBack } = await workedOn(command);
+
+  await takeBack.undo();
+  expect(await tasks()).toEqual(expected);
+});
+
 test.each(["rewind", "undo"] as const)("%s keeps a status that the user set", async (way) => {
   const { tasks, takeBack } = await workedOn("set 1 blocked --reason Waiting");
 

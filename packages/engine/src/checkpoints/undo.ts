@@ -72,18 +72,19 @@ async function putBack(runtime: Runtime, copies: Copies, reverted: readonly stri
 }
 
 /**
- * TODO.md is the user's and the agent's. If the revert took a task or a status that the user gave, the file returns
+ * TODO.md is the user's and the agent's. If the revert took a task, an edit or a status that the user gave, the file returns
  * whole, and then the statuses that the agent set go back once more.
  */
 async function putBackTasks(runtime: Runtime, copies: Copies, todo: string): Promise<string[]> {
   const { board, workspace, faults } = runtime;
 
-  const { tasks: users } = await keptIn(workspace).read();
+  const { tasks: users, edited = [] } = await keptIn(workspace).read();
   const before = parseTodo(Buffer.from(copies[todo] ?? "", "base64").toString(), ".");
   const reverted = await board.list();
 
   const lost = users.filter((task) => wasTaken(task, statusesOf(before), statusesOf(reverted)));
-  if (lost.length === 0) return [];
+  const isEditLost = edited.some((number) => detailsOf(before, number) !== detailsOf(reverted, number));
+  if (lost.length === 0 && !isEditLost) return [];
 
   const files = [todo, TASK_INDEX].filter((path) => path in copies);
   for (const path of files) await write(runtime, copies, path);
@@ -102,6 +103,25 @@ function wasTaken({ number, status }: UsersTask, before: Map<string, string>, af
   if (!after.has(number)) return before.has(number);
 
   return before.get(number) === status && after.get(number) !== status;
+}
+
+/** All that `task edit` can change, as text to compare. */
+function detailsOf(tasks: readonly Task[], number: string): string {
+  const found = tasks.flatMap((task) => [task, ...task.subtasks]).find((task) => String(task.number) === number);
+  const keys = [
+    "title",
+    "description",
+    "level",
+    "parent",
+    "dependencies",
+    "priority",
+    "language",
+    "file",
+    "line",
+    "agent",
+  ];
+
+  return JSON.stringify(found ?? null, keys);
 }
 
 function statusesOf(tasks: readonly Task[]): Map<string, string> {

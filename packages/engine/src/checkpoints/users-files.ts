@@ -19,6 +19,8 @@ const keptSchema = z.looseObject({
   copies: z.record(z.string(), z.string()),
   /** The tasks that the user added or set, each with the status that they last gave it. */
   tasks: z.array(z.object({ number: z.string(), status: z.string() })),
+  /** The numbers of the tasks that the user edited, removed or adopted. */
+  edited: z.array(z.string()).optional(),
 });
 type Kept = z.infer<typeof keptSchema>;
 export type UsersTask = Kept["tasks"][number];
@@ -67,4 +69,17 @@ export async function keepUsersTask(project: Project, task: Task | Subtask): Pro
 
     return { ...kept, copies: copyUsersFiles(project), tasks };
   });
+}
+
+/** The same, after the user edited, removed or adopted this task. That is stored by now, so this never fails. */
+export async function keepUsersEdit(project: Project, number: number | string): Promise<void> {
+  const update = (kept: Kept): Kept => {
+    const edited = [...new Set([...(kept.edited ?? []), String(number)])].slice(-MAX_TASKS);
+
+    return { ...kept, copies: copyUsersFiles(project), edited };
+  };
+
+  await keptIn(project.workspace)
+    .update(update)
+    .catch(() => {});
 }

@@ -1,8 +1,7 @@
 import { addTask, setTask } from "../actions/tasks/manage.js";
 import { listTasks, showTask } from "../actions/tasks/show.js";
-import type { Argument, Group } from "./spec.js";
-
-const number: Argument = { name: "n", help: "The task's number", fits: /^#?\d+(\.\d+)?$/ };
+import type { Group } from "./spec.js";
+import { DETAIL_OPTIONS, detailsIn, editingCommands, TASK_NUMBER } from "./task-details.js";
 
 export const taskGroup: Group = {
   name: "task",
@@ -14,26 +13,9 @@ export const taskGroup: Group = {
       help: "Add an epic, a task or a subtask",
       fallback: "text",
       args: [{ name: "title", help: "At most 300 characters", text: true }],
-      options: [
-        { name: "epic", help: "Make it an epic" },
-        { name: "parent", value: "n", help: "Under an epic it is a task, and under a task a subtask" },
-        { name: "depends", value: "n", repeats: true, help: "Tasks that must be completed first" },
-        { name: "priority", value: "level", help: "Such as high, medium or low" },
-        { name: "language", value: "name", help: "The language that it is written in" },
-        { name: "file", value: "path:line", help: "Where the work lies" },
-        { name: "agent", value: "name", help: "Who is to do it" },
-      ],
+      options: DETAIL_OPTIONS,
       run: (input, context) =>
-        addTask(context, {
-          title: input.text("title") ?? "",
-          isEpic: input.has("epic"),
-          parent: input.text("parent"),
-          depends: input.list("depends"),
-          priority: input.text("priority"),
-          language: input.text("language"),
-          file: input.text("file"),
-          agent: input.text("agent"),
-        }),
+        addTask(context, { ...detailsIn(input), title: input.text("title") ?? "", depends: input.list("depends") }),
     },
     {
       name: "task list",
@@ -45,13 +27,13 @@ export const taskGroup: Group = {
     {
       name: "task show",
       help: "Show one task",
-      args: [number],
+      args: [TASK_NUMBER],
       run: (input, context) => showTask(context, input.text("n") ?? ""),
     },
     {
       name: "task set",
       help: "Set a task's status in TODO.md, state.json and its plan",
-      args: [number, { name: "status", help: "Such as in_progress, blocked or completed", text: true }],
+      args: [TASK_NUMBER, { name: "status", help: "Such as in_progress, blocked or completed", text: true }],
       options: [
         { name: "reason", value: "text", help: "Why it is blocked or abandoned" },
         { name: "depends", value: "n", repeats: true, help: "Replaces its dependencies" },
@@ -62,5 +44,6 @@ export const taskGroup: Group = {
           depends: input.list("depends"),
         }),
     },
+    ...editingCommands,
   ],
 };

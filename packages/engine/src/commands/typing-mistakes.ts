@@ -12,16 +12,20 @@ const ID = /^(#?\d+(\.\d+)?|a_[\da-f]+)$/i;
 
 /** Whether text is only a subcommand, an id, or both, with perhaps some options: a mistake, and nothing to store. */
 export function isCommandLike(text: readonly Word[], subcommands: readonly string[]): boolean {
-  if (text.some(({ isQuoted }) => isQuoted)) return false;
-
   const words = text.map(({ value }) => value.toLowerCase());
   const [first = ""] = words;
   const isSubcommand = subcommands.includes(first);
   const rest = isSubcommand || GUESSES.test(first) ? words.slice(1) : words;
   const hasId = ID.test(rest[0] ?? "");
 
-  // "Remove --legacy-flag" is a title, so a guess counts only alone or with an id.
-  if (!isSubcommand && !hasId) return rest.length === 0;
+  // `edit 3 --title two words` lacks only its quotes.
+  const isOpeningQuoted = text.slice(0, 3).some(({ isQuoted }) => isQuoted);
+  if (isSubcommand && hasId && rest[1]?.startsWith("--") && !isOpeningQuoted) return true;
+  if (text.some(({ isQuoted }) => isQuoted)) return false;
+
+  // "Remove --legacy-flag" is a title, so a guess or a capitalised word counts only alone or with an id.
+  const isCapitalised = /^[A-Z][a-z]/.test(text[0]?.value ?? "");
+  if ((!isSubcommand || isCapitalised) && !hasId) return rest.length === 0;
 
   const afterId = hasId ? rest.slice(1) : rest;
   return afterId.every((word) => word.startsWith("--"));

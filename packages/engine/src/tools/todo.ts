@@ -18,6 +18,7 @@ export const todoTool: Tool = defineTool({
     reason: z.string().optional(),
     phase: numeral,
     title: z.string().optional(),
+    description: z.string().optional(),
     epic: z.boolean().optional(),
     parent: numeral,
     depends: numeral,

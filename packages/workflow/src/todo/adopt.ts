@@ -5,7 +5,7 @@ import { fieldLine } from "./fields.js";
 import { isBlank, isRule, type Line, type Source } from "./lines.js";
 import { Patch } from "./patch.js";
 import { END_OF_TASK, endsTask } from "./sections.js";
-import { MAX_TITLE } from "./text.js";
+import { collapse, MAX_TITLE } from "./text.js";
 
 /** spec-kit begins each item with an id, and names others as in "(depends on T012, T013)". */
 const ID = /^\W{0,3}(T\d{3,4}[a-z]?)\b/;
@@ -19,7 +19,7 @@ export function asTasks(items: readonly ChecklistItem[], numbers: readonly numbe
     const number = numbers[position] ?? 0;
 
     // Only earlier items are linked, so there can be no cycle.
-    const named = DEPENDS.exec(item.text)?.[1]?.match(/T\d+[a-z]?/g) ?? [];
+    const named = DEPENDS.exec(collapse(item.text))?.[1]?.match(/T\d+[a-z]?/g) ?? [];
     const dependencies = named.flatMap((id) => numbersById.get(id) ?? []);
     const id = ID.exec(item.text)?.[1];
     if (id) numbersById.set(id, number);

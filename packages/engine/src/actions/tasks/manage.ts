@@ -18,7 +18,8 @@ import { noteStatusChange } from "./history.js";
 
 const CUSTOM_STATUS = /^[A-Z][A-Z _-]{1,30}$/;
 
-export interface TaskRequest extends Pick<NewTask, "title" | "isEpic" | "priority" | "language" | "agent"> {
+export interface TaskRequest
+  extends Pick<NewTask, "title" | "description" | "isEpic" | "priority" | "language" | "agent"> {
   parent?: string | undefined;
   /** Each may hold several numbers. */
   depends: string[];
@@ -28,14 +29,12 @@ export interface TaskRequest extends Pick<NewTask, "title" | "isEpic" | "priorit
 
 export async function addTask(context: Context, request: TaskRequest): Promise<Outcome> {
   const { parent, depends, file, ...details } = request;
-  const [, path = file, line] = /^(.+?):(\d{1,9})(?::\d+)?$/.exec(file ?? "") ?? [];
 
   const task = await context.board.add({
     ...details,
     parent: parent === undefined ? undefined : taskNumberOf(parent),
     dependencies: numbersIn(depends),
-    file: path,
-    line: line ? Number(line) : undefined,
+    ...placeOf(file),
   });
   await keepIfUsers(context, task);
 
@@ -114,7 +113,14 @@ async function verifyCompletion(context: Context, number: number): Promise<strin
   throw verdict.refusal;
 }
 
-function numbersIn(lists: readonly string[]): number[] {
+/** Splits `path:line`. */
+export function placeOf(written: string | undefined): Pick<NewTask, "file" | "line"> {
+  const [, file = written, line] = /^(.+?):(\d{1,9})(?::\d+)?$/.exec(written ?? "") ?? [];
+
+  return { file, line: line ? Number(line) : undefined };
+}
+
+export function numbersIn(lists: readonly string[]): number[] {
   const written = lists.flatMap((list) => list.split(/[\s,]+/)).filter(Boolean);
 
   return [...new Set(written.map(taskNumberOf))];

@@ -1,4 +1,4 @@
-import { escapeMarkers, plural, Refusal } from "@idumb/core";
+import { escapeMarkers, excerpt, messageOf, plural, Refusal } from "@idumb/core";
 import { isFinished, markerOf, type Subtask, type Task } from "@idumb/workflow";
 import { asTyped, type Context, type Outcome } from "../context.js";
 import { staleTasks } from "../stale-tasks.js";
@@ -16,9 +16,37 @@ export async function listTasks(context: Context, isReadyOnly: boolean): Promise
   const lines = outline(shown, await staleTasks(context));
   if (isCut) lines.push(`${plural(tasks.length - shown.length, "more task")} in ${board.todoPath()}.`);
 
+  if (!isReadyOnly || tasks.length === 0) {
+    const checkboxes = await checkboxLines(context);
+    if (lines.length > 0 && checkboxes.length > 0) lines.push("");
+    lines.push(...checkboxes);
+  }
+
   const hint = invokedVia === "tool" ? "" : ` Add one: ${asTyped(context, 'task add "Title"')}`;
   const whenEmpty = isReadyOnly ? "No task can start now." : `No tasks.${hint}`;
   return { text: lines.join("\n") || whenEmpty, data: tasks.map(dataOf) };
+}
+
+/** The checkboxes that are no tasks yet, by file, and how to adopt them. */
+async function checkboxLines(context: Context): Promise<string[]> {
+  // Another tool's file that cannot be read must not keep the tasks from being listed.
+  const entries = await context.board.checkboxes().catch((error: unknown) => {
+    context.workspace.onProblem(messageOf(error));
+    return [];
+  });
+  if (entries.length === 0) return [];
+
+  const isCut = context.invokedVia !== "cli" && entries.length > MAX_LINES;
+  const shown = isCut ? entries.filter(({ isTicked }) => !isTicked).slice(0, MAX_LINES) : entries;
+
+  const lines = shown.flatMap(({ path, text, isTicked, isNested }, position) => {
+    const item = `${isNested ? "    " : "  "}[${isTicked ? "x" : " "}] ${excerpt(text, 120)}`;
+    return path === shown[position - 1]?.path ? [item] : [`Checkboxes in ${path} that are not tasks yet:`, item];
+  });
+  if (isCut) lines.push(`${plural(entries.length - shown.length, "more item")} not shown.`);
+
+  const who = context.invokedVia === "tool" ? "The user can make" : "Make";
+  return [...lines.map(escapeMarkers), `${who} them tasks, with all their text: ${asTyped(context, "task adopt")}`];
 }
 
 export async function showTask({ board }: Context, written: string): Promise<Outcome> {
