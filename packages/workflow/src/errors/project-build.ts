@@ -14,7 +14,7 @@ export async function buildProject({ workspace, signal, onProgress }: WorkflowCo
   return runBuild(workspace.root, {
     command,
     // A build alone could never resolve a failing test.
-    withTests: errors.some((error) => isOpen(error) && isTestRunner(error.tool)),
+    withTests: errors.some((error) => isOpen(error) && isTestRunner(error.checker)),
     timeoutMs: timeoutSeconds * 1000,
     signal,
     onStart: () => onProgress?.("Building…"),

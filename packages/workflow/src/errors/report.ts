@@ -1,9 +1,9 @@
 const TEST_RUNNERS = ["vitest", "jest", "node --test", "pytest", "go test", "cargo test"] as const;
 
-export type CheckTool = (typeof TEST_RUNNERS)[number] | "eslint" | "biome" | "ruff" | "mypy";
+export type Checker = (typeof TEST_RUNNERS)[number] | "eslint" | "biome" | "ruff" | "mypy";
 
-export function isTestRunner(tool: string | undefined): boolean {
-  return TEST_RUNNERS.some((runner) => runner === tool);
+export function isTestRunner(checker: string | undefined): boolean {
+  return TEST_RUNNERS.some((runner) => runner === checker);
 }
 
 /** One message of a compiler or a linter, or one failing test. */
@@ -25,7 +25,7 @@ export interface Diagnostic {
   /** The module that this file is, where imports name modules: `Demo.BadImport`. */
   module?: string | undefined;
   /** The test runner or linter that reported it. A compiler's message has none. */
-  tool?: CheckTool | undefined;
+  checker?: Checker | undefined;
   /** The failing test. A test file that does not load has none. */
   test?: string | undefined;
   /** Where in the project a test's exception came from. A failed assertion has none. */
@@ -34,7 +34,7 @@ export interface Diagnostic {
 
 /** An error from an earlier report. */
 export interface KnownError extends Pick<Diagnostic, "file" | "code" | "test"> {
-  tool?: string | undefined;
+  checker?: string | undefined;
   commandId?: string | undefined;
 }
 

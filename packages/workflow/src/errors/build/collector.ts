@@ -111,7 +111,7 @@ export class Collector {
     const all = [...errors, ...this.kept.warning.values()];
     for (const each of all) if (each.file.endsWith(".lean")) each.module = leanModule(each.file, progress.modules);
 
-    const hasGoodNews = progress.succeeded.size > 0 || runs.tools().length > 0;
+    const hasGoodNews = progress.succeeded.size > 0 || runs.checkers().length > 0;
     const looksPassed = hasGoodNews && runs.areClean() && !progress.hasFailureLine && errors.length === 0;
     const ending = known ?? (looksPassed ? "passed" : "failed");
     const hasPassed = ending === "passed";

@@ -27,12 +27,12 @@ export class Lane {
     private readonly context: LaneContext,
     private readonly task: string,
   ) {
-    this.readers = READERS.map(({ tool, open }) => {
-      const run = () => context.runs.of(tool, task, context.folderOf(task));
+    this.readers = READERS.map(({ checker, open }) => {
+      const run = () => context.runs.of(checker, task, context.folderOf(task));
       const report = (diagnostic: Diagnostic): void => {
         run().read++;
         run().failedFiles.add(diagnostic.file);
-        context.keep({ ...diagnostic, tool });
+        context.keep({ ...diagnostic, checker });
       };
 
       return open({ root: context.root, run, report, path: (printed) => this.path(printed) });

@@ -21,15 +21,16 @@ function compilerOf({ file, code }: KnownError): Compiler | undefined {
 /** Which earlier errors a readable log shows to be gone. Each tool speaks only for its own. */
 export function verdictOf(log: Log): BuildReport["hasReached"] {
   const { root, progress, runs, commands, hasPassed, commandId } = log;
-  const tools: string[] = runs.tools();
-  const compileErrors = log.errors.filter(({ tool }) => !tool);
+  const checkers: string[] = runs.checkers();
+  const compileErrors = log.errors.filter(({ checker }) => !checker);
   const reachOfCompilers = reachOf({ root, progress, errors: compileErrors });
   const reachOfChecks = runs.reach(root, log.errors);
 
   const passedSilently = (program: string, file: string): boolean => {
-    const hasEnded = commandId !== undefined || (tools.length > 0 && runs.areWhole());
-    const hasSpoken = program === "tsc" ? compileErrors.length > 0 || progress.hasFailureLine : tools.includes(program);
-    const hasRun = (later: string): boolean => hasPassed || tools.includes(later);
+    const hasEnded = commandId !== undefined || (checkers.length > 0 && runs.areWhole());
+    const hasSpoken =
+      program === "tsc" ? compileErrors.length > 0 || progress.hasFailureLine : checkers.includes(program);
+    const hasRun = (later: string): boolean => hasPassed || checkers.includes(later);
 
     return hasEnded && !hasSpoken && commands.hasStarted(program, file, hasRun);
   };
@@ -37,7 +38,7 @@ export function verdictOf(log: Log): BuildReport["hasReached"] {
   const hasCompiled = (error: KnownError): boolean => {
     if (compileErrors.length > 0) return reachOfCompilers(error);
 
-    const isOnlyABuild = commandId !== undefined && tools.length === 0 && !commands.names("eslint");
+    const isOnlyABuild = commandId !== undefined && checkers.length === 0 && !commands.names("eslint");
     if (hasPassed && isOnlyABuild) return true;
 
     const compiler = compilerOf(error);
@@ -51,10 +52,10 @@ export function verdictOf(log: Log): BuildReport["hasReached"] {
     if (hasPassed && isSameCommand && runs.areWhole()) return true;
 
     // A registry may hold mypy's errors as those of any compiler.
-    const tool = error.tool ?? (tools.includes("mypy") && /\.pyi?$/.test(error.file) ? "mypy" : undefined);
-    if (!tool) return hasCompiled(error);
+    const checker = error.checker ?? (checkers.includes("mypy") && /\.pyi?$/.test(error.file) ? "mypy" : undefined);
+    if (!checker) return hasCompiled(error);
 
-    if (tool === "eslint" && passedSilently(tool, error.file)) return true;
-    return reachOfChecks({ ...error, tool }, isSameCommand);
+    if (checker === "eslint" && passedSilently(checker, error.file)) return true;
+    return reachOfChecks({ ...error, checker }, isSameCommand);
   };
 }

@@ -18,7 +18,7 @@ function failureOf(printed: string): Failure {
 }
 
 export const cargoTest: ReaderKind = {
-  tool: "cargo test",
+  checker: "cargo test",
   open(sink) {
     let failure: Failure | undefined;
     let isInMessage = false;

@@ -33,7 +33,7 @@ function declarationOf(sink: Sink, folder: string, test: string): { file: string
 }
 
 export const goTest: ReaderKind = {
-  tool: "go test",
+  checker: "go test",
   open(sink) {
     /** What each test printed. Files are named without their folder, so it waits for the package's line. */
     const outputs = new Map<string, Failure>();

@@ -6,7 +6,7 @@ const SUITE = /^ ?(?:PASS|FAIL) +(?:[\w@:/-]+ +(?=\S*\/))?(\S.{0,300}?\.[cm]?[jt
 const CODE_FRAME = /^ +(?:> +)?\d* \|/;
 
 export const jest: ReaderKind = {
-  tool: "jest",
+  checker: "jest",
   open(sink) {
     let file: string | undefined;
     let failure: Failure | undefined;

@@ -36,7 +36,7 @@ function report(sink: Sink, failure: Failure, crash: Failure | undefined): void 
 }
 
 export const nodeSpec: ReaderKind = {
-  tool: "node --test",
+  checker: "node --test",
   open(sink) {
     const crash = new Crash();
     const crashes = new Map<string, Failure | undefined>();
@@ -96,7 +96,7 @@ export const nodeSpec: ReaderKind = {
 };
 
 export const nodeTap: ReaderKind = {
-  tool: "node --test",
+  checker: "node --test",
   open(sink) {
     const crash = new Crash();
     let isTap = false;

@@ -30,7 +30,7 @@ function takeTraceback(failure: Failure, line: string): void {
 }
 
 export const pytest: ReaderKind = {
-  tool: "pytest",
+  checker: "pytest",
   open(sink) {
     /** Tracebacks wait for the short summary, which alone gives each test's file. */
     let tracebacks: Failure[] = [];

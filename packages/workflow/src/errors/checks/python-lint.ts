@@ -17,7 +17,7 @@ const MYPY_MODULE = /(?:for module named|stubs not installed for|^Skipping analy
 const MAX_WRAPPED_LINES = 10;
 
 export const ruff: ReaderKind = {
-  tool: "ruff",
+  checker: "ruff",
   open(sink) {
     let previous = "";
     let hasProblems = false;
@@ -52,7 +52,7 @@ export const ruff: ReaderKind = {
 };
 
 export const mypy: ReaderKind = {
-  tool: "mypy",
+  checker: "mypy",
   open(sink) {
     let problem: Diagnostic | undefined;
     /** With `--pretty`, a message wraps, and its code comes last. */

@@ -1,4 +1,4 @@
-import type { CheckTool, Diagnostic } from "../report.js";
+import type { Checker, Diagnostic } from "../report.js";
 
 /** What a log has shown of one tool's work in one package. */
 export interface Run {
@@ -38,7 +38,7 @@ export interface Reader {
 }
 
 export interface ReaderKind {
-  tool: CheckTool;
+  checker: Checker;
   open(sink: Sink): Reader;
 }
 

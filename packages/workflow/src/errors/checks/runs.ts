@@ -1,11 +1,11 @@
 import { posix, resolve } from "node:path";
 import { bucketsOf } from "../../buckets.js";
 import { isGone } from "../build/disk.js";
-import { type CheckTool, type Diagnostic, isTestRunner, type KnownError } from "../report.js";
+import { type Checker, type Diagnostic, isTestRunner, type KnownError } from "../report.js";
 import type { Run } from "./reader.js";
 
 interface PlacedRun extends Run {
-  tool: CheckTool;
+  checker: Checker;
   /** The folders that it ran in, from the root. The root is `.`. */
   folders: Set<string>;
 }
@@ -15,10 +15,10 @@ export class Runs {
   private readonly runs = new Map<string, PlacedRun>();
 
   /** `task` is the prefix that a workspace tool puts on the lines of one package's script. */
-  of(tool: CheckTool, task: string, folder: string): Run {
-    const key = `${tool}\0${task}`;
+  of(checker: Checker, task: string, folder: string): Run {
+    const key = `${checker}\0${task}`;
     const run = this.runs.get(key) ?? {
-      tool,
+      checker,
       folders: new Set(),
       isOpen: false,
       hasFinished: false,
@@ -37,8 +37,8 @@ export class Runs {
     return run;
   }
 
-  tools(): CheckTool[] {
-    return [...this.runs.values()].map(({ tool }) => tool);
+  checkers(): Checker[] {
+    return [...this.runs.values()].map(({ checker }) => checker);
   }
 
   /** Whether every tool that began has ended, with each failure that it counted read. */
@@ -53,22 +53,22 @@ export class Runs {
 
   /** Whether `go test` has compiled the package of this file. */
   hasCompiled(file: string): boolean {
-    return [...this.runs.values()].some(({ tool, files }) => {
-      return tool === "go test" && (files.get(posix.dirname(file)) ?? "crashed") !== "crashed";
+    return [...this.runs.values()].some(({ checker, files }) => {
+      return checker === "go test" && (files.get(posix.dirname(file)) ?? "crashed") !== "crashed";
     });
   }
 
   /** Gives the test of whether an earlier error would have been reported again. In doubt, it would not. */
   reach(root: string, errors: Diagnostic[]): (error: KnownError, isSameCommand: boolean) => boolean {
-    const byFile = bucketsOf(errors, ({ tool, file }) => `${tool}\0${file}`);
+    const byFile = bucketsOf(errors, ({ checker, file }) => `${checker}\0${file}`);
 
     return (error, isSameCommand) => {
-      const { tool, file, test, code } = error;
-      const runs = [...this.runs.values()].filter((run) => run.tool === tool && contains(run, file));
+      const { checker, file, test, code } = error;
+      const runs = [...this.runs.values()].filter((run) => run.checker === checker && contains(run, file));
       if (runs.length === 0 || !runs.every(isWhole)) return false;
 
-      const current = byFile.get(`${tool}\0${file}`) ?? [];
-      if (!isTestRunner(tool)) {
+      const current = byFile.get(`${checker}\0${file}`) ?? [];
+      if (!isTestRunner(checker)) {
         const isHidden = code !== "syntax" && current.some((other) => other.code === "syntax");
         return !isHidden && runs.every(({ isPartial }) => !isPartial);
       }
@@ -96,7 +96,7 @@ function contains({ folders }: PlacedRun, file: string): boolean {
 
 function hasRun(run: PlacedRun, { file, test }: KnownError, isSameCommand: boolean): boolean {
   const { files, passedTests, isPartial } = run;
-  const extent = files.get(run.tool === "go test" ? posix.dirname(file) : file);
+  const extent = files.get(run.checker === "go test" ? posix.dirname(file) : file);
   if (files.size > 0 && !extent) return false;
   if (test !== undefined && passedTests.has(test)) return true;
   if (isPartial || extent === "crashed") return false;

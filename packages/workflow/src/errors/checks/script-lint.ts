@@ -10,7 +10,7 @@ const BIOME_HEADER =
   /^(?<file>\S.{0,300}?)(?::(?<line>\d+):(?<column>\d+))? (?<code>(?:lint|assist|suppressions)\/\S+|parse|format|organizeImports|plugin|deserialize) +(?:FIXABLE +)?━+$/;
 
 export const eslint: ReaderKind = {
-  tool: "eslint",
+  checker: "eslint",
   open(sink) {
     let file: string | undefined;
     /** A message of several lines has its rule after the last. */
@@ -59,7 +59,7 @@ export const eslint: ReaderKind = {
 };
 
 export const biome: ReaderKind = {
-  tool: "biome",
+  checker: "biome",
   open(sink) {
     let problem: Diagnostic | undefined;
     let isInBody = false;

@@ -9,7 +9,7 @@ const LISTED = new RegExp(String.raw`^ [✓❯×] ${PROJECT}${FILE}(?: +\((\d+ t
 const TOTALS = /^ +(Test Files|Tests) {2}(.+)/;
 
 export const vitest: ReaderKind = {
-  tool: "vitest",
+  checker: "vitest",
   open(sink) {
     /** Tests that fail alike are listed together, above one error. */
     let tests: Pick<Failure, "file" | "test">[] = [];

@@ -18,7 +18,7 @@ function causeOf(kind: Cause["kind"], subject: string, text: string): Cause {
 }
 
 /** Tests share a cause when one line throws for them all, or when they are cases of one assertion. */
-function testCause({ file, line, test, message, thrownAt, tool }: Diagnostic): Cause {
+function testCause({ file, line, test, message, thrownAt, checker }: Diagnostic): Cause {
   const headline = headlineOf(message);
 
   if (thrownAt) {
@@ -28,19 +28,19 @@ function testCause({ file, line, test, message, thrownAt, tool }: Diagnostic): C
   }
 
   // Go and Rust give only the line that failed, which may be in a helper that unrelated tests call.
-  const owner = line === 0 || tool === "cargo test" ? test : tool === "go test" ? test?.split("/")[0] : "";
+  const owner = line === 0 || checker === "cargo test" ? test : checker === "go test" ? test?.split("/")[0] : "";
   const cause = causeOf("test", file, `${excerpt(test ?? file, 80)}: ${headline}`);
   return { ...cause, place: `${line} ${owner}` };
 }
 
 function ownCause(diagnostic: Diagnostic): Cause {
-  const { code, message, unknownName, severity, tool, file } = diagnostic;
+  const { code, message, unknownName, severity, checker, file } = diagnostic;
 
   if (code === "sorry") return causeOf("sorry", "", "Proofs left unfinished with `sorry`");
   if (unknownName) return causeOf("name", unknownName, `Unknown name \`${unknownName}\``);
-  if (isTestRunner(tool)) return testCause(diagnostic);
-  if (tool && code === "syntax") return causeOf("rule", `syntax ${file}`, `Syntax error in ${file}`);
-  if (tool && code && tool !== "mypy") return causeOf("rule", `${tool} ${code}`, `${tool}: ${code}`);
+  if (isTestRunner(checker)) return testCause(diagnostic);
+  if (checker && code === "syntax") return causeOf("rule", `syntax ${file}`, `Syntax error in ${file}`);
+  if (checker && code && checker !== "mypy") return causeOf("rule", `${checker} ${code}`, `${checker}: ${code}`);
 
   const shape = headlineOf(message.slice(0, 1000))
     .replace(/`[^`]*`|"[^"]*"|(?<!\w)'.*?'(?!\w)|‘[^’]*’/g, "…")
@@ -59,7 +59,7 @@ export function causeFinder(diagnostics: Diagnostic[]): (diagnostic: Diagnostic)
   const byModule = bucketsOf(failures, ({ module }) => module ?? "");
   // In Python and JavaScript, a failed import does not make other names unknown.
   const byFile = bucketsOf(
-    failures.filter(({ tool }) => !tool),
+    failures.filter(({ checker }) => !checker),
     ({ file }) => file,
   );
   const roots = new Map<string, Cause>();

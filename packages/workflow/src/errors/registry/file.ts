@@ -28,7 +28,7 @@ const errorSchema = z.looseObject({
   first_seen: textOrEmpty,
   last_seen: textOrEmpty,
   error_code: optional(text).optional(),
-  tool: optional(text).optional(),
+  checker: optional(text).optional(),
   test: optional(text).optional(),
   command_id: optional(text).optional(),
   category: optional(text).optional(),

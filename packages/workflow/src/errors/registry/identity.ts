@@ -38,9 +38,10 @@ function codeOf(item: BuildError | Diagnostic): string {
 type Key = (item: BuildError | Diagnostic) => string;
 /** A test is the same test whatever it fails with. */
 export const byText: Key = (item) =>
-  `${fileOf(item)}\0${isTestRunner(item.tool) ? `${item.tool} ${item.test}` : normalise(item.message)}`;
+  `${fileOf(item)}\0${isTestRunner(item.checker) ? `${item.checker} ${item.test}` : normalise(item.message)}`;
 /** Go and Rust name the file in which a test failed, which may be another one next time. */
-const byTestName: Key = ({ tool, test, file }) => `${tool}\0${test}\0${tool === "go test" ? posix.dirname(file) : ""}`;
+const byTestName: Key = ({ checker, test, file }) =>
+  `${checker}\0${test}\0${checker === "go test" ? posix.dirname(file) : ""}`;
 const byCodeAndText: Key = (item) => `${codeOf(item)}\0${byText(item)}`;
 const byHeadline: Key = (item) => `${fileOf(item)}\0${codeOf(item)}\0${item.test}\0${headlineOf(item.message)}`;
 
@@ -69,7 +70,7 @@ export function identify(errors: BuildError[], diagnostics: Diagnostic[]): Map<D
   const resolved = errors.filter((error) => !isOpen(error));
   match(open, byCodeAndText);
   match(
-    open.filter(({ tool }) => tool === "go test" || tool === "cargo test"),
+    open.filter(({ checker }) => checker === "go test" || checker === "cargo test"),
     byTestName,
   );
   // Another tool may have stored no code.

@@ -7,8 +7,8 @@ import type { BuildError, Merge, Tracked } from "./types.js";
 
 const MAX_RESOLVED = 1000;
 
-function observed({ file, line, column, message, severity, tool, test }: Diagnostic): Omit<Diagnostic, "code"> {
-  return { file, line, column, message, severity, ...(tool && { tool }), ...(test && { test }) };
+function observed({ file, line, column, message, severity, checker, test }: Diagnostic): Omit<Diagnostic, "code"> {
+  return { file, line, column, message, severity, ...(checker && { checker }), ...(test && { test }) };
 }
 
 function withoutOldest(errors: BuildError[]): BuildError[] {
@@ -30,8 +30,8 @@ export function mergeReport(draft: Tracked, report: BuildReport, now: string): M
   const present = new Set(matches.values());
   for (const error of book.errors) {
     if (error.status === "resolved" || present.has(error)) continue;
-    const { tool, test, error_code: code, command_id: commandId } = error;
-    if (!report.hasReached({ file: portablePath(error.file), code, tool, test, commandId })) continue;
+    const { checker, test, error_code: code, command_id: commandId } = error;
+    if (!report.hasReached({ file: portablePath(error.file), code, checker, test, commandId })) continue;
     if (error.status !== "active") marks.set(error.id, error.status);
     error.status = "resolved";
     merge.resolved.push(error);

@@ -12,7 +12,7 @@ export interface BuildError {
   last_seen: string;
   error_code?: string | undefined;
   /** The test runner or linter that reported it. */
-  tool?: string | undefined;
+  checker?: string | undefined;
   /** The failing test's name. */
   test?: string | undefined;
   /** A digest of the command that last reported it. When that command passes, the error is gone. */
