@@ -82,6 +82,15 @@ test("plan, explore and a user's reader read freely, and cannot write by any rou
     expect(codes(turn.results)).toEqual(expected);
     expect(turn.results.at(-1)).toBe("old\n");
   }
+
+  const notes = project.path("../plan-notes.txt");
+  const scratch = bash(`node -p "require('fs').readFileSync('a.txt', 'utf8').trim()" > ${notes}`);
+  const looked = await session.say("Go", { agent: "looker", replies: [scratch, "done"] });
+  expect(codes(looked.results)).toEqual(["ROLE_DENIED"]);
+  const noted = await session.say("Go", { agent: "plan", replies: [scratch, bash(`sh ${notes}`), "done"] });
+  expect(codes(noted.results)).toEqual(["ran", "ROLE_DENIED"]);
+  expect(project.read("../plan-notes.txt")).toBe("old\n");
+
   const tools = await session.say("Go", {
     agent: "looker",
     replies: [parallel(write("made"), edit("a.txt", "old", "new")), "done"],

@@ -36,6 +36,8 @@ export interface Written {
   name: string;
   /** Where the write lands. */
   real: string;
+  /** False when the call has too many paths, and `real` is only the name. */
+  isResolved?: boolean;
   /** Lists what goes with it, when a folder is removed or moved. */
   contents?: (() => string[]) | undefined;
   /** The host checks this very name against its `edit` permission. */
@@ -116,7 +118,7 @@ export function readShell(tool: string, command: string, place: Place & ShellPla
   const written = ({ path, isTree, isGlob, isDeepGlob }: Target, removes: boolean): Written[] =>
     (isGlob && budget-- > 0 ? expandGlob(path, { isDeepGlob, nocase }) : [path]).map((match) => {
       const name = nameOf(match, place);
-      if (budget-- <= 0) return { name, real: name, isSeenByHost: false };
+      if (budget-- <= 0) return { name, real: name, isResolved: false, isSeenByHost: false };
       const keepsLink = removes && !match.endsWith("/");
       const real = keepsLink ? join(realPathOf(dirname(match)), basename(match)) : realPathOf(match);
       const contents = (): string[] => contentsOf(real).map((inner) => nameOf(inner, place));
@@ -127,10 +129,12 @@ export function readShell(tool: string, command: string, place: Place & ShellPla
         contents: removes && isTree ? contents : undefined,
       };
     });
-  const acts = analyzeShell(command, place).steps.map(({ targets, ...step }) => {
-    const removes = targets.length > 0 && step.spellings.some((spelling) => REMOVERS.test(spelling));
-    return { ...step, writes: targets.flatMap((target) => written(target, removes)) };
-  });
+  const acts = analyzeShell(command, { ...place, temporaryFolder: process.env.TMPDIR }).steps.map(
+    ({ targets, ...step }) => {
+      const removes = targets.length > 0 && step.spellings.some((spelling) => REMOVERS.test(spelling));
+      return { ...step, writes: targets.flatMap((target) => written(target, removes)) };
+    },
+  );
   return { tool, command, acts };
 }
 

@@ -79,7 +79,7 @@ export function judgeActiveTask(call: Call, situation: Situation): Refusal | und
 
 /** Whether an act could write anything other than a plan. */
 function isWork({ effect, kind, writes }: Act): boolean {
-  if (kind === "inline") return true;
+  if (kind === "inline") return effect !== "reads";
 
   const writesOnlyPlans = writes.length > 0 && writes.every(({ real }) => HOST_PLAN.test(real));
   return effect === "writes" && !writesOnlyPlans;

@@ -4,6 +4,7 @@ import { type Act, type Call, ignoresCase, type Place, type Written } from "./ca
 import { canUse, type Means, REPORT } from "./next-steps.js";
 import { isCliRead } from "./own-cli.js";
 import { type Actor, isGranted, limitersOf } from "./roles.js";
+import { runsScratch, writesOnlyScratch } from "./scratch.js";
 import { matchesCommand } from "./wildcard.js";
 
 const ARTIFACT = /^\.opencode\/specs\/\d[^/]*\/(reports|plans|summaries)\/./;
@@ -38,11 +39,17 @@ export function judgeLimits(
     mayWrite(real) || (program === "mkdir" && [`${real}/a.md`, `${real}/plans/a.md`].some(mayWrite));
   let checks: string[] | undefined;
 
-  const isAllowed = ({ words, spellings, effect, kind, writes, hasHiddenTargets, isGuessed }: Act): boolean => {
-    if (effect === "reads" || (words[0] === "idumb" && isCliRead(words.slice(1)))) return true;
+  const mayUseScratch = (role === "verifier" || role === "planner") && call.command !== undefined;
+  const isScratchCode = (act: Act): boolean =>
+    mayUseScratch && (act.effect === "reads" || act.kind === "check") && runsScratch(act, place);
+
+  const isAllowed = (act: Act): boolean => {
+    const { words, spellings, effect, kind, writes, hasHiddenTargets, isGuessed } = act;
+    if ((effect === "reads" && !isScratchCode(act)) || (words[0] === "idumb" && isCliRead(words.slice(1)))) return true;
     if (kind === "unreadable") return false;
     if (isGranted(limiter.commands, spellings, isCaller)) return true;
     if (settings.gate.allowCommands.some((glob) => matchesCommand(spellings, glob))) return true;
+    if (isScratchCode(act)) return false;
     if (role === "verifier") {
       checks ??= configuredChecks(settings, place);
       if (
@@ -55,6 +62,7 @@ export function judgeLimits(
     }
     if (isGuessed) return false;
     if (effect === "unknown") return role === "reviewer" && kind !== "inline";
+    if (mayUseScratch && (act.isIncidental || writesOnlyScratch(act, call.acts, place))) return true;
     return !hasHiddenTargets && writes.length > 0 && writes.every((path) => isAllowedPath(path, words[0]));
   };
 
@@ -64,10 +72,8 @@ export function judgeLimits(
   const path = act.writes.find((written) => !isAllowedPath(written, act.words[0]))?.real;
   const where = path && !act.reason.includes(path) ? ` (${path})` : "";
   const isShellsFault = act.isGuessed && act.kind !== "unreadable" && (act.kind === "check" || act.writes.length > 0);
-  const what = excerpt(
-    `${act.reason}${where}${isShellsFault ? ", and this shell is open only to known reads" : ""}`,
-    300,
-  );
+  const reason = isScratchCode(act) ? `${act.words[0]} could run code from a temporary folder` : act.reason;
+  const what = excerpt(`${reason}${where}${isShellsFault ? ", and this shell is open only to known reads" : ""}`, 300);
   const setting =
     act.effect === "unknown" && (!act.kind || isShellsFault)
       ? " If it is harmless, the user can add it to gate.allowCommands with /idumb:config."

@@ -10,13 +10,16 @@ import type { Effect, ShellAnalysis, ShellPlace, Step } from "./types.js";
 import { walk } from "./walk.js";
 import { zshAsBash } from "./zsh.js";
 
-function firstScope({ cwd, home, shell, ignoresCase = false }: ShellPlace): Scope {
+function firstScope({ cwd, home, shell, temporaryFolder, ignoresCase = false }: ShellPlace): Scope {
   const isWindows = isWindowsFolder(cwd);
+
+  const variables = new Map([["HOME", home]]);
+  if (temporaryFolder) variables.set("TMPDIR", temporaryFolder);
 
   return {
     cwd: isWindows ? windowsPath(cwd, undefined) : cwd,
     stack: [],
-    variables: new Map([["HOME", home]]),
+    variables,
     system: { isWindows, ignoresCase: ignoresCase || isWindows },
     isZsh: shell === "zsh",
   };

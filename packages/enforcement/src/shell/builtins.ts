@@ -10,6 +10,7 @@ function changeFolder(name: string, args: string[], scope: Scope): void {
   const destination = fallback ? scope.variables.get(folder ? "OLDPWD" : "HOME") : folder;
   if (name === "popd") scope.cwd = scope.stack.pop();
   else scope.cwd = destination === undefined ? undefined : enter(destination, scope);
+  scope.isCwdAssumed = true;
   if (name === "pushd") scope.stack.push(previous);
   scope.variables.set("OLDPWD", previous ?? unseen("$OLDPWD"));
 }

@@ -1,14 +1,21 @@
 import type { Scope, Trace } from "./scope.js";
+import { unseen } from "./text.js";
 
 const RUNS_CODE =
   /^(PATH|ENV|BASH_ENV|ZDOTDIR|PS4|PROMPT_COMMAND|SHELL|LD_(PRELOAD|AUDIT|LIBRARY_PATH)|DYLD_\w+|\w*PAGER|\w*EDITOR|VISUAL|\w*BROWSER|\w*ASKPASS|LESS(OPEN|CLOSE)|GIT_(EXTERNAL_DIFF|SSH\w*|EXEC_PATH|CONFIG\w*|PROXY_COMMAND|TRACE\w*)|NODE_OPTIONS|PERL5OPT|RUBYOPT|RIPGREP_CONFIG_PATH|TAR_OPTIONS|RUSTC_WRAPPER)$/;
 
+/** Where toolchains are installed. A program there is what its name says. */
+const TOOL_FOLDER =
+  /^((\/usr(\/local(\/go)?)?|\/opt\/homebrew(\/opt\/[\w@.-]+)?)?\/s?bin|(\/root|\/(home|Users)\/[\w.-]+)\/(\.cargo\/bin|\.bun\/bin|\.local\/bin|go\/bin|\.volta\/bin|\.(asdf|pyenv|rbenv|local\/share\/mise)\/shims|\.nvm\/versions\/node\/v[\d.]+\/bin))$/;
+
 function isHarmless(name: string, value: string): boolean {
+  if (name === "PATH")
+    return value.split(":").every((folder) => folder === unseen("$PATH") || TOOL_FOLDER.test(folder));
   if (name === "NODE_OPTIONS")
     return /^(--(max-old-space-size=\d+|no-warnings|experimental-vm-modules) ?)*$/.test(value);
   if (name.startsWith("GIT_TRACE")) return /^[012]$/.test(value);
   if (name.startsWith("GIT_CONFIG")) return value === "/dev/null" || name === "GIT_CONFIG_NOSYSTEM";
-  return !RUNS_CODE.test(name) || (name !== "PATH" && /^(|cat|less|more|true|:)$/.test(value));
+  return !RUNS_CODE.test(name) || /^(|cat|less|more|true|:)$/.test(value);
 }
 
 /** Adds a step for a variable that makes programs run other code. */

@@ -4,11 +4,18 @@ import { rehearsedValue } from "./rehearsal/values.js";
 import { type Scope, spend, type Trace } from "./scope.js";
 import { GLOB, isUnseen, SPLIT, unseen } from "./text.js";
 
+/** Its output is a new name in the temporary folder. */
+const MKTEMP = /^(\$\(|`)mktemp( -d| -t [\w.-]+| --suffix[= ][\w.]+| \/tmp\/[\w.-]+){0,3}[)`]$/;
+
 const markGlobs = (text: string): string => text.replace(/[*?]|\[(?=[^\]]{1,64}\])/g, `${GLOB}$&`);
 
 function variable(part: WordPart, scope: Scope, trace: Trace): string | undefined {
   const { rehearsal } = trace;
   if (rehearsal) return rehearsedValue(part, scope, rehearsal, (word) => expandValue(word, scope, trace));
+
+  const temporary = scope.variables.get("TMPDIR");
+  if (part.type === "CommandExpansion" && MKTEMP.test(part.text)) return `${temporary ?? "/tmp"}/tmp.XXXXXXXXXX`;
+  if (part.type === "ParameterExpansion" && /^\$\{TMPDIR:-\/tmp\/?\}$/.test(part.text)) return temporary ?? "/tmp";
 
   let name: string | undefined;
   if (part.type === "SimpleExpansion") name = part.text.slice(1);

@@ -10,8 +10,8 @@ import { GLOB, hasMarks, shown } from "./text.js";
 import type { Step } from "./types.js";
 
 const TRUSTED_FOLDER =
-  /^((\/usr(\/local)?|\/opt\/homebrew)?\/s?bin\/|(.*\/)?(node_modules\/\.bin|\.?venv\/(bin|Scripts))\/|(\.\/)?(?=(gradlew|mvnw)$))[^/]+$/;
-const HAS_SUBCOMMAND_HELP = /^(gh|npm|pip3?|cargo|kubectl|helm)$/;
+  /^((\/usr(\/local)?|\/opt\/homebrew)?\/s?bin\/|(.*\/)?(node_modules\/\.bin|\.?venv\/(bin|Scripts)|vendor\/bin)\/|(\.\/)?(?=(gradlew|mvnw)$)|(\.\/)?bin\/(?=(rails|rake|rspec|rubocop)$))[^/]+$/;
+const HAS_SUBCOMMAND_HELP = /^(gh|npm|pnpm|pip3?|uv|poetry|cargo|kubectl|helm)$/;
 const POSIX_SHELLS = new Set(["sh", "bash", "zsh", "dash", "ksh"]);
 const SAME_SHELL = new Set(["eval", "command", "builtin", "time", "noglob", "nocorrect", "repeat"]);
 
@@ -36,6 +36,9 @@ export function toStep(verdict: Verdict, scope: Scope, words: string[], spelling
     effect: verdict.effect,
     reason: `${words[0]?.slice(0, 80) ?? "the command"} ${verdict.reason}`,
     ...(verdict.kind && { kind: verdict.kind }),
+    // `TMPDIR` would send `mktemp` elsewhere.
+    ...(verdict.isIncidental && scope.exported?.TMPDIR === undefined && { isIncidental: true }),
+    ...(scope.isCwdAssumed && targets.length > 0 && { isCwdAssumed: true }),
     targets,
     hasHiddenTargets: isHidden || targets.length < named.length,
   };

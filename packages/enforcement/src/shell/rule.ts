@@ -14,6 +14,7 @@ export interface Verdict {
   trees?: string[];
   /** Defaults to true for whatever is no read and names no path. */
   isHidden?: boolean;
+  isIncidental?: boolean;
   /** The folder that the program changes to. */
   folder?: string | undefined;
   /** The arguments without global options. */
@@ -44,6 +45,11 @@ export const writes = (reason: string, more?: Partial<Verdict>): Verdict => ({ e
 export const WRITES: Verdict = writes("changes files or other state");
 export const DESTROYS: Verdict = writes("discards work for good", { kind: "destructive" });
 export const isHarmlessSink = (path: string): boolean => /^\/dev\/(null|stdout|stderr|tty|fd\/[12])$/.test(path);
+
+/** Inline code reads when all of it can be seen and `isReadOnly` accepts it. */
+export function inlineCode(code: string | undefined, isReadOnly: (code: string) => boolean): Verdict {
+  return code !== undefined && !isUnseen(code) && isReadOnly(shown(code)) ? { ...READS, kind: "inline" } : INLINE;
+}
 
 /** A read unless some of `paths` are real files. */
 export function outputs(paths: string[]): Verdict {

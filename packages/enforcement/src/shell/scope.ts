@@ -10,6 +10,8 @@ import type { ForeignShell, Step } from "./types.js";
 export interface Scope extends Position {
   stack: (string | undefined)[];
   variables: Map<string, string>;
+  /** `cwd` holds only if an earlier `cd` ran and succeeded. */
+  isCwdAssumed?: boolean | undefined;
   /** The variables that the line has exported or set for one program. It is replaced, never changed. */
   exported?: Readonly<Record<string, string>> | undefined;
   /** What a pipe brings to standard input, where the line spells that out. */

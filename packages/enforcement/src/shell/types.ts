@@ -30,7 +30,8 @@ export interface Step {
   reason: string;
   /**
    * `check`: a test, type check, lint or build, with no flag that rewrites sources. Its effect is unknown.
-   * `inline`: code handed to an interpreter, or shell code that cannot be seen. Its effect is unknown.
+   * `inline`: code handed to an interpreter, or shell code that cannot be seen. Its effect is unknown, unless it
+   * plainly only reads.
    * `destructive`: discards work for good, as `rm -rf`, `git reset --hard` or `git push --force` do.
    * `unreadable`: does not parse, or is over a limit. Its effect is unknown.
    */
@@ -44,6 +45,10 @@ export interface Step {
   environment?: Record<string, string> | undefined;
   /** It also writes where no target shows, as with `rm "$x"`, `git commit` or `npm install`. */
   hasHiddenTargets: boolean;
+  /** What it writes is nobody's work: `git fetch` renews the copies of remote branches, and `mktemp` makes a new file. */
+  isIncidental?: boolean;
+  /** It writes after a `cd`, and would run even if that had failed or been skipped. */
+  isCwdAssumed?: boolean;
   /** It comes from a shell that iDumb has no parser for, so it is grounds to refuse, and none to allow but a read. */
   isGuessed?: boolean;
 }
@@ -58,6 +63,8 @@ export interface ShellPlace {
   /** A Windows folder makes all paths read as on Windows. */
   cwd: string;
   home: string;
+  /** The value of `TMPDIR`, where that is set. */
+  temporaryFolder?: string | undefined;
   /** Bash, unless told. */
   shell?: Shell | undefined;
   /** The disk takes `A` and `a` for one name. On Windows it always does. */

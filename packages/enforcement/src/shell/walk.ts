@@ -41,15 +41,27 @@ function walkFor(node: For | Select, scope: Scope, trace: Trace): void {
 
 /** A `cd` after `&&` is taken to have run; variables set there, and all that follows `||`, are not. */
 function walkAndOr({ commands: [first, ...rest], operators }: AndOr, scope: Scope, trace: Trace): void {
+  const { cwd, isCwdAssumed } = scope;
   if (first) trace.walk(first, scope);
+
   const chain = fork(scope, trace);
+  let isSure = !isCwdAssumed;
+
   rest.forEach((command, i) => {
+    // What follows `cd a &&` runs in that folder or not at all.
+    const previous = i === 0 ? first : rest[i - 1];
+    isSure &&= operators[i] === "&&" && (previous?.type === "Command" || !chain.isCwdAssumed);
+    if (isSure) chain.isCwdAssumed = false;
+
     const branch = operators[i] === "||" ? fork(chain, trace) : chain;
+    if (branch !== chain && chain.cwd !== cwd) chain.isCwdAssumed = branch.isCwdAssumed = true;
+
     trace.walk(command, branch);
     if (branch !== chain) merge(chain, branch);
   });
   merge(scope, chain);
   scope.cwd = chain.cwd;
+  scope.isCwdAssumed ||= chain.cwd !== cwd;
   scope.stack = chain.stack;
 }
 

@@ -14,20 +14,37 @@ import {
   wrapper,
   writes,
 } from "../rule.js";
+import { isCheckName, judgeTask } from "../tasks.js";
 
 /** A check when every goal is one. No goal means the default build. */
 const goals =
-  (checks: RegExp, valued: string): Rule =>
+  (checks: Pick<RegExp, "test">, valued: string): Rule =>
   (args) => {
     const { operands, has } = options(args, valued);
     const named = operands.filter((word) => !/^(\d+|\w+=[\w.-]*)$/.test(word));
     return !has("--eval") && named.every((goal) => checks.test(goal)) ? CHECK : UNKNOWN;
   };
 
+const isGoal = (name: string): boolean => /^(all|help)$/.test(name) || isCheckName(name);
+
 export const BUILDS: Entry[] = [
   {
-    names: "make gmake just ninja",
-    rule: goals(/^(all|tests?|check|build|lint|typecheck)$/, "-C -f"),
+    names: "just",
+    rule: query(/^(-l|--list|--summary|--dump|(-s|--show) \S+)( --unsorted)?$/, (args) => {
+      // `--fmt` rewrites the justfile, and `--command` runs anything.
+      const { has, operands } = options(args, "-f --justfile -d --working-directory", true);
+      if (has("--fmt --init -c --command --choose -e --edit --shell --set")) return UNKNOWN;
+
+      const recipes = operands.filter((word, at) => at === 0 || !/^-|[/.=]/.test(word));
+      return recipes.every(isGoal) ? judgeTask(["check", ...operands]) : UNKNOWN;
+    }),
+    reads: ["just --list"],
+    checks: ["just fmt-check", "just test tests/a.py -q"],
+    unknown: ["just --fmt", "just test deploy"],
+  },
+  {
+    names: "make gmake ninja",
+    rule: goals({ test: isGoal }, "-C -f"),
     checks: ["make -j 4 test"],
     unknown: ["make test install"],
   },
@@ -39,14 +56,17 @@ export const BUILDS: Entry[] = [
   },
   {
     names: "gradle gradlew",
-    rule: goals(/(^|:)(clean|test|check|build|assemble|tasks|projects|dependencies|lint|compile\w*)$/, "--tests -p -x"),
+    rule: goals(
+      /(^|:)(clean|test|test\w*UnitTest|check|(ktlint|spotless)Check|build|assemble|tasks|projects|dependencies|lint|compile\w*)$/,
+      "--tests -p -x",
+    ),
     checks: ["./gradlew :a:test"],
     unknown: ["gradle publish"],
   },
   {
     names: "dotnet swift zig mix",
     rule: query(
-      /^(version|--info|--list-\w+|list (package|reference))$/,
+      /^(version|--info|--list-\w+|list (package|reference)( --outdated)?|package describe|deps(\.tree)?)$/,
       bySubcommand({ "test build compile": CHECK, "format fmt add new": WRITES }),
     ),
     checks: ["dotnet test"],
@@ -58,7 +78,23 @@ export const BUILDS: Entry[] = [
     checks: ["cmake --build a"],
     unknown: ["cmake -P a"],
   },
-  { names: "ctest rspec phpunit shellcheck", rule: always(CHECK), checks: ["ctest"] },
+  {
+    names: "ctest rspec phpunit pest shellcheck hadolint yamllint actionlint staticcheck",
+    rule: always(CHECK),
+    checks: ["ctest"],
+  },
+  {
+    names: "rubocop",
+    rule: byFlag(
+      {
+        "-a -A -x -o --out --init --fix-layout --autocorrect* --autocorrect-all --auto-correct --auto-correct-all --safe-auto-correct --auto-gen-config --regenerate-todo":
+          WRITES,
+      },
+      CHECK,
+    ),
+    checks: ["rubocop app"],
+    writes: ["rubocop -A"],
+  },
   {
     names: "bundle",
     rule: bySubcommand({ exec: wrapper(), "list show info outdated": READS, "install add update": WRITES }),

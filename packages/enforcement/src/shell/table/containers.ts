@@ -1,4 +1,15 @@
-import { bySubcommand, CHECK, DESTROYS, type Entry, outputFlag, query, READS, UNKNOWN, WRITES } from "../rule.js";
+import {
+  byFlag,
+  bySubcommand,
+  CHECK,
+  DESTROYS,
+  type Entry,
+  outputFlag,
+  query,
+  READS,
+  UNKNOWN,
+  WRITES,
+} from "../rule.js";
 
 const QUERIES = {
   "ps ls images logs inspect info version top stats history port diff df show _": READS,
@@ -13,7 +24,7 @@ const docker = bySubcommand(
   {
     ...QUERIES,
     compose,
-    "container image volume network system context buildx": bySubcommand(QUERIES, "", WRITES),
+    "container image volume network system context buildx manifest": bySubcommand(QUERIES, "", WRITES),
     "run exec": UNKNOWN,
   },
   "-H --context",
@@ -37,6 +48,7 @@ export const CONTAINERS: Entry[] = [
         "rollout auth": query(/^(status|history|can-i|whoami)\b/),
         "cluster-info": query(/^$/),
         config: bySubcommand({ "view current-context get-contexts": READS }, "", WRITES),
+        kustomize: query(/^[^-\s]*$/),
         delete: DESTROYS,
         "apply create patch scale edit": WRITES,
       },
@@ -52,6 +64,8 @@ export const CONTAINERS: Entry[] = [
       "state workspace repo": query(/^(list|show)\b/),
       fmt: query(/(^| )-check( |$)/, WRITES),
       "validate lint": CHECK,
+      providers: query(/^$/),
+      template: byFlag({ "--output-dir --post-renderer --dependency-update": UNKNOWN }, READS),
       "destroy uninstall": DESTROYS,
       "apply install upgrade init": WRITES,
     }),

@@ -155,7 +155,15 @@ export const FILES: Entry[] = [
     writes: ["unzip -Ptop a.zip", "unzip a.zip"],
   },
   {
-    names: "zip split csplit cpio mktemp rename convert magick",
+    names: "mktemp",
+    rule: (args) => ({
+      ...WRITES,
+      isIncidental: /^( -d| -t [\w.-]+| --suffix[= ][\w.]+| \/tmp\/[\w.-]+)*$/.test(["", ...args].join(" ")),
+    }),
+    writes: ["mktemp -d"],
+  },
+  {
+    names: "zip split csplit cpio rename convert magick",
     rule: always(WRITES),
     writes: ["split a"],
   },

@@ -15,7 +15,7 @@ import {
   WRITES,
   writes,
 } from "../rule.js";
-import { GLOB, unseen } from "../text.js";
+import { GLOB, hasMarks, unseen } from "../text.js";
 import { transfer } from "./files.js";
 
 const HARMLESS_SETTING =
@@ -64,11 +64,34 @@ const push: Rule = (args) => {
   return isForced ? DESTROYS : writes("changes a remote repository");
 };
 
+const FETCH_SWITCH =
+  /^(-[qvptn46]+|--(all|quiet|verbose|prune|tags|no-tags|dry-run|unshallow|multiple|progress|no-recurse-submodules|no-write-fetch-head)|--(depth|deepen|jobs|filter|shallow-since)(=.+)?)$/;
+
+/** A plain fetch renews only the copies of remote branches. A refspec with a colon may move a local one. */
+const fetch: Rule = (args) => {
+  const [remote = "", ...refs] = options(args, "--depth --deepen --jobs --filter --shallow-since").operands;
+  const hasPlainOptions = args.every((arg) => !arg.startsWith("-") || FETCH_SWITCH.test(arg));
+  const sparesBranches = refs.every((ref) => !hasMarks(ref) && /^[^:]+(:refs\/remotes\/.+)?$/.test(ref));
+
+  const isIncidental = hasPlainOptions && sparesBranches && !hasMarks(remote) && !remote.includes("::");
+  return isIncidental ? { ...WRITES, isIncidental } : writes("may change local branches or tags");
+};
+
+/** A plain clone into a folder that is named in full writes only there. */
+const clone: Rule = (args) => {
+  const [source = "", folder = ""] = options(args, "--depth -b --branch --filter").operands;
+  const isPlain = (arg: string): boolean => /^([^-]|-[qb]$|--(quiet|single-branch|depth|branch|filter)(=|$))/.test(arg);
+
+  return folder.startsWith("/") && !source.includes("::") && args.every(isPlain)
+    ? { ...WRITES, paths: [folder] }
+    : WRITES;
+};
+
 const stash = bySubcommand({ "list show": inspect, "drop clear": DESTROYS }, "", WRITES);
 
 const subcommand = bySubcommand({
   [`status log show diff blame annotate shortlog describe rev-parse rev-list ls-files ls-tree ls-remote cat-file show-ref show-branch for-each-ref
-    merge-base name-rev diff-tree diff-index diff-files range-diff cherry whatchanged count-objects check-ignore check-attr check-ref-format check-mailmap patch-id show-index verify-pack verify-commit verify-tag fsck var version help _`]:
+    merge-base merge-tree name-rev diff-tree diff-index diff-files range-diff cherry whatchanged count-objects check-ignore check-attr check-ref-format check-mailmap patch-id show-index verify-pack verify-commit verify-tag fsck var version help _`]:
     inspect,
   grep: byFlag({ "-O --open-files-in-pager*": UNKNOWN }, READS, "-e"),
   branch: byFlag(
@@ -80,7 +103,7 @@ const subcommand = bySubcommand({
   ),
   tag: lists("-d -a -s -f -m --delete*", "-l --list -n -v"),
   config,
-  remote: bySubcommand({ "_ show get-url": READS }, "", WRITES),
+  remote: bySubcommand({ "_ show get-url": READS, update: fetch }, "", WRITES),
   stash: (args) => (args[0]?.startsWith("-") ? WRITES : stash(args)),
   "worktree submodule notes lfs sparse-checkout bisect": bySubcommand(
     { "_ list status show log ls-files summary": READS },
@@ -99,6 +122,8 @@ const subcommand = bySubcommand({
     byFlag({ "--cached": WRITES }, (args) => writes("removes files", { trees: pathspecs(options(args).operands) })),
   ),
   mv: transfer("move"),
+  fetch,
+  clone,
   restore,
   checkout,
   push: byFlag({ "--receive-pack* --exec*": push }, dryRun("-n --dry-run", push, "-o")),
@@ -107,7 +132,7 @@ const subcommand = bySubcommand({
   archive: byFlag({ "--exec* --remote*": UNKNOWN }, outputFlag("-o --output*")),
   "format-patch": byFlag({ "--stdout": inspect }, WRITES),
   bundle: bySubcommand({ "verify list-heads": READS }, "", WRITES),
-  "merge rebase pull fetch clone init cherry-pick revert am gc prune update-ref update-index filter-branch": WRITES,
+  "merge rebase pull init cherry-pick revert am gc prune update-ref update-index filter-branch": WRITES,
 });
 
 /** `--work-tree` moves the files that git writes, but not the folder that it runs in. */
@@ -126,9 +151,9 @@ const git: Rule = (args) => {
   const folders = values("-C");
   const folder =
     folders.length > 0 ? folders.reduce((from, to) => (to.startsWith("/") ? to : `${from}/${to}`)) : undefined;
-  if (runsCode && verdict.effect === "reads")
+  if (runsCode && (verdict.effect === "reads" || verdict.isIncidental))
     return { ...UNKNOWN, reason: "is given a setting that can run a program", plain: operands, folder };
-  return { ...verdict, folder };
+  return { ...verdict, ...(runsCode && { isHidden: true }), folder };
 };
 
 export const GIT: Entry[] = [

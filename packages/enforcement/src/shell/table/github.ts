@@ -15,11 +15,8 @@ const gh = bySubcommand(
   {
     api,
     "search status version": READS,
-    "pr issue repo run workflow release gist label auth cache secret variable project config mr ci": bySubcommand(
-      { "get list ls view status diff checks watch": READS, delete: DESTROYS },
-      "-R --repo",
-      WRITES,
-    ),
+    "pr issue repo run workflow release gist label auth cache secret variable project config extension ruleset mr ci":
+      bySubcommand({ "get list ls view status diff checks watch": READS, delete: DESTROYS }, "-R --repo", WRITES),
   },
   "-R --repo",
 );

@@ -12,6 +12,7 @@ const go = bySubcommand({
     },
     READS,
   ),
+  tool: query(/^cover -func[= ]\S+$/),
   env: byFlag({ "-w -u --w --u": WRITES }, READS),
   mod: bySubcommand({ "graph why verify": READS, edit: query(/^-(json|print)$/, WRITES) }, "", WRITES),
   "get install generate fmt fix clean work": WRITES,
@@ -34,7 +35,7 @@ export const GO: Entry[] = [
   },
   {
     names: "golangci-lint",
-    rule: bySubcommand({ run: byFlag({ "--fix": WRITES }, CHECK) }),
+    rule: bySubcommand({ run: byFlag({ "--fix": WRITES }, CHECK), "version linters": READS }),
     checks: ["golangci-lint run"],
     writes: ["golangci-lint run --fix"],
   },

@@ -1,3 +1,4 @@
+import { isReadOnlyJavaScript } from "../read-only/javascript.js";
 import {
   byFlag,
   bySubcommand,
@@ -5,6 +6,7 @@ import {
   dryRun,
   type Entry,
   INLINE,
+  inlineCode,
   options,
   outputFlag,
   query,
@@ -12,38 +14,39 @@ import {
   type Rule,
   rewrites,
   UNKNOWN,
+  type Verdict,
   WRITES,
   wraps,
   wrapsCode,
   writes,
 } from "../rule.js";
+import { judgeTask, orScript } from "../tasks.js";
 import { unseen } from "../text.js";
 
 const MANAGER_FLAGS = "-C --dir --prefix --cwd -F --filter --workspace";
 const withoutVersion = ([name, ...args]: string[]): string[] =>
   name ? [name.replace(/(?<=.)@[^/]*$/, ""), ...args] : [];
 
-const npx: Rule = (args) => {
+const npx = orScript((args) => {
   const { operands, has, values } = options(args, "-p --package -c --call", true);
   return has("-c --call") ? wrapsCode(values("-c --call")[0] ?? operands.join(" ")) : wraps(withoutVersion(operands));
-};
-
-/** Scripts such as `test:fixtures` and `test:writer` are named for their subject. */
-const REWRITING_NAME = /(?<!pre|suf|post)fix(?!ture)|(?:write|update)(?!rs?\b)/i;
+});
 
 const script: Rule = (args) => {
-  const [name, ...rest] = options(args, MANAGER_FLAGS, true).operands;
-  if (name === undefined) return READS;
-  const rewritesSources = REWRITING_NAME.test(name) || rest.some((arg) => /^(-u$|--(fix|write|update))/.test(arg));
-  if (rewritesSources) return writes("runs a script that rewrites files");
-  return /^(test|build|lint|type-?check|check)(:|$)/.test(name)
-    ? CHECK
-    : { ...UNKNOWN, reason: "runs a package script" };
+  const { operands } = options(args, MANAGER_FLAGS, true);
+  return operands.length === 0 ? READS : judgeTask(operands);
 };
 
-const LOCAL_PROGRAMS = /^(idumb|tsc|tsgo|vitest|jest|eslint|prettier|biome|playwright|mocha|tsx|rimraf)$/;
+const LOCAL_PROGRAMS =
+  /^(idumb|tsc|tsgo|vitest|jest|eslint|prettier|biome|playwright|mocha|turbo|nx|oxlint|vue-tsc|tsx|rimraf)$/;
 const scriptOrProgram: Rule = (args) => {
   const { operands } = options(args, MANAGER_FLAGS, true);
+
+  // A script of this name most often writes.
+  const isFormatScript =
+    operands[0] === "prettier" && !options(operands).has("-c --check -l --list-different -w --write --version");
+  if (isFormatScript) return script(operands);
+
   return LOCAL_PROGRAMS.test(operands[0] ?? "") ? wraps(operands) : script(operands);
 };
 
@@ -71,12 +74,32 @@ const manager: Rule = (args) => {
   return { ...subcommand(args), folder: spansPackages ? unseen("package") : values("-C --dir --prefix --cwd").at(-1) };
 };
 
-const node: Rule = (args) => {
+/** Yarn and Bun lack these subcommands of npm, and run the script of that name. */
+const scriptsFirst: Rule = (args) => {
+  if (/^(ls|ll|la|view|show|search|root|prefix|query|ping)$/.test(args[0] ?? "")) return script(args);
+
+  return args[0] === "workspace" && args.length > 2
+    ? { ...subcommand(args.slice(2)), folder: unseen("package") }
+    : manager(args);
+};
+
+const EVALUATES = /^(-e|-p|-pe|--eval|--print)$/;
+
+/** Code that is given with no option that could load more. */
+function evaluated(args: string[], input: string | undefined): Verdict {
+  const [first = "-", code, ...rest] = args.filter((arg) => !/^--(input-type=\w+|no-warnings)$/.test(arg));
+  if (first === "-") return inlineCode(input, isReadOnlyJavaScript);
+
+  const hasMoreOptions = [code ?? "", ...rest].some((arg) => arg.startsWith("-"));
+  return EVALUATES.test(first) && !hasMoreOptions ? inlineCode(code, isReadOnlyJavaScript) : INLINE;
+}
+
+const node: Rule = (args, input) => {
   const { operands, has } = options(args, "-r --require --import", true);
-  if (has("-e -p --eval --print")) return INLINE;
+  if (has("-e -p --eval --print")) return evaluated(args, input);
   if (has("--test")) return has("--test-update-snapshots") ? WRITES : CHECK;
   if (has("-v -c --check") && !has("-r --require --import")) return READS;
-  return operands.length === 0 || operands[0] === "-" ? INLINE : UNKNOWN;
+  return operands.length === 0 || operands[0] === "-" ? evaluated(args, input) : UNKNOWN;
 };
 
 const tsc: Rule = (args) => {
@@ -88,6 +111,19 @@ const tsc: Rule = (args) => {
       isHidden: true,
     });
   return has("--showConfig") || args.join() === "-v" ? READS : CHECK;
+};
+
+/** Turbo takes several tasks at once. */
+const monorepoTasks: Rule = (args) => {
+  const end = args.includes("--") ? args.indexOf("--") : args.length;
+  const { operands, values } = options(
+    args.slice(0, end),
+    `${MANAGER_FLAGS} -t --target --targets -p --projects --base --concurrency`,
+  );
+  const targets = values("-t --target --targets").flatMap((value) => value.split(","));
+  const names = [...operands, ...targets];
+
+  return names.map((name) => judgeTask([name, ...args])).find((verdict) => verdict !== CHECK) ?? script(names);
 };
 
 const format = rewrites("-c --config --ext --ignore-path --plugin --parser --log-level --max-warnings --rule");
@@ -117,16 +153,16 @@ export const JAVASCRIPT: Entry[] = [
   },
   {
     names: "yarn",
-    rule: (args) => (args[0] === "version" ? WRITES : manager(args)),
+    rule: (args) => (args[0] === "version" ? WRITES : scriptsFirst(args)),
     reads: ["yarn workspaces list"],
     writes: ["yarn", "yarn version"],
   },
   {
     names: "bun",
-    rule: (args) => (/^(-e|-p|--eval|--print)$/.test(args[0] ?? "") ? INLINE : manager(args)),
+    rule: (args) => (EVALUATES.test(args[0] ?? "") ? evaluated(args, undefined) : scriptsFirst(args)),
     checks: ["bun test"],
     writes: ["bun add a"],
-    unknown: ["bun -e 1"],
+    unknown: ["bun -e a.b\\(\\)", "bun search"],
   },
   { names: "npx bunx pnpx", rule: npx, checks: ["npx -y vitest@3 run"], unknown: ["npx foo"] },
   {
@@ -134,7 +170,7 @@ export const JAVASCRIPT: Entry[] = [
     rule: node,
     reads: ["node -v"],
     checks: ["node --test"],
-    unknown: ["node -e 1", "node a.js"],
+    unknown: ["node -e 'a()'", "node a.js"],
   },
   {
     names: "deno",
@@ -142,6 +178,7 @@ export const JAVASCRIPT: Entry[] = [
       "test check lint": byFlag({ "--fix": WRITES }, CHECK),
       fmt: byFlag({ "--check": READS }, format),
       info: READS,
+      task: script,
       eval: INLINE,
     }),
     checks: ["deno test"],
@@ -166,7 +203,7 @@ export const JAVASCRIPT: Entry[] = [
     writes: ["playwright test -u"],
   },
   {
-    names: "eslint oxlint stylelint",
+    names: "eslint oxlint stylelint markdownlint knip svelte-check",
     rule: byFlag(
       { "--fix": format, "--init": WRITES, "-o --output-file": outputFlag("-o --output-file") },
       CHECK,
@@ -194,9 +231,23 @@ export const JAVASCRIPT: Entry[] = [
     unknown: ["vite"],
   },
   {
-    names: "turbo nx",
-    rule: bySubcommand({ run: script }, "", script),
+    names: "nx",
+    rule: bySubcommand(
+      {
+        "run-many affected": monorepoTasks,
+        show: READS,
+        run: ([target = "", ...rest]) => judgeTask([target.replace(/^[^:]*:/, ""), ...rest]),
+      },
+      "",
+      script,
+    ),
+    checks: ["nx test app", "nx run app:lint", "nx affected -t lint test"],
+    unknown: ["nx run-many -t lint,deploy"],
+  },
+  {
+    names: "turbo",
+    rule: bySubcommand({ run: monorepoTasks, ls: READS }, "", monorepoTasks),
     checks: ["turbo run test"],
-    unknown: ["turbo run deploy"],
+    unknown: ["turbo run deploy", "turbo run build deploy"],
   },
 ];

@@ -16,9 +16,11 @@ const curl: Rule = (args) => {
     return writes("sends a request that may change a server", { paths: files.paths ?? [], isHidden: true });
   }
   if (has("-O --remote-name --remote-name-all --output-dir")) return writes("saves a download");
-  return files === READS && (has("-K --config") || values("-w --write-out").some((text) => text.includes("%output")))
-    ? UNKNOWN
-    : files;
+
+  const mayDoMore = has("-K --config") || values("-w --write-out").some((text) => text.includes("%output"));
+  if (!mayDoMore) return files;
+
+  return files === READS ? UNKNOWN : { ...files, isHidden: true };
 };
 
 const wget: Rule = (args) => {

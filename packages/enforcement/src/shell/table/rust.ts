@@ -1,7 +1,8 @@
-import { byFlag, bySubcommand, CHECK, type Entry, READS, rewrites, WRITES, writes } from "../rule.js";
+import { byFlag, bySubcommand, CHECK, type Entry, READS, rewrites, WRITES, wrapper, writes } from "../rule.js";
 
 const cargo = bySubcommand({
   "test t build b check c clippy bench doc nextest": byFlag({ "--fix --bless": WRITES }, CHECK),
+  "audit outdated": (args) => (args.includes("fix") ? WRITES : CHECK),
   fmt: (args) => (args.includes("--check") ? CHECK : writes("rewrites files", { trees: ["."] })),
   "_ tree metadata search version locate-project info pkgid help": READS,
   "add remove install uninstall update new init fix clean publish": WRITES,
@@ -25,6 +26,7 @@ export const RUST: Entry[] = [
     names: "rustup",
     rule: bySubcommand({
       "show which": READS,
+      run: wrapper("", 1),
       "toolchain target component": bySubcommand({ list: READS }, "", WRITES),
       "install update": WRITES,
     }),

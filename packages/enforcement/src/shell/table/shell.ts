@@ -1,6 +1,7 @@
 import {
   always,
   byFlag,
+  CHECK,
   type Entry,
   INLINE,
   options,
@@ -12,6 +13,10 @@ import {
   wraps,
   wrapsCode,
 } from "../rule.js";
+
+/** These scripts only put a toolchain on the path. They are files that anyone may edit, so they count as a check does. */
+const ACTIVATES_TOOLS =
+  /(^|\/)(\.?v?env[\w.-]*\/(bin|Scripts)\/activate|\.nvm\/nvm\.sh|\.cargo\/env|\.asdf\/asdf\.sh)$/;
 
 const shell: Rule = (args, input) => {
   const { operands, has } = options(args, "-o -O --rcfile --init-file", true);
@@ -92,7 +97,12 @@ export const SHELL: Entry[] = [
     reads: ["trap - EXIT"],
     writes: ["trap -- 'rm a' EXIT", "trap 'rm a' EXIT"],
   },
-  { names: "source .", rule: always(INLINE), unknown: ["source a.sh"] },
+  {
+    names: "source .",
+    rule: ([script = ""]) => (ACTIVATES_TOOLS.test(script) ? CHECK : INLINE),
+    checks: ["source .venv/bin/activate && pytest", ". ~/.nvm/nvm.sh"],
+    unknown: ["source a.sh"],
+  },
   {
     names: "env",
     rule: env,

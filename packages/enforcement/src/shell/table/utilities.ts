@@ -1,4 +1,5 @@
 import { byFlag, type Entry, options, outputFlag, outputs, query, READS, UNKNOWN, WRITES } from "../rule.js";
+import { checkForm } from "./inspectors.js";
 
 export const UTILITIES: Entry[] = [
   {
@@ -7,14 +8,13 @@ export const UTILITIES: Entry[] = [
     reads: ["hg status"],
     unknown: ["hg cat -o a b"],
   },
-  { names: "java php", rule: query(/^(-v|-version|-m|-l \w\S*)$/), reads: ["java -version"], unknown: ["php a.php"] },
-  { names: "jar", rule: query(/^(-?tv?f|--list) /, WRITES), reads: ["jar tf a.jar"], writes: ["jar xf a.jar"] },
   {
-    names: "composer nvm pyenv rbenv asdf",
-    rule: query(/^(show|outdated|why|ls|list|current|versions?|which)( |$)/),
-    reads: ["composer show"],
-    unknown: ["nvm use 20"],
+    names: "java php",
+    rule: query(/^(-v|-version|-m|-l \w\S*)$/, checkForm(/^artisan (test|route:list|migrate:status|about)( |$)/)),
+    reads: ["java -version"],
+    unknown: ["php a.php"],
   },
+  { names: "jar", rule: query(/^(-?tv?f|--list) /, WRITES), reads: ["jar tf a.jar"], writes: ["jar xf a.jar"] },
   { names: "dpkg", rule: query(/^-[lLsS]( |$)/, WRITES), reads: ["dpkg -l"], writes: ["dpkg -i a"] },
   {
     names: "ip",
@@ -40,9 +40,14 @@ export const UTILITIES: Entry[] = [
     reads: ["journalctl -u a"],
     writes: ["journalctl --rotate"],
   },
-  { names: "cloc scc pipdeptree sdiff", rule: query(/^(?!(.* )?-)/), reads: ["cloc src"], unknown: ["scc -o a"] },
   {
-    names: "ast-grep",
+    names: "cloc scc pipdeptree sdiff",
+    rule: query(/^(?!(.* )?-(?!-(exclude-(dir|ext|lang)|include-(ext|lang)|by-file|vcs=git|json|quiet)(=| |$)))/),
+    reads: ["cloc src"],
+    unknown: ["scc -o a"],
+  },
+  {
+    names: "ast-grep sg",
     rule: byFlag({ "-U --update-all -i --interactive": WRITES }, query(/^(-p|--pattern|run|scan)\b/), "-p -r -l"),
     reads: ["ast-grep -p a"],
     writes: ["ast-grep -p a -r b -U"],

@@ -1,0 +1,175 @@
+// Tells whether Python code plainly only reads and prints. Code reaches the world through modules, attributes and
+// built-in functions, so the first two must be listed here, and the built-ins that reach further are refused.
+
+import { list } from "../text.js";
+import { isReadOnlySql } from "./sqlite.js";
+import { argumentsAt, fieldsOf, literalOf, MAX_CODE_LENGTH, type Token, textOf } from "./tokens.js";
+
+const MODULES = new Set(
+  list(`json sys os os.path re math statistics collections itertools functools datetime time pathlib glob fnmatch csv
+    tomllib tomli toml yaml configparser ast hashlib base64 textwrap pprint string platform sysconfig difflib decimal
+    unicodedata uuid urllib.parse importlib.metadata importlib.util sqlite3 shutil
+    xml.etree.ElementTree`),
+);
+
+/** Importing these changes nothing, but code may only ask them for their version and their place. */
+const LIBRARIES = new Set(
+  list(`numpy pandas scipy sklearn torch tensorflow jax transformers matplotlib PIL cv2 django flask fastapi starlette
+    pydantic sqlalchemy requests httpx aiohttp pytest click rich openai anthropic boto3 redis celery setuptools`),
+);
+const ABOUT_A_MODULE = new Set(list("__version__ __file__ __path__ __name__ __doc__ VERSION"));
+
+const ATTRIBUTES = new Set(
+  list(`load loads dump dumps safe_load safe_load_all safe_dump JSONDecodeError YAMLError stdin stdout stderr argv exit
+    version version_info major minor executable prefix platform maxsize path environ getenv getcwd listdir scandir walk
+    sep cpu_count exists isfile isdir islink getsize getmtime basename dirname abspath realpath relpath normpath splitext
+    expanduser Path cwd home read_text read_bytes glob iglob rglob iterdir is_file is_dir is_symlink stat st_size st_mtime
+    name stem suffix parent parents parts resolve relative_to as_posix with_suffix joinpath fnmatch read readline
+    readlines seek tell close flush buffer split rsplit splitlines join strip lstrip rstrip startswith endswith lower
+    upper title capitalize find rfind index count format encode decode ljust rjust center zfill partition rpartition
+    removeprefix removesuffix isdigit isalpha isalnum isspace isupper islower hex get keys values items append extend
+    insert pop add discard update setdefault sort reverse union intersection difference issubset compile search
+    match fullmatch findall finditer sub escape group groups groupdict start end span I M S IGNORECASE MULTILINE DOTALL
+    Counter defaultdict OrderedDict deque most_common chain islice groupby product combinations permutations reduce sqrt
+    floor ceil log log2 log10 exp pi inf mean median stdev datetime date time timedelta timezone utc UTC now utcnow today
+    fromtimestamp utcfromtimestamp fromisoformat isoformat strftime strptime timestamp total_seconds days year month day
+    reader DictReader fieldnames ConfigParser sections parse unparse literal_eval get_docstring iter_child_nodes body
+    lineno end_lineno module names id attr func args arg value FunctionDef AsyncFunctionDef ClassDef Import ImportFrom
+    Call Name Attribute Assign md5 sha1 sha256 hexdigest b64decode b64encode urlsafe_b64decode dedent indent shorten
+    pprint pformat python_version machine get_paths unified_diff Decimal normalize uuid4 urlparse parse_qs quote unquote
+    util find_spec origin which getroot tag text attrib iter findtext metadata connect cursor fetchall fetchone fetchmany description row_factory Row sqlite_version`),
+);
+
+const REFUSED_NAMES = new Set(
+  list("eval exec compile getattr setattr delattr globals locals vars breakpoint help class case"),
+);
+
+const TOKEN =
+  /[ \t]+|\\\r?\n|#[^\r\n]*|(?<prefix>[rbfu]{0,2})(?<quote>'''|"""|'|")(?<body>(?:\\[\s\S]|(?!\k<quote>)[^\\])*)\k<quote>|(?<name>[a-z_]\w*)|(?<other>\d+(?:\.\d+)?|[-+*/%&|^~<>=!.,:;()[\]{}\r\n])/iy;
+
+/** The code in an f-string's fields comes after all the rest. Undefined for what is not understood. */
+function tokenize(code: string): Token[] | undefined {
+  const tokens: Token[] = [];
+  const pieces = [code];
+
+  for (const piece of pieces) {
+    for (let at = 0; at < piece.length; at = TOKEN.lastIndex) {
+      TOKEN.lastIndex = at;
+      const groups = TOKEN.exec(piece)?.groups;
+      if (!groups) return undefined;
+
+      const { prefix = "", body, name, other } = groups;
+      if (name) tokens.push({ type: "name", text: name });
+      if (other) tokens.push({ type: "other", text: other });
+      if (body === undefined) continue;
+
+      const fields = /f/i.test(prefix) ? fieldsOf(body, "{") : [];
+      if (!fields || fields.some((field) => field.includes("#"))) return undefined;
+
+      tokens.push({ type: "string", text: body });
+      pieces.push(...fields);
+    }
+    tokens.push({ type: "other", text: ";" });
+  }
+  return tokens;
+}
+
+/** Takes the import statements out. Undefined if one brings in a name that is not listed. */
+function splitImports(tokens: Token[]): { modules: string[]; rest: Token[] } | undefined {
+  const modules: string[] = [];
+  const rest: Token[] = [];
+
+  for (let at = 0; at < tokens.length; at++) {
+    const token = tokens[at] as Token;
+    if (!/^(import|from)$/.test(textOf(token))) {
+      rest.push(token);
+      continue;
+    }
+
+    const words: string[] = [];
+    for (; at < tokens.length && !/^[;\r\n]$/.test(textOf(tokens[at])); at++) words.push(textOf(tokens[at]) || "?");
+
+    const statement = words.join(" ").replaceAll(" . ", ".");
+    const [, source, imported] = /^(?:from (\S+) )?import (.+)$/.exec(statement) ?? [];
+    if (imported === undefined) return undefined;
+
+    const names = imported.split(" , ").map((name) => name.replace(/ as \w+$/, ""));
+    if (source && (!MODULES.has(source) || !names.every((name) => ATTRIBUTES.has(name)))) return undefined;
+
+    modules.push(...(source ? [source] : names));
+  }
+  return { modules, rest };
+}
+
+/** `modeAt` is the place of the mode among the arguments: second for `open`, first for a path's method. */
+function opensToRead(args: Token[][] | undefined, modeAt: number): boolean {
+  const isReadMode = (tokens: Token[]): boolean => /^r[bt]?$/.test(literalOf(tokens) ?? "");
+
+  const isHarmless = (argument: Token[], at: number): boolean => {
+    const [first = "", second, third] = argument.map(textOf);
+    if (first === "*") return false;
+    if (second !== "=" || third === "=") return at < modeAt || isReadMode(argument);
+
+    return first === "mode" ? isReadMode(argument.slice(2)) : /^(encoding|errors|newline)$/.test(first);
+  };
+  return args?.every(isHarmless) ?? false;
+}
+
+function isKnownAttribute(tokens: Token[], at: number, modules: ReadonlySet<string>): boolean {
+  const name = textOf(tokens[at]);
+  const owner = tokens
+    .slice(Math.max(0, at - 4), at - 1)
+    .map(textOf)
+    .join(" ");
+
+  switch (name) {
+    case "open":
+      return opensToRead(argumentsAt(tokens, at + 1), 0);
+    case "copy":
+      return !modules.has("shutil") && !modules.has("pathlib");
+    case "write":
+      return / std(out|err)$/.test(owner);
+    case "execute":
+      return isReadOnlySql(literalOf(argumentsAt(tokens, at + 1)?.[0]) ?? "?");
+    case "replace":
+      // On `os` or a path, it moves a file.
+      return (
+        (!modules.has("os") && !modules.has("os.path") && !modules.has("pathlib")) ||
+        /^(read|read_text|strip|lower) \( \)$/.test(owner)
+      );
+    case "path":
+      // A change to `sys.path` changes what an import runs.
+      return !/(^| )sys$/.test(owner) || /^[):]$/.test(textOf(tokens[at + 1]));
+    default:
+      return ATTRIBUTES.has(name) || ABOUT_A_MODULE.has(name);
+  }
+}
+
+export function isReadOnlyPython(code: string): boolean {
+  // A declared encoding changes how the rest is read.
+  if (code.length > MAX_CODE_LENGTH || /^[ \t]*#.*coding[:=](?! ?utf-8)/m.test(code)) return false;
+
+  const all = tokenize(code);
+  const split = all && splitImports(all);
+  if (!split) return false;
+
+  const modules = new Set(split.modules);
+  const others = split.modules.filter((module) => !MODULES.has(module));
+  if (!others.every((module) => LIBRARIES.has(module))) return false;
+
+  // Inside brackets, a line may break between a dot and its attribute.
+  const tokens = split.rest.filter((token) => !/^[\r\n]$/.test(textOf(token)));
+
+  return tokens.every(({ type, text }, at) => {
+    if (type !== "name") return true;
+
+    if (textOf(tokens[at - 1]) === ".") {
+      return others.length > 0
+        ? /^(version|executable|cuda|is_available)$/.test(text) || ABOUT_A_MODULE.has(text)
+        : isKnownAttribute(tokens, at, modules);
+    }
+    if (text === "open") return opensToRead(argumentsAt(tokens, at + 1), 1);
+
+    return !REFUSED_NAMES.has(text) && (!text.startsWith("__") || text === "__name__");
+  });
+}
