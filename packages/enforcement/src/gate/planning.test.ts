@@ -60,7 +60,7 @@ test.each([
     isReadOnlyJavaScript,
     ";\n",
     'fs.rmSync("a")',
-    ["a = /'/", "// it's", "/* ` */", "a = b / 2", "a = '//'", "a = `'${b}`"],
+    ["a = /'/", "// it's", "/* ` */", "a = b / 2", "a = '//'", `a = \`'\${b}\``],
   ],
   [isReadOnlySql, ";\n", "drop table a", ["select ';'", "-- it's", "/* ' */ select 1", 'select "\'"', "select '--'"]],
 ])("quotes and comments neither hide a write nor look like one: %#", (isReadOnly, separator, write, harmless) => {

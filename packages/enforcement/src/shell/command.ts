@@ -12,6 +12,13 @@ import { CUT_BODY, SPLIT, shown, unseen } from "./text.js";
 
 const PRINTS_NOTHING = /^(|:|true|false|cat \/dev\/null|echo( -n)? ?|printf )$/;
 
+/** A number that makes a scratch file's name unique cannot lead out of its folder. */
+function withNumbers(path: string): string {
+  const numbers = ["$$", "$RANDOM", "$(date +%s)"].map(unseen);
+
+  return path.startsWith("/tmp/") ? numbers.reduce((text, number) => text.replaceAll(number, "0"), path) : path;
+}
+
 /** Adds a step for each writing redirection. Returns the text given on standard input, if that is written out. */
 function redirect(redirections: readonly Redirection[], scope: Scope, trace: Trace): string | undefined {
   let input: string | undefined;
@@ -34,7 +41,7 @@ function redirect(redirections: readonly Redirection[], scope: Scope, trace: Tra
       for (const path of expandWord(node.target, scope, trace)) {
         if (isHarmlessSink(path) || (node.operator === ">&" && /^(\d+-?|-)$/.test(path))) continue;
         const spelling = `${node.operator} ${shown(path)}`;
-        const verdict = writes(`redirects output to ${shown(path).slice(0, 200)}`, { paths: [path] });
+        const verdict = writes(`redirects output to ${shown(path).slice(0, 200)}`, { paths: [withNumbers(path)] });
         trace.steps.push(toStep(verdict, scope, [], [spelling]));
       }
     }

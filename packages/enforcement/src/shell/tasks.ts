@@ -9,7 +9,7 @@ const REWRITING_FLAG = /^(-u$|--(fix|write|update|snapshot-update|bless))/;
 
 const STARTS_AS_CHECK =
   /^((run|ci|unit|integration|e2e|smoke) )?(tests?|build|lint|checks?|typecheck|tsc|mypy|pyright|vet|clippy|eslint|pytest|spec|verify|validate|coverage)( |$)/;
-const ENDS_AS_CHECK = / (check|lint|typecheck)$|^(unit|e2e|cov)$/;
+const ENDS_AS_CHECK = / (check|lint|typecheck)$|^(unit|e2e|cov|ci)$/;
 const OTHER_WORK =
   /\b(deploy|publish|(?<!^build )release|push|upload|install|clean|reset|seed|migrate|drop|generate|gen|bump|staged|apply|accept|approve|record|bless|commit)\b/;
 const FORMATS = /\b(format|fmt)\b/;

@@ -19,7 +19,7 @@ test.each([
   ["sed -i .bak s/a/b/ f", "direct"],
   ['for f in $(ls); do echo 1 > "$f.new"; done', "direct"],
   ["find . -name a | xargs sed -i s/a/b/", "direct"],
-  ["python3 -c 'print(1)'", "direct"],
+  ["python3 -c 'import app'", "direct"],
   ["git apply fix.diff", "direct"],
   ["patch -p1 < fix.diff", "direct"],
   ["echo 42 > a.txt && sh slow.sh", "indirect"],

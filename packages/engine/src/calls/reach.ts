@@ -38,7 +38,7 @@ function writesOnlyItsTargets(act: Act): boolean {
 
 /** A redirection to a named file does not count: `sh build.sh > log` is no more the agent's own code for it. */
 function isDirectEdit(act: Act): boolean {
-  if (act.kind === "inline") return true;
+  if (act.kind === "inline") return act.effect !== "reads";
 
   return (act.effect === "writes" && matches(act, DIRECT_EDITOR)) || (isPlainWrite(act) && act.hasHiddenTargets);
 }

@@ -66,6 +66,7 @@ mkdir -p /tmp/idumb-s && cd /tmp/idumb-s && echo a > notes.txt
 cat > /tmp/idumb-notes.md <<'EOF'⏎# Notes⏎EOF
 curl -sL https://example.com/a.json -o /tmp/idumb-a.json && jq . /tmp/idumb-a.json
 cp package.json /tmp
+git log > /tmp/idumb-$$-$(date +%s).log
 wget -qO /tmp/idumb-a.html https://example.com
 git clone --depth 1 https://example.com/a.git /tmp/idumb-ref && ls /tmp/idumb-ref
 cp -r src /tmp/idumb-copy && diff -r src /tmp/idumb-copy; rm -rf /tmp/idumb-copy
@@ -94,7 +95,7 @@ node --input-type=module <<'JS'⏎import fs from "node:fs";⏎const size = (f) =
 node -e "console.log(require.resolve('react'), process.versions.node)"
 `);
 
-export const CHANGING: string[] = lines(String.raw`
+export const CHANGING: string[] = lines(`
 mise exec -- npm install
 mise exec node@22 -- sh -c 'echo a > b'
 mise run lint:fix
@@ -142,6 +143,10 @@ git fetch --set-upstream origin a
 git -c remote.origin.fetch=a:a fetch
 git fetch && git merge
 git pull
+echo a > /tmp/$name
+python3 -c "import os; os.replace('a', 'b')"
+python3 -c "import os; o = os; o.replace('a', 'b')"
+python3 -c "import shutil; shutil.move('a', 'b')"
 sqlite3 a.db "select 1; delete from a"
 sqlite3 a.db "select 1" "drop table a"
 sqlite3 a.db "with b as (select 1) insert into a select * from b"

@@ -8,7 +8,7 @@ import { argumentsAt, fieldsOf, literalOf, MAX_CODE_LENGTH, type Token, textOf }
 const MODULES = new Set(
   list(`json sys os os.path re math statistics collections itertools functools datetime time pathlib glob fnmatch csv
     tomllib tomli toml yaml configparser ast hashlib base64 textwrap pprint string platform sysconfig difflib decimal
-    unicodedata uuid urllib.parse importlib.metadata importlib.util sqlite3 shutil
+    unicodedata uuid urllib.parse importlib.metadata importlib.util inspect sqlite3 shutil
     xml.etree.ElementTree`),
 );
 
@@ -37,7 +37,7 @@ const ATTRIBUTES = new Set(
     lineno end_lineno module names id attr func args arg value FunctionDef AsyncFunctionDef ClassDef Import ImportFrom
     Call Name Attribute Assign md5 sha1 sha256 hexdigest b64decode b64encode urlsafe_b64decode dedent indent shorten
     pprint pformat python_version machine get_paths unified_diff Decimal normalize uuid4 urlparse parse_qs quote unquote
-    util find_spec origin which getroot tag text attrib iter findtext metadata connect cursor fetchall fetchone fetchmany description row_factory Row sqlite_version`),
+    util signature getsource find_spec origin which getroot tag text attrib iter findtext metadata connect cursor fetchall fetchone fetchmany description row_factory Row sqlite_version`),
 );
 
 const REFUSED_NAMES = new Set(
@@ -89,9 +89,12 @@ function splitImports(tokens: Token[]): { modules: string[]; rest: Token[] } | u
     const words: string[] = [];
     for (; at < tokens.length && !/^[;\r\n]$/.test(textOf(tokens[at])); at++) words.push(textOf(tokens[at]) || "?");
 
-    const statement = words.join(" ").replaceAll(" . ", ".");
+    const statement = words
+      .join(" ")
+      .replaceAll(" . ", ".")
+      .replace(/ \( (.*) \)$/, " $1");
     const [, source, imported] = /^(?:from (\S+) )?import (.+)$/.exec(statement) ?? [];
-    if (imported === undefined) return undefined;
+    if (imported === undefined || /\b(os|Path) as /.test(imported)) return undefined;
 
     const names = imported.split(" , ").map((name) => name.replace(/ as \w+$/, ""));
     if (source && (!MODULES.has(source) || !names.every((name) => ATTRIBUTES.has(name)))) return undefined;
@@ -115,6 +118,15 @@ function opensToRead(args: Token[][] | undefined, modeAt: number): boolean {
   return args?.every(isHarmless) ?? false;
 }
 
+/** On `os`, on `Path` or with one argument, `replace` moves a file. */
+function replacesText(tokens: Token[], at: number): boolean {
+  const args = argumentsAt(tokens, at + 1) ?? [];
+  const isMover = (token: Token | undefined): boolean => /^(os|Path)$/.test(textOf(token));
+  const isPassedOn = tokens.some((token, i) => isMover(token) && !/^[.(]$/.test(textOf(tokens[i + 1])));
+
+  return args.length >= 2 && args.every(([first]) => textOf(first) !== "*") && !isMover(tokens[at - 2]) && !isPassedOn;
+}
+
 function isKnownAttribute(tokens: Token[], at: number, modules: ReadonlySet<string>): boolean {
   const name = textOf(tokens[at]);
   const owner = tokens
@@ -132,11 +144,7 @@ function isKnownAttribute(tokens: Token[], at: number, modules: ReadonlySet<stri
     case "execute":
       return isReadOnlySql(literalOf(argumentsAt(tokens, at + 1)?.[0]) ?? "?");
     case "replace":
-      // On `os` or a path, it moves a file.
-      return (
-        (!modules.has("os") && !modules.has("os.path") && !modules.has("pathlib")) ||
-        /^(read|read_text|strip|lower) \( \)$/.test(owner)
-      );
+      return replacesText(tokens, at);
     case "path":
       // A change to `sys.path` changes what an import runs.
       return !/(^| )sys$/.test(owner) || /^[):]$/.test(textOf(tokens[at + 1]));

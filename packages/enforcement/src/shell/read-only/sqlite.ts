@@ -20,7 +20,7 @@ const ASKING_PRAGMA =
 /** The functions that only compute, and the keywords that a bracket may follow. */
 const BEFORE_BRACKET = new Set(
   list(`select from where and or not in on as join using exists values over filter by when then else case all distinct
-    union intersect except between like glob is having limit offset materialized cast count sum total avg min max abs
+    union intersect except between like glob is having limit offset materialized cast decimal numeric varchar count sum total avg min max abs
     round ceil floor sqrt pow power log ln exp mod sign length octet_length lower upper substr substring instr trim ltrim
     rtrim replace printf format concat concat_ws group_concat string_agg coalesce ifnull nullif iif typeof hex unhex
     quote char unicode random date time datetime julianday strftime unixepoch timediff row_number rank dense_rank

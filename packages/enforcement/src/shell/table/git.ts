@@ -91,7 +91,7 @@ const stash = bySubcommand({ "list show": inspect, "drop clear": DESTROYS }, "",
 
 const subcommand = bySubcommand({
   [`status log show diff blame annotate shortlog describe rev-parse rev-list ls-files ls-tree ls-remote cat-file show-ref show-branch for-each-ref
-    merge-base merge-tree name-rev diff-tree diff-index diff-files range-diff cherry whatchanged count-objects check-ignore check-attr check-ref-format check-mailmap patch-id show-index verify-pack verify-commit verify-tag fsck var version help _`]:
+    merge-base name-rev diff-tree diff-index diff-files range-diff cherry whatchanged count-objects check-ignore check-attr check-ref-format check-mailmap patch-id show-index verify-pack verify-commit verify-tag fsck var version help _`]:
     inspect,
   grep: byFlag({ "-O --open-files-in-pager*": UNKNOWN }, READS, "-e"),
   branch: byFlag(
@@ -123,6 +123,8 @@ const subcommand = bySubcommand({
   ),
   mv: transfer("move"),
   fetch,
+  // It stores the merged objects, and moves nothing.
+  "merge-tree": { ...WRITES, isIncidental: true },
   clone,
   restore,
   checkout,

@@ -31,7 +31,7 @@ export const INSPECTORS: Entry[] = [
   },
   {
     names: "ffprobe identify",
-    rule: byFlag({ "-o -write -report": UNKNOWN }, READS, "-of -format"),
+    rule: (args) => (args.some((arg) => /^-(o|write|report)$/.test(arg)) ? UNKNOWN : READS),
     reads: ["identify a.png"],
     unknown: ["ffprobe -o a b"],
   },

@@ -74,6 +74,9 @@ const manager: Rule = (args) => {
   return { ...subcommand(args), folder: spansPackages ? unseen("package") : values("-C --dir --prefix --cwd").at(-1) };
 };
 
+const npm: Rule = (args) =>
+  (args[0] === "pack" && args.includes("--ignore-scripts") ? dryRun("--dry-run", manager) : manager)(args);
+
 /** Yarn and Bun lack these subcommands of npm, and run the script of that name. */
 const scriptsFirst: Rule = (args) => {
   if (/^(ls|ll|la|view|show|search|root|prefix|query|ping)$/.test(args[0] ?? "")) return script(args);
@@ -129,10 +132,11 @@ const monorepoTasks: Rule = (args) => {
 const format = rewrites("-c --config --ext --ignore-path --plugin --parser --log-level --max-warnings --rule");
 
 export const JAVASCRIPT: Entry[] = [
+  { names: "pnpm", rule: npm, checks: ["pnpm -w lint"] },
   {
-    names: "npm pnpm",
-    rule: (args) =>
-      (args[0] === "pack" && args.includes("--ignore-scripts") ? dryRun("--dry-run", manager) : manager)(args),
+    names: "npm",
+    // Only for npm does `-w` take a value.
+    rule: (args) => npm(args[0] === "-w" ? ["--workspace", ...args.slice(1)] : args),
     reads: ["npm pack --dry-run --ignore-scripts", "npm ls", "npm audit", "pnpm -v"],
     writes: [
       "npm i a",
@@ -144,6 +148,7 @@ export const JAVASCRIPT: Entry[] = [
     ],
     checks: [
       "npm test",
+      "npm -w a run lint",
       "npm run test:fixtures",
       "npm run test:writer",
       "pnpm --filter a test:unit",

@@ -72,7 +72,8 @@ const rtk = bySubcommand(
     "err test summary": rtkShell,
     lint: (args) => wraps(/^(eslint|biome|ruff|mypy|pylint|flake8)$/.test(args[0] ?? "") ? args : ["eslint", ...args]),
     // These are its own, and share their names with programs that only read.
-    "format init config run env": UNKNOWN,
+    "format init config run": UNKNOWN,
+    env: query(/^(-f \w+)?$/),
   },
   "",
   wrapper(),
