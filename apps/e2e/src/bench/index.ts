@@ -12,18 +12,32 @@ import { timeLargeRepository } from "./large-repository.js";
 import { type Measures, type Pair, playRound, warmUp } from "./round.js";
 import { type Column, figure, report } from "./table.js";
 
-const USAGE = `Usage: pnpm bench [--rounds <n>] [--opencode <1|2>] [--rules <n>]
+const USAGE = `Usage: pnpm bench [--rounds <n>] [--opencode <1|2>] [--rules <n>] [--small]
   --rounds    Rounds on each host, default 4. An even number lets each side go first equally often.
               With 0, only the large repository is measured.
   --opencode  Measures only this version. By default, both.
-  --rules     Gives the project of each round this many rules of mixed kinds. By default, none.`;
+  --rules     Gives the project of each round this many rules of mixed kinds. By default, none.
+  --small     Leaves out the large repository.`;
 
-function readOptions(): { rounds: number; rules: number; versions: HostVersion[] } {
-  const options = { rounds: { type: "string" }, opencode: { type: "string" }, rules: { type: "string" } } as const;
+interface Options {
+  rounds: number;
+  rules: number;
+  isSmall: boolean;
+  versions: HostVersion[];
+}
 
-  return readArguments(USAGE, { options }, ({ rounds = "4", opencode, rules = "0" }) => ({
+function readOptions(): Options {
+  const options = {
+    rounds: { type: "string" },
+    opencode: { type: "string" },
+    rules: { type: "string" },
+    small: { type: "boolean" },
+  } as const;
+
+  return readArguments(USAGE, { options }, ({ rounds = "4", opencode, rules = "0", small }) => ({
     rounds: wholeNumber("--rounds", rounds, 0, 999),
     rules: wholeNumber("--rules", rules, 0, 999),
+    isSmall: Boolean(small),
     versions: opencode === undefined ? [1, 2] : [hostVersion(opencode)],
   }));
 }
@@ -34,7 +48,7 @@ function describeMachine(): string {
   return `${hardware}\n${type()} ${release()} ${arch()}, Node ${process.version}`;
 }
 
-async function measure(version: HostVersion, count: number, rules: number): Promise<Column> {
+async function measure(version: HostVersion, { rounds: count, rules, isSmall }: Options): Promise<Column> {
   const [bare, idumb] = await Promise.all([startHost({ version }), startHost({ version })]);
 
   try {
@@ -50,6 +64,8 @@ async function measure(version: HostVersion, count: number, rules: number): Prom
       rounds.push(await playRound({ bare, idumb }, round % 2 === 0, rules));
     }
 
+    if (isSmall) return { title, rounds };
+
     console.error(`${title}: large repository`);
     return { title, rounds, large: await timeLargeRepository({ bare, idumb }) };
   } finally {
@@ -57,13 +73,13 @@ async function measure(version: HostVersion, count: number, rules: number): Prom
   }
 }
 
-const { rounds, rules, versions } = readOptions();
+const options = readOptions();
 exitOnSignals();
 console.log(describeMachine());
 
 const columns: Column[] = [];
 try {
-  for (const version of versions) columns.push(await measure(version, rounds, rules));
+  for (const version of options.versions) columns.push(await measure(version, options));
 } finally {
   if (columns.length > 0) console.log(`\n${report(columns)}`);
 }

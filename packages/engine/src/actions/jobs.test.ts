@@ -37,8 +37,8 @@ test.each([
   expect(await reviewJob(context, job, outcome, 0)).toEqual({});
   expect(await endJob(context, job, outcome)).toMatchObject({
     isSuccess,
-    toast: { message: "Task 1. Retry [COMPLETED]", isWarning: !isSuccess },
-    forUser: expect.stringContaining("[COMPLETED]\n`true` passed."),
+    toast: { message: "Task 1. Retry [COMPLETED]", isWarning: true },
+    forUser: expect.stringContaining("[COMPLETED]\n`true` passed.\nThe builder wrote no summary."),
   });
 });
 
