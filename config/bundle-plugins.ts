@@ -1,3 +1,4 @@
+import { readFile } from "node:fs/promises";
 import type { Options } from "tsup";
 
 type Plugin = NonNullable<Options["esbuildPlugins"]>[number];
@@ -8,5 +9,30 @@ export const zodInEnglishOnly: Plugin = {
     build.onLoad({ filter: /zod[\\/]v4[\\/]locales[\\/]index\.js$/ }, () => ({
       contents: 'export { default as en } from "./en.js";',
     }));
+  },
+};
+
+/** The keys under which the rows of each table in `@idumb/enforcement` keep the examples that only tests read. */
+const EXAMPLE_KEYS: [folder: RegExp, keys: string][] = [
+  [/enforcement[\\/]src[\\/]shell[\\/]table[\\/]/, "reads|writes|checks|unknown"],
+  [/enforcement[\\/]src[\\/]safety[\\/]tools[\\/]table[\\/]/, "stops|passes"],
+  [/enforcement[\\/]src[\\/]safety[\\/]git[\\/]table[\\/]/, "loses|harmless"],
+];
+
+const STRING = String.raw`"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'`;
+/** A list or a map of plain strings. One that holds anything else stays in the bundle, which does no harm. */
+const ONLY_STRINGS = String.raw`[[{](?:${STRING}|[\s,:])*[\]}]`;
+
+export const tablesWithoutExamples: Plugin = {
+  name: "tables-without-examples",
+  setup(build) {
+    for (const [filter, keys] of EXAMPLE_KEYS) {
+      const examples = new RegExp(String.raw`(?<=[{,]\s+)(?:${keys}): ${ONLY_STRINGS},?`, "g");
+
+      build.onLoad({ filter }, async ({ path }) => {
+        const source = await readFile(path, "utf8");
+        return { contents: source.replace(examples, ""), loader: "ts" };
+      });
+    }
   },
 };

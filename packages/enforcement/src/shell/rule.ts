@@ -27,7 +27,7 @@ export interface Verdict {
 /** `input` is the here-document or here-string on standard input. */
 export type Rule = (args: string[], input?: string) => Verdict;
 
-/** One row of the table. The examples are whole command lines, and a test runs them all. */
+/** One row of the table. The examples are whole command lines, which a test runs and the bundle leaves out. */
 export interface Entry {
   names: string;
   rule: Rule;

@@ -16,7 +16,10 @@ export interface GitCommand {
   findInShell: (code: string, cwd: string) => Promise<Loss[]>;
 }
 
-/** One row of the table. The examples are whole command lines, and a test judges them all in sample repositories. */
+/**
+ * One row of the table. The examples are whole command lines, which a test judges in sample repositories and the
+ * bundle leaves out.
+ */
 export interface GitEntry {
   subcommands: string;
   /** In the form that `readArguments` takes. With `dry-run` or `help` on, `find` is not asked. */

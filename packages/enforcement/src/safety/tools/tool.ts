@@ -35,7 +35,7 @@ export interface Site {
   mounts?: string[];
 }
 
-/** One row of a table. The examples are whole command lines, and a test runs them all. */
+/** One row of a table. The examples are whole command lines, which a test runs and the bundle leaves out. */
 export interface Tool {
   names: string;
   /** Options that take a value. */
