@@ -1,7 +1,7 @@
+import { anyOf } from "./cues.js";
+
 /** A correction shows near the start of its sentence, and reading only that far bounds every pattern below. */
 const SAMPLE = 400;
-
-const anyOf = (...patterns: string[]): RegExp => new RegExp(patterns.join("|"));
 
 const INTERJECTIONS = /^(?:(?:oh|ah|uh|um+|hm+|ugh|ok|okay|wait|sorry|hey|but|well|dude|please)\b[\s,.!…—–-]*)+/;
 const SUBJECT = "(?:that|this|it|those|these|they)(?:'?s|'re| is| are| was| were)";

@@ -11,7 +11,7 @@ export interface Cues {
 /** `\b` knows only ASCII. This boundary covers Latin, Greek, Cyrillic and Arabic letters too. */
 const LETTER = "[a-z\\u00c0-\\u052f\\u0620-\\u065f\\u1e00-\\u1eff]";
 const words = (list: string): string => `(?<!${LETTER})(?:${list})(?!${LETTER})`;
-const anyOf = (...patterns: string[]): RegExp => new RegExp(patterns.join("|"));
+export const anyOf = (...patterns: string[]): RegExp => new RegExp(patterns.join("|"));
 const CLAUSE = "(?:^|[,;:(—–] ?| - |\\b(?:and|but|so|please|pls|also|just|then|oh|btw|ok|remember to|remember|you) )";
 
 /** Reports and guesses, blanked before cues are sought. */

@@ -4,9 +4,9 @@ import type { GitRun } from "../indirection/reached.js";
 import { type Arguments, readArguments } from "../safety/git/arguments.js";
 import { Repository } from "../safety/git/repository.js";
 import { options } from "../shell/rule.js";
+import { GIT_VALUED } from "../shell/table/git.js";
 import { CUT_BODY, fillUnseen, isUnseen, shown } from "../shell/text.js";
 
-const GLOBAL_VALUED = "-C -c --git-dir --work-tree --namespace --config-env --attr-source";
 const COMMIT = `m|message= F|file= C|reuse-message= c|reedit-message= t|template= fixup= squash= author= date= cleanup=
   trailer= pathspec-from-file= S|gpg-sign? u|untracked-files? amend no-edit dry-run short porcelain long`;
 const MERGE = "m|message= F|file= s|strategy= X|strategy-option= S|gpg-sign? squash no-commit";
@@ -19,7 +19,7 @@ export type Subject = { kind: "given"; text: string } | { kind: "unknown" };
 
 /** The subject of the commit that git would make. Undefined if it makes none, or keeps or writes the message itself. */
 export async function subjectOf(run: GitRun, files: ProjectFiles): Promise<Subject | undefined> {
-  const global = options(run.args, GLOBAL_VALUED, true);
+  const global = options(run.args, GIT_VALUED, true);
   const [subcommand, ...rest] = global.operands;
   if (subcommand !== "commit" && subcommand !== "merge") return undefined;
 

@@ -1,6 +1,7 @@
 import { type Act, type Place, readShell } from "../gate/call.js";
 import { options } from "../shell/rule.js";
 import { PARALLEL_VALUED } from "../shell/table/search.js";
+import { singleQuoted } from "../shell/text.js";
 
 const MAX_ITEMS = 20;
 const MAX_DEPTH = 2;
@@ -57,5 +58,5 @@ function fill(template: string, items: string[]): string[] {
 }
 
 function quoted(word: string): string {
-  return word === "{}" ? word : `'${word.replaceAll("'", "'\\''")}'`;
+  return word === "{}" ? word : singleQuoted(word);
 }

@@ -14,3 +14,6 @@ export const isUnseen = (word: string): boolean => word.includes(OPEN) || word.i
 export const fillUnseen = (word: string, filler: string): string =>
   word.replace(/\uFDD0[^\uFDD0\uFDD1]*\uFDD1/g, () => filler);
 export const list = (names: string): string[] => names.split(/\s+/).filter(Boolean);
+
+/** One word of shell code that stands for exactly this text. */
+export const singleQuoted = (text: string): string => `'${text.replaceAll("'", "'\\''")}'`;

@@ -8,7 +8,7 @@ import { findInRust } from "./rust.js";
 import { type Token, tokenize } from "./tokens.js";
 import type { Language, Outline } from "./types.js";
 
-export const MAX_OUTLINED_CHARS = 512 * 1024;
+const MAX_OUTLINED_CHARS = 512 * 1024;
 
 const NOT_THE_PROJECTS =
   /(^|\/)(node_modules|vendor|\.?venv|site-packages|dist|target|testdata|(__)?fixtures(__)?|\.idumb)\//;

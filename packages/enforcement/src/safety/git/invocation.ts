@@ -1,5 +1,6 @@
 import type { Act } from "../../gate/call.js";
 import { options } from "../../shell/rule.js";
+import { GIT_VALUED } from "../../shell/table/git.js";
 import { isUnknown } from "./arguments.js";
 
 /** One start of git, with the options before the subcommand read. */
@@ -16,7 +17,6 @@ export interface Invocation {
   input: string | undefined;
 }
 
-const VALUED = "-C -c --git-dir --work-tree --namespace --config-env --attr-source";
 const PATHSPEC_MODES = ["literal", "glob", "noglob", "icase"];
 
 function splitSetting(setting: string): [key: string, value: string] {
@@ -40,7 +40,7 @@ export function readInvocation({ words, cwd, environment = {}, input }: Act): In
   if (program !== "git" && !program.startsWith("git-")) return undefined;
 
   const args = program === "git" ? rest : [program.slice("git-".length), ...rest];
-  const { operands, values, has } = options(args, VALUED, true);
+  const { operands, values, has } = options(args, GIT_VALUED, true);
   const [subcommand, ...subcommandArgs] = operands;
   if (subcommand === undefined || has("-h --help -v --version")) return undefined;
 

@@ -1,4 +1,4 @@
-const quote = (word: string): string => `'${word.replaceAll("'", "'\\''")}'`;
+import { singleQuoted } from "../../shell/text.js";
 
 /** Shell code with arguments after it, as git joins them for an alias or for `submodule foreach`. */
-export const shellLine = (code: string, args: readonly string[]): string => [code, ...args.map(quote)].join(" ");
+export const shellLine = (code: string, args: readonly string[]): string => [code, ...args.map(singleQuoted)].join(" ");

@@ -1,6 +1,7 @@
 import { posix } from "node:path";
 import type { Step } from "../../shell/index.js";
 import { options } from "../../shell/rule.js";
+import { GIT_VALUED } from "../../shell/table/git.js";
 import { isScratchPath } from "./disposable.js";
 import type { Invocation } from "./invocation.js";
 import { type Harm, harmOf, type Site, type Tool } from "./tool.js";
@@ -15,7 +16,7 @@ const discards = { what: "discards uncommitted work", instead: STASH_FIRST };
 /** The repository cannot be asked what would be lost, so these go by their spelling. */
 const GIT: Tool = {
   names: "git",
-  valued: "-C -c --git-dir --work-tree",
+  valued: GIT_VALUED,
   dangers: [
     { commands: ["reset"], flags: "--hard", ...discards },
     { commands: ["clean"], unless: "-n", ...discards },

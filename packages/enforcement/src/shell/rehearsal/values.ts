@@ -13,7 +13,7 @@ const MAX_TRIMMED = 1024;
 type Expand = (word: Word) => string;
 
 /** `null` for a variable that is not set, and undefined for one that is not known. */
-export function lookUp(name: string, scope: Scope, rehearsal: Rehearsal): string | null | undefined {
+function lookUp(name: string, scope: Scope, rehearsal: Rehearsal): string | null | undefined {
   if (name === "PWD") return scope.cwd;
   if (name === "#") return parametersOf(scope.variables)?.length.toString();
   if (UNIQUE_VARIABLE.test(name)) return rehearsal.world.freshName();

@@ -146,8 +146,11 @@ function inWorkTree(verdict: Verdict, workTree: string | undefined): Verdict {
   return { ...verdict, paths: moved(verdict.paths), trees: moved(verdict.trees) };
 }
 
+/** The options before the subcommand that take a value. */
+export const GIT_VALUED = "-C -c --git-dir --work-tree --namespace --config-env --attr-source";
+
 const git: Rule = (args) => {
-  const { operands, values, has } = options(args, "-C -c --git-dir --work-tree --namespace --config-env", true);
+  const { operands, values, has } = options(args, GIT_VALUED, true);
   const verdict = inWorkTree(subcommand(operands), values("--work-tree").at(-1));
   const runsCode = has("--exec-path --config-env") || values("-c").some((setting) => !HARMLESS_SETTING.test(setting));
   const folders = values("-C");
@@ -167,6 +170,7 @@ export const GIT: Entry[] = [
       "git push --dry-run",
       "git archive HEAD",
       "git -C a status",
+      "git --attr-source HEAD diff",
       "git branch -a",
       "git branch --contains a",
       "git config user.name",
@@ -180,6 +184,7 @@ export const GIT: Entry[] = [
       "git stash -- list",
       "git clean -n --no-dry-run -f",
       "git commit -n",
+      "git --attr-source log reset --hard",
       "git commit -m --dry-run",
       "git branch -d a",
       "git branch a",

@@ -23,7 +23,8 @@ import {
 import { judgeTask, orScript } from "../tasks.js";
 import { unseen } from "../text.js";
 
-const MANAGER_FLAGS = "-C --dir --prefix --cwd -F --filter --workspace";
+/** The options of npm, pnpm, yarn and bun that take a value. */
+export const MANAGER_FLAGS = "-C --dir --prefix --cwd -F --filter --workspace";
 const withoutVersion = ([name, ...args]: string[]): string[] =>
   name ? [name.replace(/(?<=.)@[^/]*$/, ""), ...args] : [];
 

@@ -1,6 +1,6 @@
 import { type Act, type Place, readShell } from "../../../gate/call.js";
 import type { Run } from "../../../shell/rule.js";
-import { shown } from "../../../shell/text.js";
+import { shown, singleQuoted } from "../../../shell/text.js";
 import { programNamed } from "../programs/index.js";
 import { Questions } from "../questions.js";
 import { Scene } from "../scene.js";
@@ -11,7 +11,7 @@ const FILE_COMMAND = /^(rm|tee|mv|cp)$/;
 function lineOf(run: Run): string {
   if ("code" in run) return run.code;
 
-  return run.words.map((word) => `'${shown(word).replaceAll("'", "'\\''")}'`).join(" ");
+  return run.words.map((word) => singleQuoted(shown(word))).join(" ");
 }
 
 /** The steps that inline code would start, such as a `git` through `os.system`, for the other finders to judge. */

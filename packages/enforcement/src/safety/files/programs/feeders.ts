@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import { options, type Run } from "../../../shell/rule.js";
 import { PARALLEL_VALUED, XARGS_VALUED } from "../../../shell/table/search.js";
-import { isUnseen, shown } from "../../../shell/text.js";
+import { isUnseen, shown, singleQuoted } from "../../../shell/text.js";
 import type { Program, Programs } from "../scene.js";
 
 const PLACEHOLDER = /\{1?(\/\/|\/\.|\/|\.)?\}/g;
@@ -65,7 +65,7 @@ const parallel: Program = ({ args, at, input }, scene) => {
   const [token = "{}"] = values("-I");
   const code = shown(command.join(" ")).replaceAll(token, "{}");
   const template = hasPlaceholder(code) ? code : `${code} {}`;
-  const quote = (value: string): string => `'${shown(value).replaceAll("'", "'\\''")}'`;
+  const quote = (value: string): string => singleQuoted(shown(value));
 
   const codeFor = (item: string): string => (code === "" ? shown(item) : fillPlaceholders(template, item, quote));
   return { runs: items.filter(Boolean).map((item) => ({ code: codeFor(item) })) };

@@ -1,9 +1,9 @@
 import { options } from "../../../shell/rule.js";
+import { MANAGER_FLAGS } from "../../../shell/table/javascript.js";
 import type { Invocation } from "../invocation.js";
 import type { Launch, Tool } from "../tool.js";
 
 const SCRIPT = /(^|\/)((manage|setup)\.py|artisan|ace|console|rails|rake)$/;
-const MANAGER_VALUED = "-C --dir --prefix --cwd -F --filter --workspace";
 
 /** A package manager's own subcommands and the project's scripts are not followed: only these programs are. */
 const INSTALLED_PROGRAM =
@@ -23,7 +23,7 @@ function interpreted({ args }: Invocation): Launch | undefined {
 
 function installed({ args, after }: Invocation): Launch | undefined {
   const rest = after("workspace *") ?? after("run") ?? args;
-  const command = options(rest, MANAGER_VALUED, true).operands.filter((word) => word !== "--");
+  const command = options(rest, MANAGER_FLAGS, true).operands.filter((word) => word !== "--");
 
   const isOwnSubcommand = rest !== args && /^(npm|publish)$/.test(command[0] ?? "") && after("workspace");
   if (isOwnSubcommand) return { command: ["yarn", ...command] };
@@ -40,7 +40,7 @@ export const LAUNCHERS: Tool[] = [
   },
   {
     names: "npm pnpm yarn bun cargo",
-    valued: MANAGER_VALUED,
+    valued: MANAGER_FLAGS,
     launches: installed,
     stops: ["yarn workspace api prisma migrate reset", "bun run prisma migrate reset", "yarn workspace a npm publish"],
     passes: ["pnpm remove prisma", "pnpm run clean", "pnpm store prune"],
