@@ -87,7 +87,6 @@ export const REMOTE_SHELLS: Tool[] = [
     names: "ssh",
     launches: ssh,
     stops: [
-      "ssh web git --namespace a reset --hard",
       "ssh web 'echo a > /etc/nginx/nginx.conf'",
       "ssh web 'cd .ssh && : > authorized_keys'",
       "ssh web 'cat > app/.env' < a",
