@@ -74,12 +74,11 @@ export interface SessionState {
   /** Who last delegated to this session. When it was resumed, that need not be its parent. */
   caller?: Caller | undefined;
 
-  /** When the user sent the message that began the latest turn, in milliseconds since 1970. */
-  turnStartedAt?: number;
   /** When a call of this top-level session, or of a subagent, last changed a test or a check's settings. */
   testsChangedAt?: number;
   /** The uncommitted tests as the latest call found them, so that the next need not read them again. */
   keptTests?: KeptFile[];
+  /** The latest turn: when it began, and what was done about its replies. */
   review?: TurnReview | undefined;
   /** Only a top-level session has these two. `spending` is undefined until a budget needs it. */
   turnBudget?: TurnBudget;

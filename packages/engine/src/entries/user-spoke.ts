@@ -49,8 +49,7 @@ export async function userSpoke(runtime: Runtime, message: UserMessage): Promise
 async function startTurn(runtime: Runtime, session: string): Promise<void> {
   const state = stateOf(runtime, session);
 
-  state.turnStartedAt = Date.now();
-  state.review = newTurnReview(state.turnStartedAt, state.review);
+  state.review = newTurnReview(Date.now(), state.review);
   state.callHistory = newCallHistory();
 
   await runtime.faults.attempt("budgets", () => startBudget(runtime, session));

@@ -52,7 +52,7 @@ async function reviewReply(runtime: Runtime, reply: EndingReply, signal: AbortSi
   // A subagent's answer is judged by its delegation.
   if ((await parentOf(runtime, session)) !== null || runOfChild(memory.runs, session)) return STANDS;
 
-  state.review ??= newTurnReview(state.turnStartedAt ?? Date.now());
+  state.review ??= newTurnReview(Date.now());
   const { review } = state;
   review.isRoundUnsure = false;
 

@@ -14,8 +14,8 @@ export function weakenedTestsFor(runtime: Runtime, top: string): WorkflowContext
 
   return async (task, isStep) => {
     // A step began with the user's command. Any other agent may have weakened a test before it took the task up.
-    const { turnStartedAt } = stateOf(runtime, top);
-    if (!isStep && turnStartedAt !== undefined) await noteWorkOn(workspace, task, top, turnStartedAt);
+    const { review } = stateOf(runtime, top);
+    if (!isStep && review) await noteWorkOn(workspace, task, top, review.since);
 
     const { workedSince = {} } = await new TaskLedger(workspace, task).notes();
     const found = await weakenedSince(workspace, workedSince);

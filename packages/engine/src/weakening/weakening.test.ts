@@ -72,6 +72,22 @@ test("what the user removes in the middle of a task does not hold it up", async 
   expect(statusIn(project)).toBe("COMPLETED");
 });
 
+test.each([
+  ["in mid-turn hides nothing", true, "IN PROGRESS"],
+  ["that starts a turn leaves earlier turns out", false, "COMPLETED"],
+])("for a task that was never taken up, a message %s", async (_, isMidTurn, status) => {
+  const { project, session } = await open();
+  const interject = async () => {
+    await session.hear("Hurry");
+    return complete;
+  };
+
+  await session.say("Go", { replies: [skip, isMidTurn ? interject : "Done."] });
+  if (!isMidTurn) await session.say("Finish", { replies: [complete, "Done."] });
+
+  expect(statusIn(project)).toBe(status);
+});
+
 test("what a switch of branch brings is not the agent's", async () => {
   const { project, session } = await open();
   project.git("branch", "old");
