@@ -1,7 +1,6 @@
 export { headMovesSince } from "./changes/arrivals.js";
 export { Authorship, type Version } from "./changes/authorship.js";
 export { ABSENT, fingerprintOf, UNKNOWN } from "./changes/fingerprint.js";
-export type { CallStart } from "./changes/interrupted.js";
 export { ChangeLedger, changeLedgerSchema } from "./changes/ledger.js";
 export { innerRepositoryOf } from "./changes/paths.js";
 export { type RecordedCall, type RecordedChange, SessionChanges } from "./changes/session-record.js";
@@ -15,7 +14,7 @@ export { type CheckPlan, checkPlanSchema, filesOfPlan, planCheck, runCheckPlan }
 export { type CheckResult, runCheck } from "./checks/run.js";
 export { type RecordedCheck, SessionChecks } from "./checks/session-record.js";
 export { type Keep, type KeptCommit, mergeKeeps } from "./copies/keep.js";
-export { COPY_LIMITS, whyTooLarge } from "./copies/limits.js";
+export { whyTooLarge } from "./copies/limits.js";
 export { type Earlier, putBack } from "./copies/put-back.js";
 export { type Restored, restoreCopy } from "./copies/restore.js";
 export { type Copy, narrowed as narrowCopy, pathsOf as pathsOfCopy } from "./copies/schema.js";
@@ -27,6 +26,7 @@ export { isJsonObject, type JsonObject } from "./json.js";
 export { appendItem, endOf, removeItem, splice } from "./jsonc-items.js";
 export { escapeMarkers, frame, marker, stripMarkers } from "./markers.js";
 export { nearest } from "./nearest.js";
+export { isWithin, repositoryAround } from "./paths.js";
 export { matchesPattern, patternProblem, searchLines } from "./patterns.js";
 export { personalFolder } from "./personal.js";
 export { type RunOptions, type RunResult, runProgram, runShell } from "./process/run.js";

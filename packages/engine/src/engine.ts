@@ -45,7 +45,8 @@ export interface EngineOptions {
 
 /**
  * iDumb for one open folder. An adapter tells it what happened, and carries out what it returns. Each entry is
- * described in its file under `entries/`. Making an engine reads no file, so it cannot hold up the host's start.
+ * described at the function that it calls, most of them under `entries/`. Making an engine reads no file, so it
+ * cannot hold up the host's start.
  */
 export class Engine {
   readonly workspace: Workspace;

@@ -1,7 +1,7 @@
 import { messageOf, type Refusal, type Settings, type ToolUse, type Workspace } from "@idumb/core";
 import { callLabel } from "./calls/label.js";
 
-/** False at the `observe` level, where a refusal is only recorded. No other file knows of that level. */
+/** False at the `observe` level, where a refusal is only recorded. No other file tests for that level. */
 export function isEnforcing(settings: Settings): boolean {
   return settings.governance.level !== "observe";
 }

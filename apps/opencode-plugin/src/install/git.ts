@@ -80,6 +80,6 @@ export class Repository {
   }
 }
 
-function git(cwd: string, ...args: string[]): Promise<RunResult> {
+export function git(cwd: string, ...args: string[]): Promise<RunResult> {
   return runGit(args, { cwd, timeoutMs: TIMEOUT_MS });
 }

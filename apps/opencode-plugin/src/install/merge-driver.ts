@@ -1,10 +1,11 @@
 import { existsSync } from "node:fs";
 import { mkdir, readFile, rm, writeFile } from "node:fs/promises";
 import { dirname, join, resolve, sep } from "node:path";
-import { excerpt, type RunResult, runGit } from "@idumb/core";
+import { excerpt } from "@idumb/core";
 import { SHARED_FILES } from "@idumb/engine";
 import { MERGE_COMMAND } from "../cli/merge-file.js";
 import { copyFolderOf } from "./bundle-copy.js";
+import { git } from "./git.js";
 
 const DRIVER = "idumb";
 const SECTION = `merge.${DRIVER}`;
@@ -78,8 +79,4 @@ async function editAttributes(root: string, edit: (text: string) => string): Pro
   await mkdir(dirname(path), { recursive: true });
   await (after === "" ? rm(path) : writeFile(path, after, "latin1"));
   return true;
-}
-
-function git(cwd: string, ...args: string[]): Promise<RunResult> {
-  return runGit(args, { cwd, timeoutMs: 15_000 });
 }

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, realpathSync } from "node:fs";
 import { isAbsolute, join, relative, resolve, sep } from "node:path";
 import { fileURLToPath } from "node:url";
-import { decodeText } from "@idumb/core";
+import { decodeText, isWithin } from "@idumb/core";
 
 const PACKAGE = "@idumb/opencode-plugin";
 const IN_CLONE = "apps/opencode-plugin";
@@ -28,7 +28,7 @@ export function identify(spec: string, base: string, packageFolder: string): Ide
 /** Whether the spec means the same on a teammate's machine: a package name, or a relative path inside the project. */
 export function isPortable(spec: string, base: string, root: string): boolean {
   const path = pathOf(spec, base);
-  return path === undefined || (spec.startsWith(".") && contains(root, path));
+  return path === undefined || (spec.startsWith(".") && isWithin(root, path));
 }
 
 /** The spec of the package's folder, for a spec that names a built file in it. */
@@ -81,11 +81,6 @@ function nameAt(folder: string): unknown {
   } catch {
     return undefined;
   }
-}
-
-function contains(folder: string, path: string): boolean {
-  const way = relative(folder, path);
-  return !isAbsolute(way) && way.split(sep)[0] !== "..";
 }
 
 function slashed(path: string): string {

@@ -1,7 +1,8 @@
 // Where a project's copies are kept, and how they name its files.
 
 import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
-import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
+import { basename, dirname, join, relative, resolve, sep } from "node:path";
+import { isWithin } from "../paths.js";
 
 export interface GitFolders {
   /** Holds the worktree's own index and HEAD. */
@@ -30,13 +31,6 @@ export function worktreeNameOf(root: string): string {
   return folders && folders.own !== folders.common ? basename(folders.own) : "";
 }
 
-/** The top of the innermost worktree that holds this folder. */
-export function repositoryAround(folder: string): string | undefined {
-  if (existsSync(join(folder, ".git"))) return folder;
-
-  return dirname(folder) === folder ? undefined : repositoryAround(dirname(folder));
-}
-
 /** The path with its links resolved, as far as it exists. */
 export function realPathOf(path: string): string {
   try {
@@ -48,10 +42,9 @@ export function realPathOf(path: string): string {
 
 /** An absolute path as a copy stores it: relative, with `/`, if it lies in `root`. */
 export function storedPath(root: string, path: string): string {
-  const inner = relative(root, path);
-  const isOutside = isAbsolute(inner) || inner.split(sep)[0] === "..";
+  if (!isWithin(root, path)) return path;
 
-  return isOutside ? path : inner.replaceAll(sep, "/") || ".";
+  return relative(root, path).replaceAll(sep, "/") || ".";
 }
 
 function readLine(file: string): string {

@@ -1,10 +1,11 @@
 import { dirname, join } from "node:path";
 import { Fingerprints } from "../changes/fingerprint.js";
+import { repositoryAround } from "../paths.js";
 import { stampOf } from "../storage/stamp.js";
 import type { CopyFolder } from "./folder.js";
 import { git } from "./git.js";
 import { packObjects } from "./packs.js";
-import { gitFoldersOf, repositoryAround, storedPath } from "./places.js";
+import { gitFoldersOf, storedPath } from "./places.js";
 import type { StagedFile } from "./schema.js";
 
 const DIFF = ["diff", "--cached", "--raw", "-z", "--no-abbrev", "--no-renames", "--diff-filter=AMT"];

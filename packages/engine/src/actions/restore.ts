@@ -12,7 +12,8 @@ import {
   type Restored,
   restoreCopy,
 } from "@idumb/core";
-import { commitLabel, someOf, summaryOf } from "../safety/copy-words.js";
+import { commitLabel, summaryOf } from "../safety/copy-words.js";
+import { someOf } from "../some-of.js";
 import { asTyped, type Context, type Outcome } from "./context.js";
 import { localTime } from "./log/time.js";
 

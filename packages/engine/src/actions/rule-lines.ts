@@ -8,7 +8,7 @@ export function ruleLinesOf(anchor: Anchor): string[] {
   return [...rulesOf(anchor).flatMap(linesOfRule), ...notEnforced];
 }
 
-export function linesOfRule(rule: Rule): string[] {
+function linesOfRule(rule: Rule): string[] {
   const files = rule.in ? ` in ${rule.in.join(", ")}` : "";
 
   const kinds = [

@@ -1,5 +1,5 @@
 import { escapeMarkers, excerpt, plural, type Workspace } from "@idumb/core";
-import { someOf } from "../safety/copy-words.js";
+import { someOf } from "../some-of.js";
 import type { Context, Outcome } from "./context.js";
 import { delegationsOf, PROJECT, sessionsByActivity, subagentsIn } from "./log/sessions.js";
 import { localTime } from "./log/time.js";

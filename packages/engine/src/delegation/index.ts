@@ -1,5 +1,5 @@
 import type { Delegation } from "@idumb/core";
-import { noteArguments, noteQuestion, noteRetry } from "../runaways/silence.js";
+import { noteQuestion } from "../runaways/silence.js";
 import type { Runtime } from "../runtime.js";
 import type { CallRef } from "../session-state.js";
 import { linkChild } from "./begin.js";
@@ -42,21 +42,6 @@ export class DelegationHandle {
   wentToBackground(): void {
     this.run.isBackground = true;
     this.run.record.partId = undefined;
-  }
-
-  /** The child's model sent something, so it is not silent. */
-  childSpoke(): void {
-    this.run.hasSpoken = true;
-  }
-
-  /** The child's provider failed, and the host tries again at this time (epoch ms). The wait is not silence. */
-  providerRetries(at: number): void {
-    noteRetry(this.run, at);
-  }
-
-  /** For a host that tells when a call's arguments begin and end, and nothing between. That time is not silence. */
-  argumentsStreaming(call: string, isStreaming: boolean): void {
-    noteArguments(this.run, call, isStreaming);
   }
 
   /** The child waits for the user, which does not count against its time. `wish` completes "it needs …". */

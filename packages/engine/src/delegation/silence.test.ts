@@ -12,14 +12,15 @@ async function quietChild() {
     [...project.sessions.values()].some(({ messages }) => JSON.stringify(messages).includes('"So far"')),
   );
 
-  const child = project.engine.delegations.ofChild(project.memory.runs[0].record.childSession);
-  return { child, passSeconds, result: async () => (await turn).results[0] };
+  const id = project.memory.runs[0].record.childSession;
+  const { delegations, turns } = project.engine;
+  return { id, turns, child: delegations.ofChild(id), passSeconds, result: async () => (await turn).results[0] };
 }
 
 test("silence counts only from the time of a provider's retry", async () => {
-  const { child, passSeconds, result } = await quietChild();
+  const { id, turns, child, passSeconds, result } = await quietChild();
 
-  child.providerRetries(Date.now() + 7000);
+  turns.providerRetries(id, Date.now() + 7000);
   passSeconds(10);
   expect(child.isStopped).toBe(false);
 
@@ -28,31 +29,31 @@ test("silence counts only from the time of a provider's retry", async () => {
 });
 
 test("silence counts only when the arguments of every call have come", async () => {
-  const { child, passSeconds, result } = await quietChild();
+  const { id, turns, child, passSeconds, result } = await quietChild();
 
-  for (const call of ["a", "b"]) child.argumentsStreaming(call, true);
-  child.argumentsStreaming("a", false);
+  for (const call of ["a", "b"]) turns.argumentsStreaming(id, call, true);
+  turns.argumentsStreaming(id, "a", false);
   passSeconds(20);
   expect(child.isStopped).toBe(false);
 
-  child.argumentsStreaming("b", false);
+  turns.argumentsStreaming(id, "b", false);
   passSeconds(7);
   expect(await result()).toContain("5 s of silence");
 });
 
 test("a retry forgets the arguments that the failed request left unfinished", async () => {
-  const { child, passSeconds, result } = await quietChild();
+  const { id, turns, passSeconds, result } = await quietChild();
 
-  child.argumentsStreaming("a", true);
-  child.providerRetries(Date.now());
+  turns.argumentsStreaming(id, "a", true);
+  turns.providerRetries(id, Date.now());
   passSeconds(7);
   expect(await result()).toContain("5 s of silence");
 });
 
 test("arguments that never end are stopped by the limit of the whole delegation", async () => {
-  const { child, passSeconds, result } = await quietChild();
+  const { id, turns, passSeconds, result } = await quietChild();
 
-  child.argumentsStreaming("a", true);
+  turns.argumentsStreaming(id, "a", true);
   passSeconds(102);
   expect(await result()).toMatch(/TIMEOUT.*100 s/);
 });

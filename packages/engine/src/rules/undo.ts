@@ -3,8 +3,9 @@ import { join } from "node:path";
 import { type FileChange, fingerprintOf, IdumbError, messageOf, putBack } from "@idumb/core";
 import type { ToolCall } from "../calls/tool-call.js";
 import { journal, type Runtime } from "../runtime.js";
-import { commandOf, someOf } from "../safety/copy-words.js";
+import { commandOf } from "../safety/copy-words.js";
 import { storeOf } from "../safety/precaution.js";
+import { someOf } from "../some-of.js";
 import type { RuleWatch } from "./watch-state.js";
 
 const ABSENT = "absent";

@@ -8,17 +8,13 @@ import type { ToolCall } from "../calls/tool-call.js";
 import { isEnforcing } from "../level.js";
 import type { Runtime } from "../runtime.js";
 import { commandOf } from "../safety/copy-words.js";
-import { storeOf } from "../safety/precaution.js";
+import { QUICK_COPY, storeOf } from "../safety/precaution.js";
 import { isToolMade } from "../safety/precaution-files.js";
 import type { OpenCall } from "../session-state.js";
 import { isObjection } from "../verdict.js";
 import { isContentRuled } from "./added-content.js";
 import { isAboutFiles, protects } from "./breaches.js";
 import type { RuleWatch } from "./watch-state.js";
-
-const MB = 1024 * 1024;
-const LIMITS = { fileBytes: 10 * MB, totalBytes: 100 * MB, files: 5000 };
-const TIMEOUT_MS = 2000;
 
 const BRINGS_WORK = /^(git (pull|merge|rebase|cherry-pick|revert|switch|stash|submodule)|gh pr checkout)( |$)/;
 
@@ -64,7 +60,7 @@ export async function keepRuledFiles(runtime: Runtime, session: string, open: Op
 
   const { head } = before;
   watch.earlier = { head, copy: undefined };
-  watch.earlier.copy = (await store.save(keep, commandOf(use), { head, limits: LIMITS, timeoutMs: TIMEOUT_MS })).copy;
+  watch.earlier.copy = (await store.save(keep, commandOf(use), { head, ...QUICK_COPY })).copy;
 }
 
 function bringsWork({ acts }: Call): boolean {

@@ -1,6 +1,6 @@
 import { escapeMarkers, excerpt, Refusal } from "@idumb/core";
 import { quoteOf } from "@idumb/enforcement";
-import { someOf } from "../safety/copy-words.js";
+import { someOf } from "../some-of.js";
 import { type Breach, labelOf } from "./breaches.js";
 import type { Undone } from "./undo.js";
 

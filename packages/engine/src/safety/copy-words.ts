@@ -1,8 +1,7 @@
 // How a copy is put to the user and to an agent.
 
-import { type Copy, excerpt, pathsOfCopy, type ToolUse } from "@idumb/core";
-
-const MAX_NAMED = 3;
+import { type Copy, pathsOfCopy, type ToolUse } from "@idumb/core";
+import { someOf } from "../some-of.js";
 
 /** What the list of copies shows for a call. */
 export function commandOf(use: ToolUse): string {
@@ -12,13 +11,6 @@ export function commandOf(use: ToolUse): string {
 /** Such as "a.ts, b.ts, the branch spike and 4 more". */
 export function summaryOf(copy: Copy): string {
   return someOf([...copy.commits.map(commitLabel), ...pathsOfCopy(copy)]);
-}
-
-export function someOf(names: readonly string[], max: number = MAX_NAMED): string {
-  const shown = names.slice(0, max).map((name) => excerpt(name, 100));
-  const rest = names.length > max ? ` and ${(names.length - max).toLocaleString("en-US")} more` : "";
-
-  return `${shown.join(", ")}${rest}`;
 }
 
 export function commitLabel({ kind, name }: Copy["commits"][number]): string {

@@ -16,7 +16,7 @@ import type { ToolResult } from "../calls/tool-call.js";
 import { inTurn } from "../memory.js";
 import type { Runtime } from "../runtime.js";
 import type { OpenCall } from "../session-state.js";
-import { someOf } from "./copy-words.js";
+import { someOf } from "../some-of.js";
 import { storeOf } from "./precaution.js";
 import { isLikelyOutput } from "./precaution-files.js";
 import type { Precaution } from "./precaution-state.js";

@@ -7,13 +7,14 @@ import { trackerId } from "../calls/effects.js";
 import { topOf } from "../lineage.js";
 import type { Runtime } from "../runtime.js";
 import type { OpenCall } from "../session-state.js";
-import { someOf } from "./copy-words.js";
+import { someOf } from "../some-of.js";
 import { isLikelyOutput, isPersonal, isToolMade } from "./precaution-files.js";
 import { nameIn } from "./weigh/contents.js";
 
 const MB = 1024 * 1024;
-const LIMITS = { fileBytes: 10 * MB, totalBytes: 100 * MB, files: 5000 };
-const TIMEOUT_MS = 2000;
+
+/** Bounds a copy that is made in case a call does harm, since the call waits for it. */
+export const QUICK_COPY = { limits: { fileBytes: 10 * MB, totalBytes: 100 * MB, files: 5000 }, timeoutMs: 2000 };
 
 /** A lone `&`, or a program that detaches another. A wrong guess only keeps the copy a while longer. */
 const DETACHES = /(?<![&|<>])&(?![&>])|\b(nohup|setsid|disown|Start-(Job|Process))\b/;
@@ -47,7 +48,7 @@ export async function takePrecaution(
   const ignored = before.ignored.filter(isPersonal);
   const paths = [...uncommitted, ...ignored].map((path) => join(store.root, path));
 
-  const options = { head: before.head, limits: LIMITS, timeoutMs: TIMEOUT_MS };
+  const options = { head: before.head, ...QUICK_COPY };
   const { copy, skipped } = await store.save({ paths, commits: [] }, use.command, options);
 
   if (copy) {

@@ -1,7 +1,8 @@
 import { type Copy, CopyStore, excerpt, type Keep, messageOf, Refusal } from "@idumb/core";
 import type { ToolCall } from "../calls/tool-call.js";
 import { journal, type Runtime } from "../runtime.js";
-import { commandOf, someOf, summaryOf } from "./copy-words.js";
+import { someOf } from "../some-of.js";
+import { commandOf, summaryOf } from "./copy-words.js";
 
 /**
  * Keeps a copy before a call runs, and tells the user in one line how to restore it. What is too large is left out.

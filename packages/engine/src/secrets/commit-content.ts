@@ -1,6 +1,6 @@
 import { lstat, readFile } from "node:fs/promises";
-import { resolve, sep } from "node:path";
-import { decodeText, runGit } from "@idumb/core";
+import { resolve } from "node:path";
+import { decodeText, isWithin, runGit } from "@idumb/core";
 import type { CommitPlan, Selection } from "./commit-plan.js";
 
 /** What a commit adds to one file. */
@@ -28,12 +28,12 @@ export async function contentOf({ cwd, takesIndex, selections, unstaged }: Commi
   if (up === undefined) return contentOutsideGit(selections);
 
   const top = resolve(cwd, up.trim());
-  const inTop = selections.filter((selection) => isWithin(selection.cwd, top));
+  const inTop = selections.filter((selection) => isWithin(top, selection.cwd));
   const selected = await Promise.all(inTop.map((selection) => selectedContent(selection, top)));
 
   // What is added again replaces what was staged.
   const byPath = new Map([...addedIn(staged ?? "", top), ...selected.flat()].map((added) => [added.path, added]));
-  return [...byPath.values()].filter(({ path }) => !unstaged.some((removed) => isWithin(path, removed)));
+  return [...byPath.values()].filter(({ path }) => !unstaged.some((removed) => isWithin(removed, path)));
 }
 
 /** The same line may run `git init`, and then all that it adds is new. */
@@ -92,8 +92,4 @@ async function git(args: readonly string[], cwd: string): Promise<string | undef
   const { code, stdout } = await runGit(["-c", "core.quotePath=false", ...args], options);
 
   return code === 0 ? stdout : undefined;
-}
-
-function isWithin(path: string, folder: string): boolean {
-  return path === folder || path.startsWith(folder + sep);
 }

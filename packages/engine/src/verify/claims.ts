@@ -4,7 +4,8 @@ import { escapeMarkers, excerpt, frame, Refusal, SessionChecks } from "@idumb/co
 import { claimsIn, type Doubt, judgeClaims } from "@idumb/enforcement";
 import { isWaived } from "../level.js";
 import { journal, type Runtime, recordWarning, stateOf } from "../runtime.js";
-import { namesOf, recentCallsOf, sourceChangesOf, unknownWorkOf } from "./record.js";
+import { someOf } from "../some-of.js";
+import { recentCallsOf, sourceChangesOf, unknownWorkOf } from "./record.js";
 import { type ReplyVerdict, STANDS, type TurnReview } from "./state.js";
 
 const CLAIMED = {
@@ -79,7 +80,7 @@ function factsOf(doubt: Doubt): string {
   const failed = summary ? `failed (${summary})` : "failed";
   if (doubt.why === "failed") return `${said}, but ${run} ${failed} when it last ran.`;
 
-  const changed = `${namesOf(doubt.files)} changed`;
+  const changed = `${someOf(doubt.files)} changed`;
   if (result === "failed") return `${said}, but ${run} ${failed}, and has not run again since ${changed}.`;
   return `${said}, but ${changed} after ${run} last ran.`;
 }

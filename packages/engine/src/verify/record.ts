@@ -7,7 +7,6 @@ import { placeOf } from "../guards/facts.js";
 import type { Runtime } from "../runtime.js";
 
 const MESSAGES_SEARCHED = 60;
-const MAX_NAMED_FILES = 3;
 
 /** The session's changes to source within the project, and whether it changed only other files. */
 export async function sourceChangesOf(
@@ -45,10 +44,4 @@ export function unknownWorkOf({ workspace, directory }: Runtime, use: ToolUse): 
   const acts = readToolUse(use, placeOf(workspace.root, directory), workspace.settings.gate)?.acts ?? [];
   const opaque = acts.filter(({ effect }) => effect === "unknown");
   return opaque.flatMap(({ spellings }) => spellings).join("\n");
-}
-
-export function namesOf(files: readonly string[]): string {
-  const named = files.slice(0, MAX_NAMED_FILES).join(", ");
-
-  return files.length > MAX_NAMED_FILES ? `${named} and ${files.length - MAX_NAMED_FILES} more` : named;
 }

@@ -1,7 +1,7 @@
 import { plural } from "@idumb/core";
 import { statusOf } from "@idumb/delegation";
 import { RESULT_WORDS } from "../../receipts/wording.js";
-import { someOf } from "../../safety/copy-words.js";
+import { someOf } from "../../some-of.js";
 import type { Report } from "./collect.js";
 
 /** These keep a report within the 65,536 characters of a pull request in all but extreme sessions. */

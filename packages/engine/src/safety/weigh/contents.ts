@@ -1,6 +1,5 @@
 import { dirname, relative, sep } from "node:path";
-import { repositoryAround } from "./disk.js";
-import { isWithin } from "./places.js";
+import { isWithin, repositoryAround } from "@idumb/core";
 import { type Item, survey } from "./survey.js";
 
 /** A path as git and the user see it: with `/`, and relative to `base`. */

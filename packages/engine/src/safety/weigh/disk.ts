@@ -1,5 +1,4 @@
-import { closeSync, type Dirent, existsSync, lstatSync, openSync, readdirSync, readSync, type Stats } from "node:fs";
-import { dirname, join } from "node:path";
+import { closeSync, type Dirent, lstatSync, openSync, readdirSync, readSync, type Stats } from "node:fs";
 
 /** Undefined if nothing can be seen there. A link is not followed. */
 export function statsAt(path: string): Stats | undefined {
@@ -34,11 +33,4 @@ export function isCompiledProgram(path: string): boolean {
     return false;
   }
   return PROGRAM_STARTS.includes(start.toString("hex"));
-}
-
-/** The nearest folder at or above `folder` that has a `.git`. */
-export function repositoryAround(folder: string): string | undefined {
-  if (existsSync(join(folder, ".git"))) return folder;
-
-  return dirname(folder) === folder ? undefined : repositoryAround(dirname(folder));
 }

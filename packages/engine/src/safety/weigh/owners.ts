@@ -1,10 +1,9 @@
 // Which files hold nothing but what the agents of a session made.
 
 import { isAbsolute, sep } from "node:path";
-import { type Authorship, fingerprintOf, type Version } from "@idumb/core";
+import { type Authorship, fingerprintOf, isWithin, type Version } from "@idumb/core";
 import { nameIn } from "./contents.js";
 import { fingerprintWithCrlf, readCommittedBlobs } from "./git.js";
-import { isWithin } from "./places.js";
 
 /** Each costs a git process. */
 const MAX_CRLF_CHECKS = 50;

@@ -2,7 +2,8 @@
 
 import { realpathSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { isAbsolute, join, relative, sep } from "node:path";
+import { join } from "node:path";
+import { isWithin } from "@idumb/core";
 import type { Place } from "@idumb/enforcement";
 import { HOME_CACHES } from "./names.js";
 
@@ -10,13 +11,6 @@ const SYSTEM_TEMPORARY = process.platform === "win32" ? [] : ["/tmp", "/var/tmp"
 
 /** `above` is a folder that holds the project. `cache` is a tool's cache in the home folder. */
 export type Region = "project" | "above" | "temporary" | "cache" | "outside";
-
-/** Whether `path` is `folder` or lies under it. */
-export function isWithin(folder: string, path: string): boolean {
-  const inner = relative(folder, path);
-
-  return inner !== ".." && !inner.startsWith(`..${sep}`) && !isAbsolute(inner);
-}
 
 /** Gives a function that places an absolute path, whose parents are no links. */
 export function regionsOf({ root, home: givenHome }: Place): (path: string) => Region {
