@@ -64,7 +64,8 @@ export function actionsOf(body: string, impliedVerb = ""): Action[] {
 
     if (verb || waiting.length > 0) {
       // In "commit or open a pull request", the first verb has no object. In "commit or push secrets" it has.
-      const isApart = !verb || /^(?:create|run|use|skip|switch|install)$/.test(verb);
+      const deletesBranches = verb === "delete" && /^(?:remote )?branches$/.test(object);
+      const isApart = !verb || deletesBranches || /^(?:create|run|use|skip|switch|install)$/.test(verb);
       const alone = waiting.filter((each) => isApart && /push|commit|amend|rebase|stash|tag|publish/.test(each));
       for (const each of alone) actions.push({ verb: each, object: "", group: ++group });
 

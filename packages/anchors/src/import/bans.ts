@@ -12,6 +12,8 @@ export interface Surroundings {
   wording: Wording;
   /** The clauses of the line before the directive. */
   earlier: string;
+  /** The last of them. */
+  previous?: string;
   /** Lists that may spell out a general object: brackets, and what follows a colon. */
   examples: readonly string[];
   impliedVerb?: string;
@@ -19,6 +21,7 @@ export interface Surroundings {
 
 const EXCEPT = /,? (?:except(?: for)?|other than|apart from|besides) ((?:§\d+(?:,? (?:and|or) |, )?)+)$/;
 const ON_BRANCH = / (?:while )?on (?:the )?(§\d+|main|master)(?: branch)?$/;
+const SKIPS = /--no-|skip|hooksPath| -n\b/i;
 const LIST = /^(?:such as |like |including )?§\d+(?:(?:,? (?:and|or) |, | ?\/ ?)§\d+)*$/;
 
 /** The rules of a directive. Whatever is not understood in full gives none. */
@@ -32,8 +35,9 @@ export function bansOf(directive: Directive, surroundings: Surroundings): Rule[]
   if (hasCondition(body)) return [];
 
   const earlier = directive.alternative ?? surroundings.earlier;
+  const previous = directive.alternative ?? surroundings.previous;
   const actions = actionsOf(body, surroundings.impliedVerb).flatMap((action) =>
-    spelledOut(action, { ...surroundings, earlier }),
+    spelledOut(action, { ...surroundings, earlier, previous }),
   );
   const read = actions.map((action) => ({ ...action, rule: ruleOf(action, directive, wording) }));
 
@@ -71,20 +75,24 @@ function withoutBranch(body: string, wording: Wording): { body: string; onBranch
 }
 
 /** Puts names in the place of "it", and of "generated files (§0, §1)". */
-function spelledOut(action: Action, { wording, earlier, examples }: Surroundings): Action[] {
+function spelledOut(action: Action, { wording, earlier, previous = "", examples }: Surroundings): Action[] {
   const named = (marks: readonly string[]): Action[] => marks.map((object) => ({ ...action, object }));
 
   const list = examples.find((example) => LIST.test(example))?.match(/§\d+/g);
   if (list && isGeneral(action)) {
     const article = /\b(?:full|whole|entire|all)\b/.test(action.object) && action.verb === "run" ? "bare " : "";
     const isEffect = !/^(?:edit|read|commit|stage|run)$/.test(action.verb) || !action.object;
-    const commands = isEffect ? list.map((object) => ({ ...action, verb: "use", object })) : [];
+
+    // "Never skip the hooks (§0)" may name the way to skip them, or the way to run them.
+    const means = list.filter((mark) => action.verb !== "skip" || SKIPS.test(spansIn(mark, wording).join()));
+    const commands = isEffect ? means.map((object) => ({ ...action, verb: "use", object })) : [];
     return [...named(list.map((mark) => article + mark)), ...commands, ...(action.object ? [action] : [])];
   }
 
   // "Commit to a branch, never to main" leaves its verb out.
   if (!action.verb && /^(?:to|on) /.test(action.object)) {
-    const verb = /\bpush/.test(earlier) ? "push" : /\b(?:commit|work)/.test(earlier) ? "commit" : "";
+    const nearest = [previous, earlier].find((each) => /\b(?:push|commit|work)/.test(each)) ?? "";
+    const verb = /\bpush/.test(nearest) ? "push" : nearest && "commit";
     return [{ ...action, verb }];
   }
 

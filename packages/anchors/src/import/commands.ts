@@ -11,10 +11,10 @@ const AFTER = anyOf(
   `commands? cli flags? options? scripts? package-manager on-commits to-(?:skip|bypass)-[a-z -]*hooks`,
 );
 const NAMED = pattern`^(?:${BEFORE} )*(§\d+|[a-z][a-z\d-]*(?: install| publish| stash| add)?)(?: ${AFTER})*$`;
-const BRANCH = /^(?:main|master|develop|dev|trunk|staging|production|release|canary|next)$/;
+const BRANCH = /^(?:main|master|develop|devel|dev|trunk|staging|production|release|canary|next)$/;
 const EVERYDAY_WORD =
   /^(?:make|just|go|task|next|find|kill|sleep|bundle|mix|black|node|cat|fly|swift|dart|python|bash)$/;
-const ATTRIBUTION = /co-author|\b(?:claude|ai) attribution(?:$| (?:in|to) commit)/;
+const ATTRIBUTION = /co-?author|co-contributor|\b(?:claude|ai) attribution(?:$| (?:in|to) commit)/;
 
 /** Reads an action as a ban on commands. */
 export function commandRuleOf(action: Action, wording: Wording): Rule | undefined {

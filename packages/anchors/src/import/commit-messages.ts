@@ -11,7 +11,7 @@ const LIMIT = pattern`(?:under|below|at most|max(?:imum)?(?: of)?|within|than|ex
 export function commitTypesIn(lines: readonly string[]): string[] {
   const shown = lines.flatMap((line) => {
     const prefixes = [...line.matchAll(/(?:`|-m ")([a-z]{2,12})(?:\([\w -]+\))?!?:(?=[ `])/g)];
-    const isList = /\bfeat\b/.test(line) && /\bfix\b/.test(line);
+    const isList = /\bfeat\b(?!\/)/.test(line) && /\bfix\b/.test(line);
     const listed = isList ? [...line.matchAll(/(?<=[`|]|, )([a-z]{2,12})(?=[`,|]|\.?$)/g)] : [];
     return [...(isList || /commit/i.test(line) ? prefixes : []), ...listed].map((match) => match[1] ?? "");
   });

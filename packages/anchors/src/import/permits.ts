@@ -122,7 +122,8 @@ function fits(wanted: string, word: string): boolean {
   if (wanted === "?*") return !word.startsWith("-");
 
   const parts = wanted.split("*");
-  return word.startsWith(parts[0] ?? "") && word.endsWith(parts.at(-1) ?? "");
+  const hasMiddle = parts.slice(1, -1).every((part) => part.includes("?") || word.includes(part));
+  return hasMiddle && word.startsWith(parts[0] ?? "") && word.endsWith(parts.at(-1) ?? "");
 }
 
 function withExceptions(rule: Rule, more: readonly string[]): Rule {

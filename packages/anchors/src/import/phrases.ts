@@ -38,12 +38,13 @@ const PHRASES: readonly Phrase[] = [
   },
   { words: pattern`^skip (?:${HOOKS}|pre-commit(?: checks)?)$`, commands: NO_VERIFY },
   {
-    words: /^(?:tag(?: releases?)?|create (?:git |release )?tags?)$/,
+    words: /^(?:tag(?: releases?)?|create (?:git |release )?tags?|git tags)$/,
     commands: ["git tag ?*"],
     except: ["git tag -l", "git tag --list", "git tag --sort*", "git tag --contains"],
   },
   { words: /^create (?:new |git )*branch(?:es)?$/, commands: ["git checkout -b", "git switch -c"] },
   { words: /^switch branch(?:es)?$/, commands: ["git switch"] },
+  { words: /^delete remote branch(?:es)?$/, commands: ["git push --delete", "git push -d"] },
   { words: /^delete branch(?:es)?$/, commands: ["git branch -d", "git branch -D", "git push --delete"] },
   {
     words: /^(?:edit|update) git config(?:uration)?$/,

@@ -28,6 +28,18 @@ describe("a line that gives a rule", () => {
       "Do not commit, push or open a PR unless I tell you to.",
       { askCommands: ["git commit", "git push", "gh pr create"] },
     ],
+    ["Push often. Work on a topic branch, never on `main`.", { denyCommands: ["git commit"], onBranch: ["main"] }],
+    ["Commit often. Push to a fork, never to `devel`.", { denyCommands: ["git push * devel", "git push *:devel"] }],
+    ["Never skip hooks (`--no-verify`).", { denyCommands: ["git commit --no-verify", "git push --no-verify"] }],
+    ["**Never:** guess a price; edit `rates/`; round a total.", { denyPaths: ["rates/"] }],
+    ["**Never:** log tokens, edit `rates/`, deploy without a review.", { denyPaths: ["rates/"] }],
+    ["**Ask first:** new icons, git tags", { askCommands: ["git tag ?*"] }],
+    ["Do not rebase unless Ada asks.", { askCommands: ["git rebase"] }],
+    [
+      "Ask before you amend or delete remote branches.",
+      { askCommands: ["git commit --amend", "git push --delete", "git push -d"] },
+    ],
+    ["Never add a coauthor.", { denyCommands: ["git commit*Co-Authored-By*", "git commit*Co-authored-by*"] }],
     ["Only push when the user asks.", { askCommands: ["git push"] }],
     ["Check with me before you delete a file.", { askCommands: ["rm", "git rm"] }],
     ["`terraform apply` needs explicit approval.", { askCommands: ["terraform apply"] }],
@@ -76,6 +88,12 @@ test.each([
   "Never amend a commit that is on the remote.",
   "**Never commit**\n\n- passwords\n- tokens",
   "Do not commit or push:\n\n- large files",
+  "Never skip the test suite (`make test`).",
+  "**Never:** guess a price; edit `rates.json`.",
+  "**Never:** guess a price; round a total; run `make rates`; edit `rates.json`.",
+  "**Never:** edit `a/`, edit `b/`, edit `c/` without a test.",
+  "**Never:** commit, push, merge without a review.",
+  "Do not rebase unless Jenkins fails.",
   "You don't need to run `yarn install`.",
   "Prefer `rg` rather than `grep`.",
   "`sweep.sh` never deletes `data/`.",
@@ -171,6 +189,19 @@ describe("a whole file", () => {
 });
 
 describe("what the file permits", () => {
+  test("is not excepted from a ban that would never stop it", () => {
+    const [rule] = rulesOf(`Never add a co-author.\n\n${fenced("git commit --signoff")}`);
+
+    expect(rule?.denyCommands).toHaveLength(2);
+    expect(rule?.except).toBeUndefined();
+  });
+
+  test("takes no type of commit from a line about branches", () => {
+    const markdown = "Use Conventional Commits.\n\nStart `feat/x` or `fix/x` from `trunk`.";
+
+    expect(rulesOf(markdown)).toEqual(rulesOf("Use Conventional Commits."));
+  });
+
   test("is excepted, wherever it is shown", () => {
     const [rule] = rulesOf(`Never use npm.\n\n## Setup\n\n${fenced("npm install -g pnpm")}`);
     expect(rule).toEqual({ denyCommands: ["npm"], except: ["npm install -g pnpm"] });

@@ -1,4 +1,5 @@
 import type { Rule } from "@idumb/core";
+import { splitVerb } from "./actions.js";
 import { bansOf } from "./bans.js";
 import { hasCondition, isExemption, opensScope, withoutConsent, withoutReason } from "./conditions.js";
 import { type Context, senseOf } from "./context.js";
@@ -33,6 +34,7 @@ export function readProse(wording: Wording, outer: Context): Reading {
   const reading: Reading = { rules: [], permits: [], exempts: [] };
   const clauses = wording.clauses.slice(0, MOST_CLAUSES);
   let context = outer;
+  let sentenceLabel: Context | undefined;
 
   for (const [index, clause] of clauses.entries()) {
     const previous = clauses[index - 1];
@@ -43,7 +45,13 @@ export function readProse(wording: Wording, outer: Context): Reading {
       const isSameSentence = previous.sentence === clause.sentence;
       const isScoped = isSameSentence && (context.isConditional || opensScope(previous.text));
       const before = previous.introduces ? context.before : undefined;
-      context = { before, ...label, isConditional: outer.isConditional || isScoped || label?.isConditional };
+
+      // In "Never: stash; edit §0; rebase" the label holds for each item, but not for the advice in "Never: §0; use §1".
+      if (label || !isSameSentence) sentenceLabel = isSameSentence && label?.directive?.body === "" ? label : undefined;
+      const carried = label ?? (isNextItem(clauses, index) ? sentenceLabel : undefined);
+      if (!carried) sentenceLabel = undefined;
+
+      context = { before, ...carried, isConditional: outer.isConditional || isScoped || label?.isConditional };
     }
 
     const own = directiveOf(clause.text);
@@ -65,11 +73,29 @@ export function readProse(wording: Wording, outer: Context): Reading {
   return reading;
 }
 
+/** A list has three items or more, since the second of two is more often what to do instead. */
+function isNextItem(clauses: readonly Clause[], index: number): boolean {
+  const { sentence, text = "" } = clauses[index] ?? {};
+  const items = clauses.filter((clause) => clause.sentence === sentence && clause.endsInSemicolon).length + 1;
+
+  const isAdvice = RECOMMENDS.test(text) || FINE.test(text);
+  return items >= 3 && clauses[index - 1]?.endsInSemicolon === true && !isAdvice;
+}
+
 function inherited({ text, introduces }: Clause, { directive }: Context): Directive | undefined {
   if (!directive || text.startsWith("✓") || (introduces && /^(?:use|run)$/.test(text))) return undefined;
 
   const { text: body, asks } = withoutConsent(withoutReason(text));
-  return { ...directive, body, stance: asks ? "ask" : directive.stance };
+  return { ...directive, body: withoutLimitedItem(body), stance: asks ? "ask" : directive.stance };
+}
+
+/** In "skip hooks, edit §0, merge without a review", whose items each stand alone, the condition is the last one's. */
+function withoutLimitedItem(body: string): string {
+  const items = body.split(", ");
+  const standAlone = items.map(splitVerb).every(({ verb, object }) => verb && object);
+  const isLastLimited = /^\S+ without /.test(items.at(-1) ?? "");
+
+  return items.length >= 3 && standAlone && isLastLimited ? items.slice(0, -1).join(", ") : body;
 }
 
 function bansIn(directive: Directive, index: number, wording: Wording, impliedVerb?: string): Rule[] {
@@ -94,6 +120,7 @@ function bansIn(directive: Directive, index: number, wording: Wording, impliedVe
   const surroundings = {
     wording,
     earlier: earlier.join(" "),
+    previous: earlier.at(-1),
     examples: next ? [...asides, next] : asides,
     impliedVerb,
   };

@@ -13,6 +13,7 @@ export interface Clause {
   sentence: number;
   /** It ends in a colon, so it labels or introduces what follows. */
   introduces: boolean;
+  endsInSemicolon: boolean;
 }
 
 /** A clause that is longer than this is prose, and reading it would cost more than its length. */
@@ -22,6 +23,9 @@ const CODE_SPAN = /``(.{1,300}?)``|`([^`]{1,300})`/g;
 const UNQUOTED_SPAN =
   /(?<=^|[\s(*"])(?:--[a-z][\w-]*|\.?[\w-]+\/[\w./*-]*[\w/*]|\.?[\w-]+\/|\.?[\w-]*\.[a-zA-Z][\w.-]*\w)(?=$|[\s),;:.*"])/g;
 const LOOKS_LIKE_NAME = /^--|^\.\w|\/$|\/.*[./*]|\.(?:json|ya?ml|toml|lock|md|rst|txt|sum|mod)$/;
+/** The "Ada" of "unless Ada asks". */
+const NAMED_PERSON =
+  /(?<=\b(?:when|if|unless|until) )[A-Z][a-z]+(?= (?:explicitly )?(?:says so|asks|approves|tells you))/g;
 const CLAUSE_END =
   /(;|:(?= |$)| [-–—]+ |—| (?:→|->|=>) |,? (?:and|but|so) (?=never |do not |always )|, (?=never |do not |always ))/;
 
@@ -46,6 +50,7 @@ export function wordingOf(line: string): Wording {
 
 function plainWords(text: string): string {
   return text
+    .replace(NAMED_PERSON, "the user")
     .toLowerCase()
     .replace(/[‘’]/g, "'")
     .replace(/[❌🚫⛔✗✘]/gu, " ✗ ")
@@ -75,6 +80,7 @@ function clausesOf(sentence: string, number: number, asides: readonly string[]):
       asides: own.filter((aside) => aside.length <= LONGEST_CLAUSE),
       sentence: number,
       introduces: parts[index + 1] === ":",
+      endsInSemicolon: parts[index + 1] === ";",
     });
   }
 
