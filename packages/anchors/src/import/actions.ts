@@ -43,8 +43,10 @@ const VERBS = Object.entries(STEMS).map(([verb, stems]) => ({
 const EMPHASIS = pattern`,? \b${anyOf(`
   directly manually by-hand yourself at-all ever anywhere under-any-circumstances for-any-reason on-any-branch straight
   in-this-(?:repo|repository|project|codebase|monorepo) from-a-checkout locally here(?<!files-here) as-an-agent
-  for-(?:dependency|package)-management for-everything to-install-(?:packages|dependencies)`)}\b`;
+  for-(?:dependency|package)-management for-everything to-install-(?:packages|dependencies)
+  to-stage-(?:files|changes|everything) in-place`)}\b`;
 const ALL_EMPHASIS = new RegExp(EMPHASIS, "g");
+const INTO_GIT = /(?<=commit .*) (?:to|into) (?:git|version control|source control|(?:the|this) repo(?:sitory)?)$/;
 const SEPARATOR = /,? (?:or|and|nor|and\/or) |, |(?<=§\d+|[a-z]) ?\/ ?(?=§|[a-z])/;
 
 /** Splits "read or edit §0 and §1" into each verb with each object. `impliedVerb` comes from a heading. */
@@ -54,7 +56,7 @@ export function actionsOf(body: string, impliedVerb = ""): Action[] {
   let waiting: string[] = [];
   let group = 0;
 
-  for (const item of body.replace(ALL_EMPHASIS, "").trim().split(SEPARATOR)) {
+  for (const item of body.replace(ALL_EMPHASIS, "").trim().replace(INTO_GIT, "").split(SEPARATOR)) {
     const { verb, object } = splitVerb(item.trim());
 
     if (verb && !object) {
@@ -85,6 +87,9 @@ export function splitVerb(item: string): { verb: string; object: string } {
     item,
   );
   if (edits) return { verb: "edit", object: edits[1] ?? "" };
+
+  const noun = /^(?:no )?(?:direct )?(commit|push|force[ -]push)(?:e?s)? ((?:to|on) .+)/.exec(item);
+  if (noun) return { verb: noun[1]?.replace(" ", "-") ?? "", object: noun[2] ?? "" };
 
   for (const { verb, opening } of VERBS) {
     const match = opening.exec(item);

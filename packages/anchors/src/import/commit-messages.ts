@@ -33,7 +33,9 @@ export function commitRulesOf(wording: Wording, topic: string, types: readonly s
     if (isAboutOther || isSoft(text) || /\b(?:if|unless|either|mostly|often)\b/.test(text)) return [];
 
     const isAboutCommits = /\bcommit/.test(`${text} ${topic}`);
-    const hasTemplate = isAboutCommits && spansIn(text, wording).some((span) => TEMPLATE.test(span));
+    const spans = spansIn(text, wording);
+    const hasPrefixes = /\b(?:start|begin|prefix)/.test(text) && spans.includes("feat:") && spans.includes("fix:");
+    const hasTemplate = isAboutCommits && (spans.some((span) => TEMPLATE.test(span)) || hasPrefixes);
     const isConventional =
       (rest !== text || hasTemplate) &&
       !/\b(?:not|no|never|avoid|without)\b/.test(text.split(/conventional|§/)[0] ?? "") &&

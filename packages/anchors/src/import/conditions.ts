@@ -13,7 +13,7 @@ const FILLER = anyOf(`
 const WORD = `(?=(?:${PERSON}|${CONSENT}|${FILLER})(?![\\w']))[\\w'-]+`;
 
 /** "Unless the user asks you to", with nothing in it but consent. */
-export const CONSENTED = `(?:${WORD} )*?${CONSENT}(?: ${WORD})*(?: to [a-z]+(?: it| them)?)?`;
+export const CONSENTED = `(?:${WORD} )*?${CONSENT}(?: ${WORD})*(?: to [a-z]+(?: it| them)?| (?:a |to )?(?:commit|push|pr))?`;
 
 const UNLESS_ASKED = pattern`,? \b(?:unless|until|without|before|except (?:when|if|on|with)) ${CONSENTED}$`;
 const ASKED_FIRST = pattern`^(?:unless|until|without) ${CONSENTED},? (?=do not|never)`;
@@ -37,7 +37,7 @@ export function withoutReason(text: string): string {
   return text.replace(REASON, "");
 }
 
-const CONDITION = pattern`\b${anyOf(`
+const CONDITION = pattern`(?<!-)\b${anyOf(`
   if when whenever while unless until after before without during once except only where whether otherwise optional\\w*
   as-needed`)}\b`;
 

@@ -3,7 +3,7 @@ import { verbForList } from "./bans.js";
 import type { Lead } from "./blocks.js";
 import { hasCondition, isSoft, opensScope, withoutOpening } from "./conditions.js";
 import { type Directive, directiveOf, isNegative, labelOf } from "./polarity.js";
-import { eventsOf } from "./prerequisites.js";
+import { eventsOf, eventsOfRemark } from "./prerequisites.js";
 import { type Clause, wordingOf } from "./sentences.js";
 
 /** What a heading, a label or an introduction says about the lines under it. */
@@ -28,11 +28,13 @@ const APPROVING =
 /** Gives nothing for a neutral label such as "Git". */
 export function senseOf({ text, asides }: Clause): Context | undefined {
   const label = labelOf(text) ?? asides.map(labelOf).find(Boolean);
-  const isLimited = asides.some((aside) => !labelOf(aside) && (hasCondition(aside) || isSoft(aside)));
+  const isLimited = asides.some(
+    (aside) => !labelOf(aside) && !eventsOfRemark(aside) && (hasCondition(aside) || isSoft(aside)),
+  );
   if (isLimited) return { isConditional: true, isNegative: isNegative(text) };
   if (label) return { directive: label, isNegative: true };
 
-  const before = eventsOf(text);
+  const before = eventsOf(text) ?? asides.map(eventsOfRemark).find(Boolean);
   if (before) return { before };
 
   const opening = text.replace(/^(?:files|paths|things) (?:you|to) (?=must|should|never)/, "");

@@ -4,7 +4,7 @@ import { banOf } from "./commands.js";
 import { hasCondition, isSoft } from "./conditions.js";
 import type { Context } from "./context.js";
 import { directiveOf, isNegative, labelOf } from "./polarity.js";
-import { requirements } from "./prerequisites.js";
+import { eventsOfRemark, requirements } from "./prerequisites.js";
 import { type Reading, readProse } from "./prose.js";
 import { wordingOf } from "./sentences.js";
 import { isCommand, isShell, shellLine } from "./spans.js";
@@ -21,12 +21,14 @@ export function readCode({ text, language }: Block, context: Context): Reading {
   if (!isShell(language)) return reading;
   if (!isCommand(command)) return readLayout(text) ?? reading;
 
-  const remarks = wordingOf(`${mark}; ${comment}`).clauses.map((clause) => clause.text);
+  const { clauses } = wordingOf(`${mark}; ${comment}`);
+  const remarks = clauses.map((clause) => clause.text);
   const own = remarks.map(verdictOf).find(Boolean);
   const isGood = remarks.some((remark) => /^(?:✓|good|correct|ok)/.test(remark));
   const directive = isGood ? undefined : (own ?? context.directive);
+  const limits = remarks.filter((remark) => !eventsOfRemark(remark));
   const isLimited =
-    context.isConditional || remarks.some((remark) => hasCondition(remark) || isSoft(remark) || /^or\b/.test(remark));
+    context.isConditional || limits.some((remark) => hasCondition(remark) || isSoft(remark) || /^or\b/.test(remark));
 
   if (directive) {
     const isOrdinary = ORDINARY.test(command) && (directive.isMild || /[&;]/.test(command));
@@ -36,9 +38,10 @@ export function readCode({ text, language }: Block, context: Context): Reading {
   }
 
   if (isGood || !context.isNegative) reading.permits.push(command);
-  if (context.before && !isLimited)
-    return { ...reading, rules: requirements([command], context.before), usedLead: true };
-  return reading;
+
+  const remarked = clauses.flatMap(({ text, asides }) => [text, ...asides].map(eventsOfRemark)).find(Boolean);
+  const before = remarked ?? context.before;
+  return before && !isLimited ? { ...reading, rules: requirements([command], before), usedLead: !remarked } : reading;
 }
 
 /** A drawn tree does not give the whole path, so only a name that can mean nothing else is taken from it. */

@@ -8,13 +8,17 @@ const KIND = anyOf(`
   compiled built build output artifacts? director(?:y|ies) folders? like such-as matching root lock-?files? types sources?
   client values? real local ending with submodules? tree`);
 const NAMED = pattern`^(?:${KIND} )*(§\d+)(?: ${KIND})*$`;
+const MADE_BY_TOOL =
+  /^(?:the |any )?(?:(?:auto-?)?generated|vendored|shadcn\S*)(?: [a-z]+){1,3} (?:in|under|at) (§\d+)$/;
+const CI = /^(?:the |any )?(?:(?:ci|github actions?) (?:workflows?|config\w*|pipelines?)|github workflows)(?: files)?$/;
 const LOCKFILES = ["package-lock.json", "pnpm-lock.yaml", "*.lock"];
 
 /** Reads an action as a ban on changing, reading or staging files. */
 export function pathRuleOf({ verb, object }: Action, wording: Wording): Rule | undefined {
   if (verb === "edit" && /^(?:the |any )?lock ?files?$/.test(object)) return { denyPaths: LOCKFILES };
+  if (verb === "edit" && CI.test(object)) return { denyPaths: [".github/workflows/", ".gitlab-ci.yml"] };
 
-  const [span = ""] = spansIn(NAMED.exec(object)?.[1] ?? "", wording);
+  const [span = ""] = spansIn((NAMED.exec(object) ?? MADE_BY_TOOL.exec(object))?.[1] ?? "", wording);
   const isFolder = /\b(?:directory|folder|under|files in)\b/.test(object) && /^[\w.-]+$/.test(span);
   if (!isPath(span) && !isFolder) return undefined;
 

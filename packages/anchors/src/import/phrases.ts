@@ -59,10 +59,14 @@ const PHRASES: readonly Phrase[] = [
     commands: ["npm publish", "pnpm publish", "yarn publish", "cargo publish", "twine upload"],
     except: ["* publish --dry-run"],
   },
+  {
+    words: pattern`^update ${PACKAGES}$`,
+    commands: ["npm update", "pnpm update", "pnpm up", "yarn upgrade", "bun update", "cargo update", "poetry update"],
+  },
   { words: /^delete files?$/, commands: ["rm", "git rm"] },
   { words: /^(?:run|use) (?:git(?: commands?| operations)?)$/, commands: ["git"] },
   {
-    words: pattern`^(?:(?:add|install) ${PACKAGES}|new dependenc(?:y|ies))$`,
+    words: pattern`^(?:(?:add|install) ${PACKAGES}|new (?:runtime |production |external )?dependenc(?:y|ies))$`,
     commands: [
       "pnpm add",
       "yarn add",

@@ -31,7 +31,9 @@ const BANNED =
   /^(.+?) (?:is|are) (?:strictly |completely )?(?:forbidden|banned|prohibited|disallowed|(?:not|never) (?:allowed|permitted))(.*)/;
 const READ_ONLY =
   /^((?:the |all |everything |anything |files |in |under )*§\d.*?) (?:is|are) (?:strictly )?(?:read-only|off[ -]limits|frozen|immutable)$/;
-const ONE_MANAGER = /^(?:(?:always use|only use|use only) (pnpm|yarn|bun)|use (pnpm|yarn|bun) (?:only|exclusively))$/;
+const HANDS_OFF = /^(?:treat (.+) as (?:read-only|immutable|frozen)|leave (.+) (?:alone|untouched))$/;
+const ONE_MANAGER = pattern`^(?:(?:always use|only use|use only) (pnpm|yarn|bun)|(?:use )?(pnpm|yarn|bun) (?:only|exclusively)
+  |(?:always )?use (pnpm|yarn|bun) for (?:everything|(?:all )?(?:package|dependency) management))$`;
 const CONTRAST = /^(.+?),? (?:and not|not|never|instead of|rather than) (.+)/;
 
 export function directiveOf(clause: string): Directive | undefined {
@@ -59,6 +61,9 @@ export function directiveOf(clause: string): Directive | undefined {
   const readOnly = READ_ONLY.exec(text);
   if (readOnly) return { stance, body: `edit ${readOnly[1]}` };
 
+  const handsOff = HANDS_OFF.exec(text);
+  if (handsOff) return { stance, body: `edit ${handsOff[1] ?? handsOff[2]}` };
+
   const manager = ONE_MANAGER.exec(clause)?.slice(1).find(Boolean);
   if (manager) {
     const others = ["npm", "pnpm", "yarn"].filter((other) => other !== manager).map((other) => `${other} install`);
@@ -77,7 +82,7 @@ function contrastOf(text: string, stance: Stance): Directive | undefined {
   if (/^(?:edit|change|modify) /.test(chosen)) return { stance, body: `edit ${rejected}`, isMild: true };
 
   const isChoice =
-    /^(?:only )?(?:use|run|reach for|stage|install|work|commit|push)\b|\b(?:project|repo|repository) uses |^[\w§]+$/.test(
+    /^(?:only )?(?:use|run|reach for|stage|install|work|commit|push)\b|\b(?:project|repo|repository) uses |^(?:the )?package manager is |^[\w§]+$/.test(
       chosen,
     );
   return isChoice ? { stance, body: rejected, isMild: true, alternative: chosen } : undefined;

@@ -17,6 +17,8 @@ const BEFORE = pattern`\b(?:before|prior to) (?:[a-z]+ing(?: [a-z]+)? or )?${EVE
 const WITHOUT = pattern`^(?:never|do not) ${EVENTS} (?:without|before|until) (?:first )?(?:running |passing )?(§.*)`;
 const OTHER_TIMES = / (?:at the end|after) [^§]* and (?=before)/;
 const CHECKLIST = /^pre-(commit|push|pr) (?:checklist|requirements|steps|checks \(required\))$/;
+const MUST_PASS = /^(?:all|every|each) (commit|push|pr|pull request)s? must pass (§.*)/;
+const REMARK = /^(?:(?:always|must|run|pass|this|it|all|checks|required|mandatory) )+(?=before )/;
 const NARROWED =
   /\b(?:or|for|relevant|affected|changed|touched|touching|appropriate|applicable|such as|runs|automatically|hooks?|can|may|from|in|inside)\b/;
 
@@ -31,6 +33,11 @@ export function eventsOf(text: string): string[] | undefined {
     : commandsOf(events);
 }
 
+/** The same for a remark on a command that stands beside it, as in "§0 (run before committing)". */
+export function eventsOfRemark(remark: string): string[] | undefined {
+  return REMARK.test(remark) ? eventsOf(remark) : undefined;
+}
+
 function commandsOf(events: string): string[] {
   return [
     ...(/commit/.test(events) ? ["git commit"] : []),
@@ -42,13 +49,18 @@ function commandsOf(events: string): string[] {
 /** Reads "run X before Y". `inherited` is the Y of a heading or a label above the clause. */
 export function prerequisitesOf(clause: Clause, wording: Wording, inherited?: string[]): Rule[] {
   const text = withoutReason(clause.text.replace(/, (?=run\b)/, " ").replace(OTHER_TIMES, " "));
-  if (clause.asides.some((aside) => hasCondition(aside) || /^or\b/.test(aside))) return [];
+  const limits = clause.asides.filter((aside) => !eventsOfRemark(aside));
+  if (limits.some((aside) => hasCondition(aside) || /^or\b/.test(aside))) return [];
 
-  const without = WITHOUT.exec(text);
+  const without = WITHOUT.exec(text) ?? MUST_PASS.exec(text);
   if (without) {
     const isPlain = !NARROWED.test(without[2] ?? "") && !hasCondition(without[2] ?? "");
     return isPlain ? requirements(spansIn(text, wording).filter(isCommand), commandsOf(without[1] ?? "")) : [];
   }
+
+  const remarked = [text, ...clause.asides].map(eventsOfRemark).find(Boolean);
+  const subject = commandRemarkedOn(clause, wording);
+  if (remarked && subject) return requirements([subject], remarked);
 
   const own = eventsOf(text);
   const isStep = !hasCondition(text) && !isNegative(text) && !isSoft(text) && !NARROWED.test(text);
@@ -60,6 +72,15 @@ export function prerequisitesOf(clause: Clause, wording: Wording, inherited?: st
   const isRun = (span: string): boolean =>
     isCommand(span) || (/\brun §/.test(text) && span.includes(" ") && canBeCommand(span));
   return requirements(spansIn(named, wording).filter(isRun), before);
+}
+
+/** The command that a line opens with, if the line names nothing else and sets no condition on the way to `clause`. */
+function commandRemarkedOn(clause: Clause, { clauses, spans }: Wording): string | undefined {
+  const [command = ""] = spans;
+  const between = clauses.slice(0, clauses.indexOf(clause) + 1).map(({ text }) => text.replace(BEFORE, ""));
+  const isPlain = !between.some((text) => hasCondition(text) || isSoft(text) || isNegative(text));
+
+  return spans.length === 1 && between[0] === "§0" && isPlain && isCommand(command) ? command : undefined;
 }
 
 /** One rule for each command, since a rule for a command that cannot be run as written would never be met. */

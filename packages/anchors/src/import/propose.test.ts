@@ -150,6 +150,45 @@ const GUIDE = [
   fenced("# Wrong", "git add -u", "", "# Right", "git add pot.go"),
 ].join("\n");
 
+describe("other ways to word a rule", () => {
+  const gate = { require: ["just verify"], before: ["git commit"] };
+
+  test.each([
+    ["- `just verify`: types and style (run before each commit)", gate],
+    ["| Task | When |\n|---|---|\n| `just verify` | Required before committing |", gate],
+    [fenced("just verify  # must pass before you commit"), gate],
+    [`## Gate (run before committing)\n${fenced("just verify")}`, gate],
+    ["Each commit must pass `just verify`.", gate],
+    ["Never commit `keys.json` to version control.", { denyCommands: ["git add keys.json", "git add * keys.json"] }],
+    ["No direct commits to trunk.", { denyCommands: ["git commit"], onBranch: ["trunk"] }],
+    ["Don't push unless I ask for a push.", { askCommands: ["git push"] }],
+    ["Ask before upgrading packages.", { askCommands: expect.arrayContaining(["cargo update"]) }],
+    ["Ask before changing the CI/CD pipeline.", { askPaths: [".github/workflows/", ".gitlab-ci.yml"] }],
+    ["Treat `maps/` as frozen.", { denyPaths: ["maps/"] }],
+    ["Leave `attic/` untouched.", { denyPaths: ["attic/"] }],
+    ["Never change the generated billing client under `sdk/`.", { denyPaths: ["sdk/"] }],
+    ["Never run `make seal` or other admin-only tasks.", { denyCommands: ["make seal"] }],
+    ["Always use `bun`.", { denyCommands: expect.arrayContaining(["npm install"]) }],
+    ["Begin each commit with `feat:` or `fix:`.", { commitMessage: expect.stringContaining("feat|fix") }],
+  ])("%s", (markdown, rule) => {
+    expect(rulesOf(markdown)).toMatchObject([rule]);
+  });
+
+  test.each([
+    "- `just verify`: only for the parser (run before each commit)",
+    "- `just verify` (run before committing a schema change)",
+    "- `just verify`: hooks run it before each commit",
+    fenced("just verify  # optional, run before committing"),
+    "Each PR must pass `just verify` or `just quick`.",
+    "Never change the public signatures in `sdk/`.",
+    "Leave the comments in `attic/` alone.",
+    "Always use `bun` for scripts.",
+    "Rebase, never merge.",
+  ])("%s stays advice", (markdown) => {
+    expect(rulesOf(markdown)).toEqual([]);
+  });
+});
+
 describe("a whole file", () => {
   test("gives each rule its line, its words and the heading that it needs", () => {
     const { proposals, advice } = proposeRules(GUIDE);

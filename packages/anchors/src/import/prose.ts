@@ -54,7 +54,7 @@ export function readProse(wording: Wording, outer: Context): Reading {
       context = { before, ...carried, isConditional: outer.isConditional || isScoped || label?.isConditional };
     }
 
-    const own = directiveOf(clause.text);
+    const own = directiveOf(withManagerNamed(clause.text, wording));
     const directive = own ?? inherited(clause, context);
     const isLimited = context.isConditional || opensScope(clause.text);
 
@@ -71,6 +71,13 @@ export function readProse(wording: Wording, outer: Context): Reading {
   }
 
   return reading;
+}
+
+/** "Always use §0" bans the other package managers only where §0 is one. */
+function withManagerNamed(text: string, wording: Wording): string {
+  const [span = "", ...others] = spansIn(text, wording);
+  const isManager = others.length === 0 && /^(?:pnpm|yarn|bun)$/.test(span) && !isNegative(text);
+  return isManager ? text.replace(/§\d+/, span) : text;
 }
 
 /** A list has three items or more, since the second of two is more often what to do instead. */

@@ -58,6 +58,7 @@ function plainWords(text: string): string {
     .replace(/(?!✗|✓)\p{Extended_Pictographic}|\uFE0F|[*"“”¤]|\b_|_\b|\[!\w+\]/gu, "")
     .replace(/\bdon'?t\b(?!s)/g, "do not")
     .replace(/\b(?:do not|never) forget to /g, "")
+    .replace(/\bci\/cd\b/g, "ci")
     .replace(/\b(must|should)n't\b/g, "$1 not")
     .replace(/\b(?:e\.g|i\.e)\.?,?/g, "such as")
     .replace(/,? etc\b\.?(?! [a-z])/g, "")
