@@ -60,6 +60,8 @@ export function bansOf(directive: Directive, surroundings: Surroundings): Rule[]
 
 /** After a verb for files, "in" says where they are, and limits nothing. */
 function isLimited(verb: string, object: string): boolean {
+  if (verb === "commit" && / files (?:from|in) §\d+$/.test(object)) return false;
+
   const limit = /^(?:edit|read)$/.test(verb)
     ? / for /
     : / (?:in|on|for|against|to|from|with|inside|outside|as|at|that) /;
@@ -118,7 +120,7 @@ export function isGeneral({ verb, object }: Pick<Action, "verb" | "object">): bo
       object,
     );
   }
-  return /^(?:|these|the following|.*\b(?:commands?|operations|servers?|suite|hooks|builds?|scripts|managers|watchers|processes))$/.test(
+  return /^(?:|these|the following|.*\b(?:commands?|operations|servers?|suite|hooks|builds?|scripts|managers|watchers|processes|deploys|deployments))$/.test(
     object,
   );
 }

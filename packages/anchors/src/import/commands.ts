@@ -88,7 +88,9 @@ function branchRuleOf({ verb, object }: Action, wording: Wording): Rule | undefi
 
 function trailerRuleOf({ verb, object }: Action, wording: Wording): Rule | undefined {
   const words = object.replace(/§\d+/g, (mark) => spansIn(mark, wording).join().toLowerCase());
-  if (!/^(?:add|use|)$/.test(verb) || !ATTRIBUTION.test(words)) return undefined;
+  if (!/^(?:add|use|)$/.test(verb)) return undefined;
+  if (/^(?:a |the )?generated with claude/.test(words)) return { denyCommands: ["git commit*Generated with*Claude*"] };
+  if (!ATTRIBUTION.test(words)) return undefined;
 
   const name = /\b(?:claude|ai|yourself|agent)\b/.test(words) ? "Claude*" : "";
   return { denyCommands: ["Co-Authored-By", "Co-authored-by"].map((trailer) => `git commit*${trailer}*${name}`) };

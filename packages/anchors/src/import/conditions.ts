@@ -26,7 +26,7 @@ export function withoutConsent(text: string): { text: string; asks: boolean } {
 }
 
 const REASON = pattern`
-  ,? \b(?:because|since|as (?:it|this|they|that|these)|so that|which|to (?:ensure|avoid|keep|prevent|catch|make sure|verify))\b.*
+  ,? \b(?:because|since|as (?:it|this|they|that|these)|so that|which|to (?:ensure|avoid|keep|prevent|catch|check for|make sure|verify))\b.*
   |, (?:as|so|it|it's|they|they're|this|that|use|run|prefer|just|ever|even|no matter|regardless|not even)\b.*
   | (?:even (?:if|when|for|with)|no matter|regardless)\b.*
   | when (?:committing|making a commit|you commit)(?: or push(?:ing)?)?$

@@ -20,7 +20,7 @@ const OPENING = pattern`^(?:${anyOf(`
 const BAN = pattern`^(?:never(?:,? ever,?)?|do not(?: ever)?|(?:must|should|may|shall) not|no|stay away from|refrain from
   |under no circumstances(?: should you)?|(?:not|never) (?:allowed|permitted) to|forbidden (?:to|from)|(avoid))
   (?: (?:attempt|try) to)? (.+)`;
-const APPROVAL = `(?:(?:explicit|prior|the|a|an|user|user's|human|my|owner|maintainer|written) )*(?:permission|approval|confirmation|consent|sign-off|go-ahead|ok)`;
+const APPROVAL = `(?:(?:explicit|prior|the|a|an|user|user's|human|my|owner|owner's|maintainer|maintainer's|written) )*(?:permission|approval|confirmation|consent|sign-off|go-ahead|ok)`;
 const ASK_BEFORE = pattern`^(?:stop and )?(?:(?:ask|check|confirm)(?: with)?(?: the user| me| a human| user)?(?: first)?(?: for ${APPROVAL})?
   |(?:get|obtain|request|seek|wait for|require) ${APPROVAL}(?: from (?:the user|me))?)(?: first)? (?:before|prior to) (?:you )?(.+)`;
 const ONLY_ASKED = pattern`^(?:only (.+?)|(.+?) only) (?:when|if|after|on|with|upon|once) ${CONSENTED}$`;

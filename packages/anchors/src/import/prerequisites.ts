@@ -67,7 +67,9 @@ export function prerequisitesOf(clause: Clause, wording: Wording, inherited?: st
   const before = own ?? (isStep ? inherited : undefined);
   if (!before || !/^(?:✓ )?§|\b(?:run|execute|pass(?:es)?|ensure|make sure|with)\b/.test(text)) return [];
 
-  const listed = clause.asides.filter((aside) => /^(?:§\d+(?:, | and )?)+$/.test(aside));
+  const listed = clause.asides.filter((aside) =>
+    /^(?:use |run |via )?(?:§\d+(?:, | and )?)+(?: to check)?$/.test(aside),
+  );
   const named = text.includes("§") ? text : listed.join(" ");
   const isRun = (span: string): boolean =>
     isCommand(span) || (/\brun §/.test(text) && span.includes(" ") && canBeCommand(span));
