@@ -27,7 +27,7 @@ export interface Expansion {
 }
 
 /** The code of a script, a recipe or an alias. Its steps name no written files. */
-export interface InnerCall extends Expansion, Pick<Launch, "source" | "names"> {
+export interface InnerCall extends Expansion, Pick<Launch, "source" | "names" | "isProgram"> {
   /** The step of the outer call that starts it. */
   startedBy: Act;
 }
@@ -79,7 +79,7 @@ async function innerCallsOf(outer: Call, search: Search, open: readonly string[]
       act.words[0] === "git" ? await gitAlias(act, outer.acts.slice(Math.max(at - MAX_EARLIER, 0), at)) : [];
     for (const launcher of LAUNCHERS) launches.push(...(await launcher(act, files)));
 
-    for (const { source, names, code, cwd, parameters } of launches) {
+    for (const { source, names, code, cwd, parameters, isProgram } of launches) {
       const key = JSON.stringify([source, code, parameters]);
       if (open.includes(key) || code.length > left.code || left.calls-- <= 0) continue;
       left.code -= code.length;
@@ -91,7 +91,7 @@ async function innerCallsOf(outer: Call, search: Search, open: readonly string[]
 
       const call = callOf(outer, code, inherited);
       const inner = await innerCallsOf(call, search, [...open, key]);
-      found.push({ call, gitRuns, inner, files, source, names, startedBy });
+      found.push({ call, gitRuns, inner, files, source, names, isProgram, startedBy });
     }
   }
   return found;

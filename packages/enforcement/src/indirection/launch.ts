@@ -16,6 +16,8 @@ export interface Launch {
   cwd: string;
   /** A script's own name, and then its arguments. */
   parameters?: string[];
+  /** The step names the program itself, as `pnpm prisma` does, so the project wrote none of this code. */
+  isProgram?: boolean;
 }
 
 /** Gives what a step starts, and nothing for a step of another program. `cwd` is the root when it is not known. */

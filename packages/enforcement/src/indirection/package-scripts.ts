@@ -55,8 +55,26 @@ export const packageScripts: Launcher = ({ words: [program = "", ...args], cwd }
     ? { operands: ["run", ...args.slice(1)], folder: cwd, members: [], skipsHooks: true }
     : readRequest(program, args, cwd);
 
-  return request ? packagesOf(request, files).flatMap((found) => launchesIn(found, program, request, files)) : [];
+  if (!request) return [];
+
+  const packages = packagesOf(request, files);
+  const scripts = packages.flatMap((found) => launchesIn(found, program, request, files));
+  return scripts.length > 0 ? scripts : programOf(program, request, packages);
 };
+
+/** pnpm, yarn and bun run the program of that name where there is no script. Only pnpm's `run` does not. */
+function programOf(manager: string, { operands, folder }: Request, packages: Package[]): Launch[] {
+  const [command = "", ...rest] = operands;
+  if (!/^(pnpm|yarn|bun)$/.test(manager) || (manager === "pnpm" && RUN.test(command))) return [];
+
+  // `yarn npm` is a command of Yarn's own, and `bun` runs a file itself.
+  const [name = "", ...args] = scriptOf(manager, command, rest);
+  if (!/^\w[\w-]*$/.test(name) || /^(test|start|npm)$/.test(name)) return [];
+
+  const code = shellLine(name, args[0] === "--" ? args.slice(1) : args);
+  const folders = packages.length > 0 ? packages.map((found) => found.folder) : [folder];
+  return folders.map((cwd) => ({ source: manager, names: [], code, cwd, isProgram: true }));
+}
 
 function readRequest(manager: string, args: string[], cwd: string): Request | undefined {
   // npm takes its options from anywhere before `--`. The others hand what follows a script's name to the script.

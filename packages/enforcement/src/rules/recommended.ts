@@ -20,7 +20,7 @@ const FORBIDDING_END = /\b(never|not|no|avoid|or|nor|run|use|call|even( \w+)?|in
 
 /** Whether a rule means the agent to use this script, recipe or alias, whatever that runs. `glob` is what it runs. */
 export function isRecommended(
-  { names, startedBy }: InnerCall,
+  { names, startedBy, isProgram }: InnerCall,
   rule: AnchoredRule,
   glob: string,
   place: Place,
@@ -35,9 +35,10 @@ export function isRecommended(
   if (advised.some((each) => [...names, ...stems].some((name) => `${each} `.startsWith(`${name} `)))) return true;
 
   const text = rule.anchor.content.slice(0, MAX_TEXT).toLowerCase().replace(/[`"*]/g, "").replace(/\s+/g, " ");
-  if (ABOUT_SPELLING.test(text) && !glob.startsWith("git")) return true;
-
   const [program = ""] = startedBy.words;
+  if (isProgram) return isAdvisedIn(text, `${program} ${glob.replace(/ ?\*$/, "").toLowerCase()}`);
+
+  if (ABOUT_SPELLING.test(text) && !glob.startsWith("git")) return true;
   if (WHOLE_MANAGER.test(glob) && WHOLE_MANAGER.test(program)) return true;
 
   return [...names, ...stems, program].some((name) => name !== "git" && isAdvisedIn(text, name.toLowerCase()));

@@ -111,7 +111,7 @@ function checksOfStep(act: Action, { inner }: Code, depth: number): Omit<Found, 
   }
 
   const scripts = inner
-    .filter(({ startedBy }) => startedBy === act)
+    .filter(({ startedBy, isProgram }) => startedBy === act && !isProgram)
     .map(({ call, inner: deeper }) => ({ command: call.command ?? "", acts: call.acts, inner: deeper }));
   return checksOfScript(found, scripts, depth);
 }

@@ -22,6 +22,27 @@ function judgeWith(files, content = "Never push", rule: object = { denyCommands:
   return { project, judge, sorts };
 }
 
+test("a program that a package manager runs for want of a script", async () => {
+  const rule = { denyCommands: ["prisma migrate dev", "knex seed"] };
+  const files = { "package.json": { scripts: { knex: "echo" } } };
+  const { sorts } = judgeWith(files, "Never migrate by hand. Use `pnpm prisma generate`.", rule);
+
+  await sorts(
+    [
+      "pnpm prisma migrate dev",
+      "pnpm --silent prisma migrate dev --name x",
+      "yarn prisma migrate dev",
+      "yarn run prisma migrate dev",
+      "bun prisma migrate dev",
+      "bun run prisma migrate dev",
+    ],
+    ["pnpm prisma generate", "pnpm knex seed", "pnpm add prisma migrate dev", "pnpm run prisma migrate dev"],
+  );
+
+  const advised = judgeWith(files, "Never run knip; use `pnpm knip`.", { denyCommands: ["knip"] });
+  await advised.sorts(["knip", "yarn knip"], ["pnpm knip"]);
+});
+
 test("package scripts, with their hooks and in workspaces", async () => {
   const scripts = {
     release: "npm run build && npm run ship",
