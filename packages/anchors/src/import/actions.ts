@@ -12,8 +12,8 @@ export interface Action {
 const STEMS: Record<string, string> = {
   "force-push": "force-?push",
   run: "run execut invok start launch",
-  use: "us call pass reach-for",
-  edit: "hand-edit edit modify modifi chang touch alter overwrit writ(?:e|ing)?-(?:to|into) rewrit(?=e-§)",
+  use: "us call pass reach-for rely-on resort-to perform try do",
+  edit: "hand-edit edit modify modifi chang touch alter overwrit replac writ(?:e|ing)?-(?:to|into) rewrit(?=e-§)",
   update: "updat upgrad bump",
   read: "read cat access view inspect print",
   add: "add introduc bring(?:ing)?-in leav includ",
@@ -83,9 +83,10 @@ export function actionsOf(body: string, impliedVerb = ""): Action[] {
 }
 
 export function splitVerb(item: string): { verb: string; object: string } {
-  const edits = /^(?:any |manual |direct |schema |hand[ -])*(?:changes|edits|modifications) (?:to|in|under) (.+)/.exec(
-    item,
-  );
+  const edits =
+    /^(?:mak(?:e|ing) )?(?:any |manual |direct |schema |hand[ -])*(?:changes|edits|modifications) (?:to|in|under) (.+)/.exec(
+      item,
+    );
   if (edits) return { verb: "edit", object: edits[1] ?? "" };
 
   const noun = /^(?:no )?(?:direct )?(commit|push|force[ -]push)(?:e?s)? ((?:to|on) .+)/.exec(item);

@@ -88,7 +88,8 @@ function spelledOut(action: Action, { wording, earlier, previous = "", examples 
     // "Never skip the hooks (§0)" may name the way to skip them, or the way to run them.
     const means = list.filter((mark) => action.verb !== "skip" || SKIPS.test(spansIn(mark, wording).join()));
     const commands = isEffect ? means.map((object) => ({ ...action, verb: "use", object })) : [];
-    return [...named(list.map((mark) => article + mark)), ...commands, ...(action.object ? [action] : [])];
+    const isMore = action.object !== "" && !action.object.endsWith("server");
+    return [...named(list.map((mark) => article + mark)), ...commands, ...(isMore ? [action] : [])];
   }
 
   // "Commit to a branch, never to main" leaves its verb out.

@@ -29,8 +29,10 @@ export function commitRulesOf(wording: Wording, topic: string, types: readonly s
   return [...sentences.values()].flatMap((text): Rule[] => {
     const rest = text.replace(/conventional[ -]commits?/g, "");
     const isAboutOther =
-      /\b(?:prs?|pull requests?|titles?|changesets?|changelogs?|branch\w*)\b/.test(rest) && !/\bcommit/.test(rest);
-    if (isAboutOther || isSoft(text) || /\b(?:if|unless|either|mostly|often)\b/.test(text)) return [];
+      /\b(?:prs?|pull requests?|titles?|changesets?|changelogs?|branch\w*)\b/.test(rest) &&
+      !/\bcommit|messages and/.test(rest);
+    const isWish = isSoft(text.replace(/optional(?:ly)? (?:a )?scoped?|scopes? (?:is |are )?optional/, ""));
+    if (isAboutOther || isWish || /\b(?:if|unless|either|mostly|often)\b/.test(text)) return [];
 
     const isAboutCommits = /\bcommit/.test(`${text} ${topic}`);
     const spans = spansIn(text, wording);
@@ -45,11 +47,24 @@ export function commitRulesOf(wording: Wording, topic: string, types: readonly s
       isAboutCommits && /subject|first line|summary|header|commit messages?/.test(text) && !/\bbody\b/.test(text)
         ? LIMIT.exec(text)
         : null;
+    const needsSignOff =
+      isAboutCommits &&
+      /\bdco\b|signed-off|commit (?:-s|--signoff)\b/.test(`${text} ${spans.join(" ").toLowerCase()}`) &&
+      /\bsign/.test(text) &&
+      /\b(?:must|always|required?|requires|every|all)\b/.test(text) &&
+      !/\b(?:not|no|never|only|humans?|when)\b/.test(text);
+
     return [
+      ...(needsSignOff ? [signOffRule()] : []),
       ...(isConventional ? [conventionalRule(types)] : []),
       ...(limit ? [{ commitMessage: `^.{1,${limit[1] ?? limit[2]}}$` }] : []),
     ];
   });
+}
+
+function signOffRule(): Rule {
+  const signed = ["git commit -s", "git commit --signoff", "git commit*Signed-off-by*", "git commit --no-edit"];
+  return { denyCommands: ["git commit"], except: signed, instead: "git commit -s" };
 }
 
 export function isCommitTemplate(line: string): boolean {

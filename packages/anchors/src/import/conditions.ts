@@ -13,11 +13,21 @@ const FILLER = anyOf(`
 const WORD = `(?=(?:${PERSON}|${CONSENT}|${FILLER})(?![\\w']))[\\w'-]+`;
 
 /** "Unless the user asks you to", with nothing in it but consent. */
-export const CONSENTED = `(?:${WORD} )*?${CONSENT}(?: ${WORD})*(?: to [a-z]+(?: it| them)?| (?:a |to )?(?:commit|push|pr))?`;
+const ONLY_CONSENT = `(?:${WORD} )*?${CONSENT}(?: ${WORD})*(?: to [a-z]+(?: it| them)?| (?:a |to )?(?:commit|push|pr))?`;
+
+/** Any word but one that opens a second condition. */
+const OTHER = String.raw`(?!(?:or|and|if|not|no)\b)[\w'-]+`;
+const SOMEONES_APPROVAL = `(?:${OTHER} ){0,4}(?:approval|permission|consent|authori[sz]ation|go-ahead)(?: (?:from|by|of|in)(?: ${OTHER}){1,4})?`;
+const SOMEONE_ASKS = `(?:the |a )?${PERSON} (?:${OTHER} ){0,3}(?:ask|request|instruct)(?:s|ed)?(?: ${OTHER}){0,8}`;
+export const CONSENTED = `(?:${ONLY_CONSENT}|${SOMEONES_APPROVAL}|${SOMEONE_ASKS}|explicit)`;
+
+/** The ways to say "ask the user". */
+export const ASKING = `(?:ask(?: ${WORD})*|(?:check|confirm|consult|discuss)(?: with(?: ${WORD})+| first)|confirm|(?:get|obtain|request|seek|wait for|require) ${CONSENTED})`;
 
 const UNLESS_ASKED = pattern`,? \b(?:unless|until|without|before|except (?:when|if|on|with)) ${CONSENTED}$`;
 const ASKED_FIRST = pattern`^(?:unless|until|without) ${CONSENTED},? (?=do not|never)`;
-const UNPROMPTED = / (?:on your own(?: initiative)?|proactively|automatically|unprompted|unasked|autonomously)$/;
+const UNPROMPTED =
+  / (?:on your own(?: initiative)?|on (?:my|the user's) behalf|on behalf of the user|proactively|automatically|unprompted|unasked|autonomously)$/;
 
 /** Takes "unless asked" off a clause, and says whether it was there. */
 export function withoutConsent(text: string): { text: string; asks: boolean } {
@@ -49,7 +59,9 @@ export function hasCondition(text: string): boolean {
 const OPENS_SCOPE = /^(?:if|when|whenever|while|during|after|once|for|in|on|inside|within|to|unless|otherwise)\b/;
 const ANY_WORK = pattern`^(?:when|while|for|in|on) (?:
   (?:working (?:in|on|with) )?(?:this|the) (?:repo|repository|project|codebase)|(?:ai |coding |all )*(?:agents?|assistants?)|claude(?: code)?
-  |(?:committing|making changes|writing code|creating commits|making commits|using git|staging)(?: changes| files)?|particular)\b,? ?`;
+  |(?:committing|making changes|writing code|creating commits|making (?:a )?commits?|(?:using|working with) git|staging|contributing
+    |(?:editing|changing|modifying) (?:code|files)|running (?:shell )?commands|(?:installing|managing) (?:packages|dependencies))(?: changes| files)?
+  |(?:package|dependency) management|git operations|particular)\b,? ?`;
 
 /** "When the parser changed, …" limits what follows. "In this repository, …" does not. */
 export function opensScope(text: string): boolean {

@@ -7,7 +7,7 @@ import { directiveOf, isNegative, labelOf } from "./polarity.js";
 import { eventsOfRemark, requirements } from "./prerequisites.js";
 import { type Reading, readProse } from "./prose.js";
 import { wordingOf } from "./sentences.js";
-import { isCommand, isShell, shellLine } from "./spans.js";
+import { isCommand, isLikelyCommand, isShell, shellLine } from "./spans.js";
 
 /** A bad example is often a sequence, whose ordinary steps are not what is wrong with it. */
 const ORDINARY =
@@ -19,7 +19,10 @@ export function readCode({ text, language }: Block, context: Context): Reading {
   const { command, comment } = shellLine(text.slice(mark.length));
   const reading: Reading = { rules: [], permits: [], exempts: [] };
   if (!isShell(language)) return reading;
-  if (!isCommand(command)) return readLayout(text) ?? reading;
+
+  // A block that names no shell may hold plain words.
+  const isRun = language?.endsWith("sh") ? isLikelyCommand(command) : isCommand(command);
+  if (!isRun) return readLayout(text) ?? reading;
 
   const { clauses } = wordingOf(`${mark}; ${comment}`);
   const remarks = clauses.map((clause) => clause.text);

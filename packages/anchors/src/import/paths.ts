@@ -6,11 +6,14 @@ import { isPath, pathGlob } from "./spans.js";
 const KIND = anyOf(`
   the a an any all anything everything files? code contents? of in under inside within from generated auto-?generated vendored
   compiled built build output artifacts? director(?:y|ies) folders? like such-as matching root lock-?files? types sources?
-  client values? real local ending with submodules? tree`);
+  client values? real local ending with submodules? tree subdirector(?:y|ies) subfolders? entire whole upstream third-party legacy`);
 const NAMED = pattern`^(?:${KIND} )*(§\d+)(?: ${KIND})*$`;
 const MADE_BY_TOOL =
   /^(?:the |any )?(?:(?:auto-?)?generated|vendored|shadcn\S*)(?: [a-z]+){1,3} (?:in|under|at) (§\d+)$/;
-const CI = /^(?:the |any )?(?:(?:ci|github actions?) (?:workflows?|config\w*|pipelines?)|github workflows)(?: files)?$/;
+const DESCRIBED = /^((?:[a-z-]+ ){1,4})(in|under|inside|like|such as) (?:the )?(§\d+)(?: directory| folder)?$/;
+const SOME_ONLY = /\b(?:existing|old|older|applied|released|merged|committed|other|unrelated|that|you)\b/;
+const CI =
+  /^(?:the |any )?(?:ci|(?:ci|github actions?) (?:workflows?|config\w*|pipelines?)|github workflows)(?: files)?$/;
 const LOCKFILES = ["package-lock.json", "pnpm-lock.yaml", "*.lock"];
 
 /** Reads an action as a ban on changing, reading or staging files. */
@@ -18,14 +21,17 @@ export function pathRuleOf({ verb, object }: Action, wording: Wording): Rule | u
   if (verb === "edit" && /^(?:the |any )?lock ?files?$/.test(object)) return { denyPaths: LOCKFILES };
   if (verb === "edit" && CI.test(object)) return { denyPaths: [".github/workflows/", ".gitlab-ci.yml"] };
 
-  const [span = ""] = spansIn((NAMED.exec(object) ?? MADE_BY_TOOL.exec(object))?.[1] ?? "", wording);
-  const isFolder = /\b(?:directory|folder|under|files in)\b/.test(object) && /^[\w.-]+$/.test(span);
-  if (!isPath(span) && !isFolder) return undefined;
+  const mark = (NAMED.exec(object) ?? MADE_BY_TOOL.exec(object))?.[1] ?? describedIn(object, wording);
+  const [span = ""] = spansIn(mark, wording);
+  const isFolder = /\b(?:(?:sub)?director(?:y|ies)|folder|under|files in)\b/.test(object) && /^[\w.-]+$/.test(span);
+  const isStem = verb === "edit" && /^[\w.-]+\.\*$/.test(span);
+  if (!isPath(span) && !isFolder && !isStem) return undefined;
 
   const glob = pathGlob(span);
   const except = /^(?:\*\*\/)?\.env\.?\*$/.test(glob) ? [".env.example", ".env.sample", ".env.template"] : [];
 
   if (verb === "edit" || verb === "update") return { denyPaths: [glob], except };
+  if (verb === "create" && /^(?:an? )?§\d+$/.test(object) && /\block\b/.test(span)) return { denyPaths: [glob] };
   if (verb === "read") return { denyReads: [glob], except };
   if (verb === "" && /\/\**$/.test(span)) return { denyPaths: [glob] };
   if (!/^(?:commit|stage|delete)$/.test(verb) || (verb === "delete" && /\b(?:in|from|under)\b/.test(object)))
@@ -39,6 +45,26 @@ export function pathRuleOf({ verb, object }: Action, wording: Wording): Rule | u
     denyCommands: forms.flatMap((form) => [`${program} ${form}`, `${program} * ${form}`]),
     except: except.map((file) => `${program} ${file}`),
   };
+}
+
+/** "The fixtures in §0" is all of the folder if it is named after them. "The comments in §0" is a part of it. */
+function describedIn(object: string, wording: Wording): string {
+  const [, kind = "", link = "", mark = ""] = DESCRIBED.exec(object) ?? [];
+  if (SOME_ONLY.test(kind)) return "";
+  if (/like|such as/.test(link)) return mark;
+
+  const folder =
+    spansIn(mark, wording)[0]
+      ?.toLowerCase()
+      .match(/[\w-]+/g)
+      ?.at(-1) ?? "";
+  const noun =
+    kind
+      .replace(/ (?:files?|code) $/, "")
+      .trim()
+      .split(" ")
+      .at(-1) ?? "";
+  return noun.length > 2 && folder.replace(/s$/, "") === noun.replace(/s$/, "") ? mark : "";
 }
 
 const PRONOUN =

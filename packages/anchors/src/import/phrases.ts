@@ -24,16 +24,16 @@ const PHRASES: readonly Phrase[] = [
     commands: ["git push"],
   },
   { words: pattern`^stage${WORK}$`, commands: ["git add"] },
-  { words: /^amend(?: commits?)?$/, commands: ["git commit --amend"] },
+  { words: /^amend(?: (?:existing |previous )?commits?)?$/, commands: ["git commit --amend"] },
   { words: /^rebases?$/, commands: ["git rebase"] },
   { words: pattern`^stash${WORK}$`, commands: ["git stash"], except: ["git stash list", "git stash show"] },
-  { words: /^hard[ -]reset(?:s|ting)?$/, commands: ["git reset --hard"] },
+  { words: /^(?:use )?hard[ -]reset(?:s|ting)?$/, commands: ["git reset --hard"] },
   {
-    words: /^rewrit(?:e|ing) (?:git |commit )?history$/,
+    words: /^(?:rewrit(?:e|ing) (?:git |commit )?history|(?:use )?(?:git )?history rewrit(?:es?|ing))$/,
     commands: ["git rebase", "git commit --amend", "git filter-*", ...FORCE_PUSH],
   },
   {
-    words: /^(?:run |use )?destructive git (?:commands?|operations?)$/,
+    words: /^(?:run |use )?destructive git (?:commands?|operations?|ops|actions?)$/,
     commands: ["git reset --hard", "git clean -f", "git checkout .", "git restore .", ...FORCE_PUSH],
   },
   { words: pattern`^skip (?:${HOOKS}|pre-commit(?: checks)?)$`, commands: NO_VERIFY },
@@ -43,9 +43,18 @@ const PHRASES: readonly Phrase[] = [
     except: ["git tag -l", "git tag --list", "git tag --sort*", "git tag --contains"],
   },
   { words: /^create (?:new |git )*branch(?:es)?$/, commands: ["git checkout -b", "git switch -c"] },
+  { words: /^push (?:git |release )?tags?$/, commands: ["git push --tags", "git push --follow-tags"] },
+  { words: /^(?:create|use) (?:new |git )*worktrees?$/, commands: ["git worktree add"] },
+  {
+    words: /^run dev(?:elopment)? servers?$/,
+    commands: ["npm run dev", "pnpm dev", "pnpm run dev", "yarn dev", "yarn run dev", "bun dev", "bun run dev"],
+  },
   { words: /^switch branch(?:es)?$/, commands: ["git switch"] },
   { words: /^delete remote branch(?:es)?$/, commands: ["git push --delete", "git push -d"] },
-  { words: /^delete branch(?:es)?$/, commands: ["git branch -d", "git branch -D", "git push --delete"] },
+  {
+    words: /^(?:delete branch(?:es)?|branch deletions?)$/,
+    commands: ["git branch -d", "git branch -D", "git push --delete"],
+  },
   {
     words: /^(?:edit|update) git config(?:uration)?$/,
     commands: ["git config user.* ?*", "git config --global user.* ?*"],
@@ -66,7 +75,7 @@ const PHRASES: readonly Phrase[] = [
   { words: /^delete files?$/, commands: ["rm", "git rm"] },
   { words: /^(?:run|use) (?:git(?: commands?| operations)?)$/, commands: ["git"] },
   {
-    words: pattern`^(?:(?:add|install) ${PACKAGES}|new (?:runtime |production |external )?dependenc(?:y|ies))$`,
+    words: pattern`^(?:(?:add|install) ${PACKAGES}|new ${PACKAGES})$`,
     commands: [
       "pnpm add",
       "yarn add",

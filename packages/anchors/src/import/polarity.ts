@@ -1,4 +1,12 @@
-import { CONSENTED, hasCondition, isSoft, withoutConsent, withoutOpening, withoutReason } from "./conditions.js";
+import {
+  ASKING,
+  CONSENTED,
+  hasCondition,
+  isSoft,
+  withoutConsent,
+  withoutOpening,
+  withoutReason,
+} from "./conditions.js";
 import { anyOf, pattern } from "./sentences.js";
 
 export type Stance = "deny" | "ask";
@@ -21,8 +29,12 @@ const BAN = pattern`^(?:never(?:,? ever,?)?|do not(?: ever)?|(?:must|should|may|
   |under no circumstances(?: should you)?|(?:not|never) (?:allowed|permitted) to|forbidden (?:to|from)|(avoid))
   (?: (?:attempt|try) to)? (.+)`;
 const APPROVAL = `(?:(?:explicit|prior|the|a|an|user|user's|human|my|owner|owner's|maintainer|maintainer's|written) )*(?:permission|approval|confirmation|consent|sign-off|go-ahead|ok)`;
-const ASK_BEFORE = pattern`^(?:stop and )?(?:(?:ask|check|confirm)(?: with)?(?: the user| me| a human| user)?(?: first)?(?: for ${APPROVAL})?
-  |(?:get|obtain|request|seek|wait for|require) ${APPROVAL}(?: from (?:the user|me))?)(?: first)? (?:before|prior to) (?:you )?(.+)`;
+const ASK_BEFORE = pattern`^(?:stop and )?${ASKING} (?:before|prior to) (?:you )?(.+)`;
+const BEFORE_ASK = pattern`^before (?:you )?(.+?), (?:please |you must |stop and )*${ASKING}$`;
+const LEFT_TO_USER = pattern`^(?:leave (.+) to (?:the user|me)|let (?:the user|me) (run .+|commit|push)
+  |(?:the user|i) (?:will )?handles? (?:all )?(.+))$`;
+const NEVER_BY_HAND =
+  /^(.+?) (?:is|are) never (?:(?:hand-|manually )edited|(?:edited|modified) (?:by hand|manually|directly))$/;
 const ONLY_ASKED = pattern`^(?:only (.+?)|(.+?) only) (?:when|if|after|on|with|upon|once) ${CONSENTED}$`;
 const NEEDS_APPROVAL = pattern`^(.+?) (?:always )?(?:requires?|needs?) ${APPROVAL}(?: first| from the user)?$`;
 const PASSIVE =
@@ -33,15 +45,17 @@ const READ_ONLY =
   /^((?:the |all |everything |anything |files |in |under )*§\d.*?) (?:is|are) (?:strictly )?(?:read-only|off[ -]limits|frozen|immutable)$/;
 const HANDS_OFF = /^(?:treat (.+) as (?:read-only|immutable|frozen)|leave (.+) (?:alone|untouched))$/;
 const ONE_MANAGER = pattern`^(?:(?:always use|only use|use only) (pnpm|yarn|bun)|(?:use )?(pnpm|yarn|bun) (?:only|exclusively)
-  |(?:always )?use (pnpm|yarn|bun) for (?:everything|(?:all )?(?:package|dependency) management))$`;
+  |(?:always )?use (pnpm|yarn|bun) (?:for (?:everything|(?:all )?(?:package|dependency) management)|as the package manager))$`;
 const CONTRAST = /^(.+?),? (?:and not|not|never|instead of|rather than) (.+)/;
 
 export function directiveOf(clause: string): Directive | undefined {
   const opened = withoutOpening(clause).replace(OPENING, "");
   const reasonless = withoutReason(opened);
 
-  const asked = ASK_BEFORE.exec(reasonless) ?? ONLY_ASKED.exec(reasonless) ?? NEEDS_APPROVAL.exec(reasonless);
-  if (asked) return { stance: "ask", body: asked[1] ?? asked[2] ?? "" };
+  for (const shape of [ASK_BEFORE, BEFORE_ASK, ONLY_ASKED, NEEDS_APPROVAL, LEFT_TO_USER]) {
+    const body = shape.exec(reasonless)?.slice(1).find(Boolean);
+    if (body) return { stance: "ask", body };
+  }
 
   const { text, asks } = withoutConsent(reasonless);
   const stance = asks ? "ask" : "deny";
@@ -58,8 +72,8 @@ export function directiveOf(clause: string): Directive | undefined {
   const banned = BANNED.exec(text);
   if (banned) return { stance, body: `${banned[1]}${banned[2]}` };
 
-  const readOnly = READ_ONLY.exec(text);
-  if (readOnly) return { stance, body: `edit ${readOnly[1]}` };
+  const readOnly = READ_ONLY.exec(text) ?? NEVER_BY_HAND.exec(text);
+  if (readOnly) return { stance, body: `edit ${readOnly[1]?.replace(/ (?:is|are) .* and$/, "")}` };
 
   const handsOff = HANDS_OFF.exec(text);
   if (handsOff) return { stance, body: `edit ${handsOff[1] ?? handsOff[2]}` };
@@ -82,7 +96,7 @@ function contrastOf(text: string, stance: Stance): Directive | undefined {
   if (/^(?:edit|change|modify) /.test(chosen)) return { stance, body: `edit ${rejected}`, isMild: true };
 
   const isChoice =
-    /^(?:only )?(?:use|run|reach for|stage|install|work|commit|push)\b|\b(?:project|repo|repository) uses |^(?:the )?package manager is |^[\w§]+$/.test(
+    /^(?:only )?(?:use|run|reach for|stage|install|work|commit|push)\b|\b(?:project|repo|repository) uses |\b(?:run|managed|installed) (?:with|via|through) |^(?:the )?package manager is |^[\w§]+$/.test(
       chosen,
     );
   return isChoice ? { stance, body: rejected, isMild: true, alternative: chosen } : undefined;
@@ -93,7 +107,7 @@ const NOUNS = anyOf(`
   list rules? git shell strictly absolutely explicitly are is what to you must should agents? ever across repo here
   directories areas zones examples? usage way hard`);
 const BANNING = anyOf(`
-  never do-not do-nots don'ts donts forbidden banned prohibited disallowed not-allowed must-not not-to-do avoid
+  never do-not do-nots don'ts donts forbidden banned prohibited disallowed not-allowed must-not not-to-(?:do|edit|modify|touch) avoid
   anti-?patterns? off-limits bad wrong incorrect ✗`);
 const BAN_LABEL = pattern`^(?:✗ )?(?:${NOUNS} )*${BANNING}(?: ${NOUNS})*$`;
 const ASK_LABEL = pattern`^(?:${NOUNS} |always )*(?:ask(?: the user| me)?(?: first| before(?: doing| running)?)|confirm first|check first

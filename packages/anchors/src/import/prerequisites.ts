@@ -2,23 +2,29 @@ import type { Rule } from "@idumb/core";
 import { hasCondition, isSoft, opensScope, withoutReason } from "./conditions.js";
 import { isNegative } from "./polarity.js";
 import { type Clause, pattern, spansIn, type Wording } from "./sentences.js";
-import { canBeCommand, isCommand, simpleCommands } from "./spans.js";
+import { canBeCommand, isCommand, isLikelyCommand, simpleCommands } from "./spans.js";
 
 const PULL_REQUEST = "(?:prs?|pull requests?)";
 const EVENT =
-  `(?:(?:you |each |every |any |a |the |git |making |creating |opening |submitting |raising |sending |create |open |submit )*
-  (?:commit(?:s|ting)?|push(?:es|ing)?|${PULL_REQUEST})|submitting)(?: (?:any |your |all )?(?:changes?|code|work|anything))?`.replace(
-    /\n\s*/g,
-    "",
-  );
+  `(?:(?:you |each |every |any |a |the |git |making |creating |opening |submitting |raising |sending |proposing |filing |create |open |submit |make |your )*
+  (?:commit(?:s|ting)?|push(?:es|ing)?|${PULL_REQUEST})|submitting|merging)(?: (?:any |your |all |the )?(?:code changes|changes?|code|work|anything))?
+  (?: for review| to (?:github|git|origin|(?:the )?remote))?`.replace(/\n\s*/g, "");
 const EVENTS = `(${EVENT}(?:(?:,? (?:or|and) |, |/)${EVENT})*)`;
 
-const BEFORE = pattern`\b(?:before|prior to) (?:[a-z]+ing(?: [a-z]+)? or )?${EVENTS}(?: or [a-z]+ing(?: [a-z]+){0,3})?(?=$|,| always| run| you must| make sure| ensure| and (?:fix|ensure|make sure))`;
+/** Such as "handing off", which no command stands for. */
+const OTHER_EVENT = "(?!(?:if|when)\\b)[a-z]+(?: (?!(?:if|when|for|in|on|to)\\b)[a-z]+){0,3}";
+
+const BEFORE = pattern`\b(?:before|prior to) (?:${OTHER_EVENT}(?: or |/))??${EVENTS}(?: or ${OTHER_EVENT})?(?=$|,| always| run| you must| make sure| ensure| and (?:fix|ensure|make sure))`;
 const WITHOUT = pattern`^(?:never|do not) ${EVENTS} (?:without|before|until) (?:first )?(?:running |passing )?(§.*)`;
+const ONLY_AFTER = pattern`^(?:(?:never|do not) ${EVENTS} (?:unless|if(?=.* fails?$))|only ${EVENTS} (?:after|once|when|if))
+  (?: running)? (§\d+(?:(?:,? and |, )§\d+)*)(?: pass(?:es)?| succeeds?| fails?)?$`;
 const OTHER_TIMES = / (?:at the end|after) [^§]* and (?=before)/;
-const CHECKLIST = /^pre-(commit|push|pr) (?:checklist|requirements|steps|checks \(required\))$/;
-const MUST_PASS = /^(?:all|every|each) (commit|push|pr|pull request)s? must pass (§.*)/;
-const REMARK = /^(?:(?:always|must|run|pass|this|it|all|checks|required|mandatory) )+(?=before )/;
+const CHECKLIST = /^(?:pre-|(?=\w+ checklist))(commit|push|pr) (?:checklist|requirements|steps|checks \(required\))$/;
+const MUST_PASS = /^(?:all |every |each )?(commit|push|pr|pull request)s? must pass (§.*)/;
+const REMARK = /^(?:(?:always|must|do|run|pass|this|these|it|all|checks|required|mandatory) )+(?=before )/;
+/** What a check is for, or where it is run, neither of which limits it. */
+const GLOSS =
+  / (?:in|from) (?:the )?(?:\w+ )?(?:root|order)| for (?:formatting|linting|type[ -]?checking|lint|style|types)\b/g;
 const NARROWED =
   /\b(?:or|for|relevant|affected|changed|touched|touching|appropriate|applicable|such as|runs|automatically|hooks?|can|may|from|in|inside)\b/;
 
@@ -28,9 +34,7 @@ export function eventsOf(text: string): string[] | undefined {
   const rest = text.replace(BEFORE, "");
   if (!events || hasCondition(rest) || isSoft(rest) || isNegative(rest) || opensScope(rest)) return undefined;
 
-  return NARROWED.test(withoutReason(rest).replace(/ (?:in|from) (?:the )?(?:\w+ )?(?:root|order)/, ""))
-    ? undefined
-    : commandsOf(events);
+  return NARROWED.test(withoutReason(rest).replace(GLOSS, "")) ? undefined : commandsOf(events);
 }
 
 /** The same for a remark on a command that stands beside it, as in "§0 (run before committing)". */
@@ -43,12 +47,16 @@ function commandsOf(events: string): string[] {
     ...(/commit/.test(events) ? ["git commit"] : []),
     ...(/push/.test(events) ? ["git push"] : []),
     ...(/\bprs?\b|pull|submit/.test(events) && !/submit\w* (?:a )?commit/.test(events) ? ["gh pr create"] : []),
+    ...(/merging/.test(events) ? ["gh pr merge"] : []),
   ];
 }
 
 /** Reads "run X before Y". `inherited` is the Y of a heading or a label above the clause. */
 export function prerequisitesOf(clause: Clause, wording: Wording, inherited?: string[]): Rule[] {
-  const text = withoutReason(clause.text.replace(/, (?=run\b)/, " ").replace(OTHER_TIMES, " "));
+  const worded = clause.text.replace(/(?<=\bbefore (?:any |every |each )?)(?:running )?§\d+/, (mark) => {
+    return /^git (commit|push)$/.exec(spansIn(mark, wording).join())?.[1] ?? mark;
+  });
+  const text = withoutReason(worded.replace(/, (?=run\b)/, " ").replace(OTHER_TIMES, " "));
   const limits = clause.asides.filter((aside) => !eventsOfRemark(aside));
   if (limits.some((aside) => hasCondition(aside) || /^or\b/.test(aside))) return [];
 
@@ -58,21 +66,30 @@ export function prerequisitesOf(clause: Clause, wording: Wording, inherited?: st
     return isPlain ? requirements(spansIn(text, wording).filter(isCommand), commandsOf(without[1] ?? "")) : [];
   }
 
+  const gate = ONLY_AFTER.exec(text);
+  if (gate) return requirements(spansIn(text, wording).filter(isLikelyCommand), commandsOf(gate[1] ?? gate[2] ?? ""));
+
   const remarked = [text, ...clause.asides].map(eventsOfRemark).find(Boolean);
   const subject = commandRemarkedOn(clause, wording);
   if (remarked && subject) return requirements([subject], remarked);
 
   const own = eventsOf(text);
-  const isStep = !hasCondition(text) && !isNegative(text) && !isSoft(text) && !NARROWED.test(text);
+  const isStep = !hasCondition(text) && !isNegative(text) && !isSoft(text) && !NARROWED.test(text.replace(GLOSS, ""));
   const before = own ?? (isStep ? inherited : undefined);
-  if (!before || !/^(?:✓ )?§|\b(?:run|execute|pass(?:es)?|ensure|make sure|with)\b/.test(text)) return [];
+  if (
+    !before ||
+    !/^(?:✓ )?(?:always )?§|^(?:always )?use §\d+ before|\b(?:run|execute|pass(?:es)?|ensure|make sure|with)\b/.test(
+      text,
+    )
+  )
+    return [];
 
   const listed = clause.asides.filter((aside) =>
     /^(?:use |run |via )?(?:§\d+(?:, | and )?)+(?: to check)?$/.test(aside),
   );
   const named = text.includes("§") ? text : listed.join(" ");
   const isRun = (span: string): boolean =>
-    isCommand(span) || (/\brun §/.test(text) && span.includes(" ") && canBeCommand(span));
+    isLikelyCommand(span) || (/\brun §/.test(text) && span.includes(" ") && canBeCommand(span));
   return requirements(spansIn(named, wording).filter(isRun), before);
 }
 

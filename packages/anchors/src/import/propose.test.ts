@@ -194,6 +194,62 @@ describe("other ways to word a rule", () => {
   });
 });
 
+describe("words that the reader does not know", () => {
+  const denies = (...denyCommands) => ({ denyCommands });
+  const asks = (...askCommands) => ({ askCommands });
+  const gate = (command, event = "git commit") => ({ require: [command], before: [event] });
+
+  test.each([
+    ["Never use `kiln fire`.", denies("kiln fire")],
+    ["Never do a `git gc --prune`.", denies("git gc --prune")],
+    ["Never use `git clean` to tidy up.", denies("git clean")],
+    ["Don't pass `--no-verify` to skip the slow hooks.", denies("git commit --no-verify", "git push --no-verify")],
+    ["Never run cleanup jobs such as `make purge`.", denies("make purge")],
+    ["Don't launch the app with `cargo run`.", denies("cargo run")],
+    ["Never install dependencies with `conda`.", denies("conda install")],
+    ["Never add packages with `pnpm install`.", denies("pnpm install ?*")],
+    ["Never pass `--all` to `git push`.", denies("git push --all")],
+    ["Never start a development server.", { denyCommands: expect.arrayContaining(["pnpm dev"]) }],
+    ["Don't rebase without the release captain's permission.", asks("git rebase")],
+    ["Don't push unless the user has plainly asked for that branch to go up.", asks("git push")],
+    ["Before you run `make ship`, check with the owner.", asks("make ship")],
+    ["Leave pushing to me.", asks("git push")],
+    ["`make ship` (needs approval)", asks("make ship")],
+    ["Never change the snapshot files in `ui/snapshots/`.", { denyPaths: ["ui/snapshots/"] }],
+    ["Never touch machine-made stubs like `*.pyi`.", { denyPaths: ["*.pyi"] }],
+    ["`rates.csv` is never edited manually.", { denyPaths: ["rates.csv"] }],
+    ["Never create a `yarn.lock`.", { denyPaths: ["yarn.lock"] }],
+    ["When managing dependencies, never use `conda`.", denies("conda")],
+    [`## Checks (do these before you commit)\n${fenced("kiln vet", "export A=1")}`, gate("kiln vet")],
+    ["Run `make vet` before you hand over or push to origin.", gate("make vet", "git push")],
+    ["Run `make vet` before any `git push`.", gate("make vet", "git push")],
+    ["Commit only once it is tidy. Never commit unless `make vet` succeeds.", gate("make vet")],
+    ["Every commit must be signed off for the DCO.", { ...denies("git commit"), instead: "git commit -s" }],
+    ["Write Conventional Commits, with an optional scope.", { commitMessage: expect.any(String) }],
+  ])("%s", (markdown, rule) => {
+    expect(rulesOf(markdown)).toMatchObject([rule]);
+  });
+
+  test.each([
+    "Never use `export default`.",
+    "Never use `git checkout` to undo an edit.",
+    "Never run `git push` to the mirror.",
+    "Don't run the browser tests with `cargo test`.",
+    "Don't edit files with `sed`.",
+    "Never change the config files in `src/`.",
+    "Never change applied migrations in `db/migrations/`.",
+    "Never create `*.md` files.",
+    "Don't push unless the user asks or the build is red.",
+    "Ask which profile to use before running `make all`.",
+    "Run `make vet` before committing or pushing to the mirror.",
+    "Never commit if `make vet` passes.",
+    "Only a human may add the DCO sign-off to every commit.",
+    "## Before committing\n```\nread your diff\n```",
+  ])("%j stays advice", (markdown) => {
+    expect(rulesOf(markdown)).toEqual([]);
+  });
+});
+
 describe("a whole file", () => {
   test("gives each rule its line, its words and the heading that it needs", () => {
     const { proposals, advice } = proposeRules(GUIDE);

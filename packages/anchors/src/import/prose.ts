@@ -4,10 +4,10 @@ import { bansOf } from "./bans.js";
 import { hasCondition, isExemption, opensScope, withoutConsent, withoutReason } from "./conditions.js";
 import { type Context, senseOf } from "./context.js";
 import { OPTIONS } from "./phrases.js";
-import { type Directive, directiveOf, isNegative } from "./polarity.js";
+import { type Directive, directiveOf, isNegative, labelOf } from "./polarity.js";
 import { prerequisitesOf } from "./prerequisites.js";
 import { type Clause, spansIn, type Wording } from "./sentences.js";
-import { isCommand, isPath, isProgram, pathGlob } from "./spans.js";
+import { isCommand, isLikelyCommand, isPath, isProgram, pathGlob } from "./spans.js";
 
 /** What one block says. */
 export interface Reading {
@@ -55,7 +55,7 @@ export function readProse(wording: Wording, outer: Context): Reading {
     }
 
     const own = directiveOf(withManagerNamed(clause.text, wording));
-    const directive = own ?? inherited(clause, context);
+    const directive = own ?? inherited(clause, context) ?? askedAbout(clause, clauses[index + 1]);
     const isLimited = context.isConditional || opensScope(clause.text);
 
     if (!isLimited) {
@@ -78,6 +78,13 @@ function withManagerNamed(text: string, wording: Wording): string {
   const [span = "", ...others] = spansIn(text, wording);
   const isManager = others.length === 0 && /^(?:pnpm|yarn|bun)$/.test(span) && !isNegative(text);
   return isManager ? text.replace(/§\d+/, span) : text;
+}
+
+/** "§0 - ask first" and "§0 (needs approval)". */
+function askedAbout({ text, asides, sentence }: Clause, next: Clause | undefined): Directive | undefined {
+  const remarks = next?.sentence === sentence && !next.introduces ? [...asides, next.text] : asides;
+  const isAsked = /^§\d+$/.test(text) && remarks.some((remark) => labelOf(remark)?.stance === "ask");
+  return isAsked ? { stance: "ask", body: text } : undefined;
 }
 
 /** A list has three items or more, since the second of two is more often what to do instead. */
@@ -158,7 +165,7 @@ function notePermits(
   isUnderBan: boolean,
 ): void {
   const commandsIn = (text: string): string[] =>
-    spansIn(text, wording).flatMap((span) => (isCommand(span) ? [span] : (OPTIONS.get(span) ?? [])));
+    spansIn(text, wording).flatMap((span) => (isLikelyCommand(span) ? [span] : (OPTIONS.get(span) ?? [])));
 
   const isAgainst = directive !== undefined || isUnderBan;
   const advised = /(?:,|(?<=§\d+)) (?:use|run|prefer) .*/.exec(clause.text)?.[0].replace(/^,? /, "");

@@ -1,5 +1,7 @@
 /** Tells what a code span is: a command, a path or a piece of code. */
 
+import { anyOf } from "./sentences.js";
+
 const PROGRAMS = new Set(
   `npm npx pnpm pnpx yarn bun bunx deno node tsc tsx ts-node jest vitest mocha eslint prettier biome playwright cypress
   turbo nx lerna vite next webpack prisma drizzle-kit supabase wrangler vercel netlify firebase expo eas ng changeset
@@ -8,7 +10,10 @@ const PROGRAMS = new Set(
   mise bazel gradle gradlew mvn dotnet swift xcodebuild pod flutter dart mix bundle rails rake rspec rubocop gem php
   composer phpunit zig lake nix git gh glab jj docker docker-compose podman kubectl helm terraform tofu pulumi cdk
   ansible-playbook aws gcloud az fly heroku psql mysql sudo rm mv cp chmod chown kill pkill killall curl wget ssh scp
-  rsync sed awk grep rg find cat cd sleep bash sh brew apt apt-get systemctl`.split(/\s+/),
+  rsync sed awk grep rg find cat cd sleep bash sh brew apt apt-get systemctl oxlint oxfmt tsgo stylelint pylint ty
+  shellcheck luacheck swiftlint swiftformat ktlint clang-format gofumpt goimports buf sbt cabal meson ctest phpstan`.split(
+    /\s+/,
+  ),
 );
 
 const EXTENSIONS =
@@ -29,10 +34,24 @@ export function isCommand(span: string): boolean {
   const [program = "", ...rest] = withoutVariables(span).split(" ");
   if (isProgram(program)) return !/^[=({]/.test(rest[0] ?? "");
 
-  const isScript = /^(?:\.\/|(?:scripts?|bin|tools)\/)[\w./-]*\w$/.test(program) || /^[\w./-]+\.sh$/.test(program);
+  const isScript =
+    /^(?:\.\/|(?:scripts?|(?:[\w.]+\/)?bin|tools)\/)[\w./-]*\w$/.test(program) || /^[\w./-]+\.sh$/.test(program);
   if (isScript) return !FILE_NAME.test(program) || /\.(?:sh|py)$/.test(program);
 
   return /^[a-z][\w-]*$/.test(program) && rest.some((word) => /^--?[a-z]/.test(word));
+}
+
+/** Lower-case words that open a statement of some language, or a line of a shell that runs nothing. */
+const KEYWORD = new RegExp(
+  `^${anyOf(`
+    as async await break case catch class const def default do echo elif else enum except export extern fn for from func function
+    if impl import in interface is let mod mut new no not private pub public raise return select set skip source static struct
+    then throw try type typeof unsafe use var void while with yield`)} `,
+);
+
+/** Where a command is expected, a plain word with arguments is one, though its program is not known. */
+export function isLikelyCommand(span: string): boolean {
+  return isCommand(span) || (/^[a-z][a-z\d-]+(?: [a-z.][\w.:/@-]*)+$/.test(span) && !KEYWORD.test(span));
 }
 
 /** Could it be one, after a verb such as "run"? */
