@@ -42,9 +42,9 @@ const VERBS = Object.entries(STEMS).map(([verb, stems]) => ({
 
 const EMPHASIS = pattern`,? \b${anyOf(`
   directly manually by-hand yourself at-all ever anywhere under-any-circumstances for-any-reason on-any-branch straight
-  in-this-(?:repo|repository|project|codebase|monorepo) from-a-checkout locally here(?<!files-here) as-an-agent
+  (?:in|from)-this-(?:repo|repository|project|codebase|monorepo) from-a-checkout locally here(?<!files-here) as-an-agent
   for-(?:dependency|package)-management for-everything to-install-(?:packages|dependencies)
-  to-stage-(?:files|changes|everything) in-place`)}\b`;
+  to-stage-(?:files|changes|everything) in-place at-any-level`)}\b`;
 const ALL_EMPHASIS = new RegExp(EMPHASIS, "g");
 const INTO_GIT = /(?<=commit .*) (?:to|into) (?:git|version control|source control|(?:the|this) repo(?:sitory)?)$/;
 const SEPARATOR = /,? (?:or|and|nor|and\/or) |, |(?<=§\d+|[a-z]) ?\/ ?(?=§|[a-z])/;

@@ -46,6 +46,8 @@ const READ_ONLY =
 const HANDS_OFF = /^(?:treat (.+) as (?:read-only|immutable|frozen)|leave (.+) (?:alone|untouched))$/;
 const ONE_MANAGER = pattern`^(?:(?:always use|only use|use only) (pnpm|yarn|bun)|(?:use )?(pnpm|yarn|bun) (?:only|exclusively)
   |(?:always )?use (pnpm|yarn|bun) (?:for (?:everything|(?:all )?(?:package|dependency) management)|as the package manager))$`;
+const ONLY_UV = pattern`^(?:(?:always use|only use|use only) uv|use uv (?:only|exclusively))
+  (?: for (?:all )?(?:python )?(?:package|dependency) management.*)?$`;
 const CONTRAST = /^(.+?),? (?:and not|not|never|instead of|rather than) (.+)/;
 
 export function directiveOf(clause: string): Directive | undefined {
@@ -84,6 +86,8 @@ export function directiveOf(clause: string): Directive | undefined {
     return { stance, body: others.join(", "), alternative: `use ${manager}` };
   }
 
+  if (ONLY_UV.test(clause)) return { stance, body: "pip install", alternative: "use uv" };
+
   if (clause.startsWith("✗ ")) return { stance, body: text };
   return contrastOf(text, stance);
 }
@@ -107,7 +111,7 @@ const NOUNS = anyOf(`
   list rules? git shell strictly absolutely explicitly are is what to you must should agents? ever across repo here
   directories areas zones examples? usage way hard`);
 const BANNING = anyOf(`
-  never do-not do-nots don'ts donts forbidden banned prohibited disallowed not-allowed must-not not-to-(?:do|edit|modify|touch) avoid
+  never do-not do-nots don'ts donts forbidden banned prohibited disallowed not-allowed must-not should-not not-to-(?:do|edit|modify|touch) avoid
   anti-?patterns? off-limits bad wrong incorrect ✗`);
 const BAN_LABEL = pattern`^(?:✗ )?(?:${NOUNS} )*${BANNING}(?: ${NOUNS})*$`;
 const ASK_LABEL = pattern`^(?:${NOUNS} |always )*(?:ask(?: the user| me)?(?: first| before(?: doing| running)?)|confirm first|check first

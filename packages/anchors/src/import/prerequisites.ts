@@ -89,7 +89,9 @@ export function prerequisitesOf(clause: Clause, wording: Wording, inherited?: st
   );
   const named = text.includes("§") ? text : listed.join(" ");
   const isRun = (span: string): boolean =>
-    isLikelyCommand(span) || (/\brun §/.test(text) && span.includes(" ") && canBeCommand(span));
+    isCommand(span) ||
+    (/^(?:✓ )?§|\b(?:run|execute)\b|§\d+ pass/.test(text) && isLikelyCommand(span)) ||
+    (/\brun §/.test(text) && span.includes(" ") && canBeCommand(span));
   return requirements(spansIn(named, wording).filter(isRun), before);
 }
 
@@ -109,7 +111,9 @@ export function requirements(lines: readonly string[], before: string[]): Rule[]
     .flatMap(simpleCommands)
     .filter(
       (command) =>
-        !/\?\*|path\/to|^(?:git|gh|cd|cat) |\b(?:dev|start|watch|install)$/.test(command.replace("build:dev", "")),
+        !/\?\*|path\/to|^(?:git|gh|cd|cat|grep|rg|find|ls|rm|cp|mv) |\b(?:dev|start|watch|install)$/.test(
+          command.replace("build:dev", ""),
+        ),
     )
     .map((command) => ({ require: [command], before }));
 }

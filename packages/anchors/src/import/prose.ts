@@ -76,7 +76,7 @@ export function readProse(wording: Wording, outer: Context): Reading {
 /** "Always use §0" bans the other package managers only where §0 is one. */
 function withManagerNamed(text: string, wording: Wording): string {
   const [span = "", ...others] = spansIn(text, wording);
-  const isManager = others.length === 0 && /^(?:pnpm|yarn|bun)$/.test(span) && !isNegative(text);
+  const isManager = others.length === 0 && /^(?:pnpm|yarn|bun|uv)$/.test(span) && !isNegative(text);
   return isManager ? text.replace(/§\d+/, span) : text;
 }
 

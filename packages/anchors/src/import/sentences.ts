@@ -23,6 +23,15 @@ const CODE_SPAN = /``(.{1,300}?)``|`([^`]{1,300})`/g;
 const UNQUOTED_SPAN =
   /(?<=^|[\s(*"])(?:--[a-z][\w-]*|\.?[\w-]+\/[\w./*-]*[\w/*]|\.?[\w-]+\/|\.?[\w-]*\.[a-zA-Z][\w.-]*\w)(?=$|[\s),;:.*"])/g;
 const LOOKS_LIKE_NAME = /^--|^\.\w|\/$|\/.*[./*]|\.(?:json|ya?ml|toml|lock|md|rst|txt|sum|mod)$/;
+/** Commands that read as nothing else, even without backticks. */
+const UNQUOTED_COMMAND = new RegExp(
+  pattern`(?<=\b(?:[Rr]un|[Uu]se|or|and) )['"]?((?:
+    git (?:[a-z]+(?= --?[a-zA-Z])|(?<=(?:[Rr]un|[Uu]se) ['"]?git )(?:push|commit|rebase|reset|clean))
+    |(?:npm|pnpm|yarn|bun) (?:run [a-z][\w:-]*\w|test|ci|lint|build|dev|install)
+    |(?:cargo|make) (?:test|lint|check|fmt|clippy|build)
+  )(?: --?[a-zA-Z][\w-]*)*)(?![\w:-]*\w)['"]?`,
+  "g",
+);
 /** The "Ada" of "unless Ada asks". */
 const NAMED_PERSON =
   /(?<=\b(?:when|if|unless|until) )[A-Z][a-z]+(?= (?:explicitly )?(?:says so|asks|approves|tells you))/g;
@@ -38,6 +47,7 @@ export function wordingOf(line: string): Wording {
     .replace(CODE_SPAN, (_, double?: string, single?: string) => mask(double ?? single ?? ""))
     .replace(/\[([^[\]]{1,200})\]\([^()]{0,300}\)/g, "$1")
     .replace(/\*\*(?!\/)|__/g, "")
+    .replace(UNQUOTED_COMMAND, (_, command: string) => mask(command))
     .replace(UNQUOTED_SPAN, (word) => (LOOKS_LIKE_NAME.test(word) ? mask(word) : word));
 
   // A bracket's own stops must not end the sentence around it.
