@@ -4,6 +4,7 @@ import { pattern, spansIn, type Wording } from "./sentences.js";
 
 const TYPES = ["feat", "fix", "docs", "style", "refactor", "perf", "test", "build", "ci", "chore", "revert"];
 const TEMPLATE = /^<?type>?\[?(?:\(<?[a-z ]+>?\))?\]?!?: \S/;
+const LEADING_TYPE = /^[-*+|\s`]*([a-z]{2,12})(?:\([\w -]+\))?(?:[:`*]| [-–—|])/;
 const LIMIT = pattern`(?:under|below|at most|max(?:imum)?(?: of)?|within|than|exceed|to|≤|<=?) ?(\d{2,3}) ?(?:char|col)
   |\b(\d{2,3}) char\w* (?:at most|or (?:less|fewer)|max)`;
 
@@ -16,7 +17,15 @@ export function commitTypesIn(lines: readonly string[]): string[] {
     return [...(isList || /commit/i.test(line) ? prefixes : []), ...listed].map((match) => match[1] ?? "");
   });
 
-  return [...new Set([...TYPES, ...shown])].filter((type) => type !== "type").slice(0, 30);
+  return [...new Set([...TYPES, ...shown, ...typesListedIn(lines)])].filter((type) => type !== "type").slice(0, 30);
+}
+
+/** The types of a list or a table that gives each a line of its own. It is known by its line for `feat`. */
+function typesListedIn(lines: readonly string[]): string[] {
+  const leads = lines.map((line) => LEADING_TYPE.exec(line)?.[1] ?? "\n");
+  const lists = leads.join(" ").split("\n");
+
+  return lists.map((list) => list.trim().split(" ")).flatMap((types) => (types.includes("feat") ? types : []));
 }
 
 /** `topic` is the nearest heading or label, in lower case. */

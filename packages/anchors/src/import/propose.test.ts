@@ -404,3 +404,17 @@ describe("any text", () => {
     );
   });
 });
+
+test("a commit may have each type that its file lists on a line of its own", () => {
+  const markdown =
+    "Use Conventional Commits.\n\n- `feat:` a feature\n- `security:` a patch\n\nOur tools:\n\n- `mise`: versions";
+  const [{ commitMessage }] = rulesOf(markdown);
+
+  expect("security: escape names").toMatch(new RegExp(commitMessage));
+  expect("mise: bump").not.toMatch(new RegExp(commitMessage));
+});
+
+test("a command that is ruled out for one kind of file is not banned", () => {
+  expect(rulesOf("Probes in `probes/` must be run with `pnpm probe` (not `pnpm test`).")).toEqual([]);
+  expect(rulesOf("Run the suite with `pnpm suite` (not `pnpm test`).")).toHaveLength(1);
+});

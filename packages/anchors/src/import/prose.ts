@@ -146,6 +146,9 @@ function bansInAsides(index: number, wording: Wording): Rule[] {
   const { text = "", asides = [] } = wording.clauses[index] ?? {};
   if (hasCondition(text.replace(/\bonly\b/, "")) || isNegative(text)) return [];
 
+  // "Evals in §0 must be run with §1 (not §2)" rules the command out only for those.
+  const isAboutSome = /\b(?:in|under|for|of) \S+(?: \S+){0,3} (?:must|should|are|is|needs?)\b/.test(text);
+
   return asides.flatMap((aside) => {
     const hasTool = spansIn(text, wording).some(isCommand) || text.split(" ").some(isProgram);
     const contrast = hasTool && /^not /.test(aside) ? directiveOf(`use it, ${aside}`) : undefined;
@@ -153,7 +156,7 @@ function bansInAsides(index: number, wording: Wording): Rule[] {
 
     const earlier = index === 1 ? `${wording.clauses[0]?.text} ${text}` : text;
     const rules = directive ? bansOf(directive, { wording, earlier, examples: [] }) : [];
-    return rules.filter((rule) => !rule.denyContent && (rule.denyPaths || hasTool));
+    return rules.filter((rule) => !rule.denyContent && (rule.denyPaths || (hasTool && !isAboutSome)));
   });
 }
 
