@@ -118,7 +118,9 @@ test("Lean: a fix by sorry completes nothing, and a real one is resolved and com
 });
 
 test("a coordinator's generic delegation for a Lean task runs as the Lean agent, with lean-lsp", async () => {
-  const servers = { "lean-lsp": { type: "local", command: [process.execPath, pathTo("../test/fixtures/lean-lsp.mjs")] } };
+  const servers = {
+    "lean-lsp": { type: "local", command: [process.execPath, pathTo("../test/fixtures/lean-lsp.mjs")] },
+  };
   const files = { ...lean, "TODO.md": "### 1. Prove it\n- **Status**: [IN PROGRESS]\n- **Language**: Lean\n" };
   const project = await host.project({ files, config: { mcp: servers, lsp: {} } });
   const goal = [mcp("lean-lsp", "lean_goal", { file_path: "A.lean" }), returns()];
