@@ -27,9 +27,9 @@ function project(workflow, level = "standard") {
 }
 
 test.each([
-  [false, true],
-  [true, false],
-])("outside git, with autoCommit %s, a stored job ends with isSuccess %s", async (autoCommit, isSuccess) => {
+  [false, true, "The builder wrote no summary."],
+  [true, false, "GIT_COMMIT_FAILED: This project is not a git repository."],
+])("outside git, with autoCommit %s, a stored job ends with isSuccess %s", async (autoCommit, isSuccess, remark) => {
   const context = project({ checkCommand: "true", autoCommit });
   const job = throughJson((await beginJob(context, IMPLEMENT)).job);
   const outcome = proseOutcome("Done");
@@ -38,7 +38,7 @@ test.each([
   expect(await endJob(context, job, outcome)).toMatchObject({
     isSuccess,
     toast: { message: "Task 1. Retry [COMPLETED]", isWarning: true },
-    forUser: expect.stringContaining("[COMPLETED]\n`true` passed.\nThe builder wrote no summary."),
+    forUser: expect.stringContaining(`[COMPLETED]\n\`true\` passed.\n${remark}`),
   });
 });
 
