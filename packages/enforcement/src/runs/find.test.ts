@@ -145,6 +145,19 @@ const OUTPUTS = [
   ["gradle test", "BUILD SUCCESSFUL in 2s", "2 tests completed, 1 failed\nBUILD FAILED in 2s"],
   ["mvn test", "[INFO] BUILD SUCCESS", "[ERROR] Tests run: 2, Failures: 1, Errors: 0, Skipped: 0"],
   ["dotnet test", "Passed!  - Failed:     0, Passed:     2, Skipped:     0", "Failed!  - Failed:     1, Passed:     1"],
+  ["dotnet build", "    1 Warning(s)\n    0 Error(s)", "    0 Warning(s)\n    1 Error(s)"],
+  ["ctest", "100% tests passed, 0 tests failed out of 2", "\t  2 - b (Failed)\nErrors while running CTest"],
+  ["deno lint", "Checked 1 file", "Found 1 problem\nChecked 1 file"],
+  [
+    "black --check .",
+    "1 file would be left unchanged.",
+    "1 file would be reformatted, 1 file would be left unchanged.",
+  ],
+  [
+    "rubocop",
+    "1 file inspected, no offenses detected",
+    "1 file inspected, 2 offenses detected, 2 offenses autocorrectable",
+  ],
   ["rspec", "2 examples, 0 failures, 1 pending", "0 examples, 0 failures, 1 error occurred outside of examples"],
   ["phpunit", "OK (2 tests, 2 assertions)", "Tests: 2, Assertions: 2, Failures: 1."],
   ["turbo test", " Tasks:    2 successful, 2 total", " Tasks:    1 successful, 2 total\nFailed:    web#test"],
@@ -195,11 +208,19 @@ test.each([
   ["node --test", 0, "# pass 0\n# fail 0\n# skipped 2", "unknown"],
   ["go test -run Z ./...", 0, "ok  \ta\t0.002s [no tests to run]", "unknown"],
   ["cargo test | tail", 0, "    Finished `test` profile [unoptimized] target(s) in 0.01s", "unknown"],
+  ["deno check a.ts | tail", 0, "error: Type checking failed.", "failed"],
+  ["deno test | tail -1", 0, "error: Test failed", "failed"],
   ["./scripts/go.sh", 0, "", "passed"],
   ["./scripts/loose.sh", 0, "done", "unknown"],
   ["npm run test:loose", 0, "", "unknown"],
 ])("%s, which exits %s and prints %j, is %s", async (command, exit, text, result) => {
   expect(await results(command, exit, text)).toMatchObject([{ result }]);
+});
+
+test("a test that fails under nextest is counted once", async () => {
+  const text = "    test result: FAILED. 0 passed; 1 failed\n     Summary [ 0.1s] 2 tests run: 1 passed, 1 failed";
+
+  expect(await results("cargo nextest run", 100, text)).toMatchObject([{ summary: "1 failed, 1 passed" }]);
 });
 
 test("each check of a line has its own result", async () => {

@@ -25,12 +25,15 @@ const TEST: CheckKind[] = ["test"];
 const LINT: CheckKind[] = ["lint"];
 const COMPILE: CheckKind[] = ["types", "build"];
 
+const CARGO_SUBTOTAL = /^test result: (ok|FAILED)\./;
+const NEXTEST_TOTAL = /^Summary \[.*\] +[\d/]+ tests? run:/;
+
 /** Lines that count all the tests of a run. */
 const TOTALS = [
   /^Tests:? +\d+ (passed|failed|skipped|todo|total)/, // vitest, jest, pest
   /^(=+ )?(\d+ [a-z]+( [a-z]+)?, )*\d+ (passed|failed|errors?|skipped|deselected|xfailed|xpassed|warnings?|rerun|subtests passed) in [\d.]+ ?s/, // pytest
   /^(ok|FAILED) \| \d+ passed/, // deno
-  /^Summary \[.*\] +[\d/]+ tests? run:/, // nextest
+  NEXTEST_TOTAL,
   /^\d+ (examples?|specs?|(doctests?, \d+ )?tests?), \d+ failures?/, // rspec, jasmine, ExUnit
   /^\d+ runs, \d+ assertions, \d+ failures/, // minitest
   /^\d+ tests completed, \d+ failed/, // gradle
@@ -38,7 +41,7 @@ const TOTALS = [
 ];
 /** Lines that count some of them: one binary's, or those of one outcome. */
 const SUBTOTALS = [
-  /^test result: (ok|FAILED)\./, // cargo
+  CARGO_SUBTOTAL,
   /^\d+ (passing \(.*\)|failing)$/, // mocha
   /^\d+ (pass|fail)$/, // bun
   /^\d+ (passed \(.*\)|failed)$/, // playwright
@@ -59,17 +62,20 @@ const FAILURES: [RegExp, CheckKind[]][] = [
   [/^FAILED \((failures|errors|unexpected)|^(FAILURES|ERRORS)!$|^Test Run Failed\.$/, TEST], // unittest, phpunit, dotnet
   [/^error: (test failed|doctest failed|test run failed|\d+ targets? failed)|^test \S+ \.\.\. FAILED$/, TEST], // cargo
   [/^\d+% tests passed, [1-9]\d* tests? failed|Some tests failed\.$|^\[ +FAILED +\] /, TEST], // ctest, dart, googletest
+  [/^The following tests FAILED:|^Errors while running CTest$|^error: Test failed$/, TEST], // ctest, deno
   [/coverage threshold .* not met|^ERROR: Coverage for .* does not meet/, TEST],
   [/(^|: | - )error (TS|CS|MSB)\d+:|^Found [1-9]\d* errors? in /, COMPILE], // tsc, dotnet, mypy
   [/^error(\[E\d+\]:|: could not compile|: build failed)|^\S+:\d+(:\d+)?: (fatal )?error: /, COMPILE], // rustc, gcc
   [/^\S+\.go:\d+:\d+: |^[1-9]\d* errors?, \d+ warnings?, \d+ (informations?|notes?)/, COMPILE], // go, pyright
+  [/^TS\d+ \[ERROR\]: |^error: Type checking failed|^[1-9]\d* Error\(s\)$/, COMPILE], // deno, dotnet
   [
     /^error during build:|^Failed to compile\.|^Build FAILED\.|compiled with \d+ errors?|^ninja: build stopped/,
     COMPILE,
   ],
   [/^✖ \d+ problems? \([1-9]|^ESLint found too many warnings|Code style issues found/, LINT],
   [/^Found [1-9]\d* errors?( \(\d+ fixed, [1-9]\d* remaining\))?\.$|Some errors were emitted/, LINT], // ruff, biome
-  [/^\d+ files? inspected, [1-9]\d* offenses? detected$|^\d+ files? would be reformatted/, LINT], // rubocop, black
+  [/^\d+ files? inspected, [1-9]\d* offenses? detected\b|^\d+ files? would be reformatted/, LINT], // rubocop, black
+  [/^Found [1-9]\d* problems?\b/, LINT], // deno
   [/^g?make(\[\d+\])?: \*\*\* |^error: Recipe .* failed|^task: Failed to run task|^rake aborted!/, []],
   [/^(\[\w+\] )?BUILD FAIL(ED|URE)|^FAILED: Build did NOT complete|^\*\* (BUILD|TEST) FAILED/, []],
   [/^npm (ERR!|error) (Lifecycle script|code ELIFECYCLE|Test failed|Missing script)/, []],
@@ -86,9 +92,10 @@ const PASSES: [RegExp, CheckKind[], "partial"?][] = [
   [/^Success: no issues found|^Found 0 errors|^0 errors, \d+ warnings?, |^\[OK\] No errors/, ["types"]],
   [/^All checks passed!$|^✖ \d+ problems? \(0 errors|no offenses detected$|^All matched files use Prettier/, LINT],
   [/^Found \d+ errors? \(\d+ fixed, 0 remaining\)|^✔ No ESLint warnings or errors/, LINT],
-  [/^Checked [1-9]\d* files? in /, LINT, "partial"], // biome
+  [/^Checked [1-9]\d* files?( in |$)/, LINT, "partial"], // biome, deno
+  [/^\d+ files? would be left unchanged\.$/, LINT], // black
   [/^Finished .*target\(s\) in /, ["types", "build", "lint"]], // cargo
-  [/^✓ built in |^Build succeeded|compiled successfully in |^Build completed successfully/, COMPILE],
+  [/^✓ built in |^Build succeeded|^0 Error\(s\)$|compiled successfully in |^Build completed successfully/, COMPILE],
   [/^(\[INFO\] )?BUILD SUCCESS(FUL)?\b|^Tasks: +([1-9]\d*) successful, \3 total|^\*\* (BUILD|TEST) SUCCEEDED/, []],
   [/^NX +Successfully ran targets? |^congratulations :\)/, []], // nx, tox
 ];
@@ -112,8 +119,12 @@ export function linesOf(output: string): string[] {
 
 export function signsIn(lines: readonly string[]): Sign[] {
   const filled = lines.filter(Boolean);
+  const nextestFailedAt = filled.findLastIndex((line) => NEXTEST_TOTAL.test(line) && line.includes(" failed"));
 
   return filled.flatMap((line, at) => {
+    // nextest quotes each failing test's own result, which its total counts again.
+    if (at < nextestFailedAt && CARGO_SUBTOTAL.test(line)) return [];
+
     // Only the line before it tells unittest's `OK` from any other.
     const ran = /^OK( \(.*\))?$/.test(line) ? /^Ran (\d+) tests? in /.exec(filled[at - 1] ?? "") : null;
     if (ran) return countSign({ ...countsIn(line, /([a-z]+)=(\d+)/g, true), failed: 0 }, Number(ran[1]), false);

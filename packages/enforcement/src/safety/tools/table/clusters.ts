@@ -71,11 +71,11 @@ export const CLUSTERS: Tool[] = [
     names: "kind k3d minikube eksctl kops kubeadm flux",
     dangers: [
       {
-        commands: ["delete|reset|uninstall", "cluster delete"],
+        commands: ["delete|reset|uninstall", "cluster|node delete"],
         what: "deletes a cluster or a part of one, with its data",
       },
     ],
-    stops: ["kind delete cluster", "eksctl delete cluster -n a", "kubeadm reset -f"],
+    stops: ["kind delete cluster", "eksctl delete cluster -n a", "kubeadm reset -f", "minikube node delete m02"],
     passes: ["minikube stop", "minikube image rm a"],
   },
 ];

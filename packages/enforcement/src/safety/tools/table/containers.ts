@@ -36,7 +36,10 @@ export const CONTAINERS: Tool[] = [
         instead: "Remove this project's containers by name.",
       },
       { commands: ["swarm leave"], flags: "-f --force", what: "may dissolve a swarm, with its services and secrets" },
-      { commands: ["secret|stack|service rm|remove"], what: "removes a secret or a deployed service" },
+      {
+        commands: ["secret|config|stack|service rm|remove", "stack down"],
+        what: "removes a secret or a deployed service",
+      },
     ],
     stops: [
       "docker container rm -f `docker container ls -a -q`",
@@ -47,6 +50,7 @@ export const CONTAINERS: Tool[] = [
       "docker rm -fv db",
       "docker rm -f $(docker ps -aq)",
       "podman system reset",
+      "docker stack down shop",
     ],
     passes: [
       "docker container prune -f --filter label=e2e",

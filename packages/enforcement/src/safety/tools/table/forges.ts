@@ -18,7 +18,15 @@ export const FORGES: Tool[] = [
         instead: "Sync without --force.",
       },
       { commands: ["issue|mr delete"], what: "deletes a discussion for good", instead: "Close it." },
-      { commands: ["* delete|delete-asset", "secret|variable remove"], what: "deletes something from the code host" },
+      {
+        commands: [
+          "* delete|delete-asset|*-delete",
+          "repo deploy-key delete",
+          "opentofu state delete",
+          "secret|variable|securefile remove",
+        ],
+        what: "deletes something from the code host",
+      },
       {
         commands: ["api"],
         when: (invocation) =>
@@ -40,10 +48,15 @@ export const FORGES: Tool[] = [
       "gh api -X DELETE repos/a/b/git/refs/heads/main",
       "gh api graphql -f query='mutation { deleteIssue(input: {}) { a } }'",
       "glab issue delete 1",
+      "gh project field-delete --id a",
+      "gh repo deploy-key delete 1",
+      "glab opentofu state delete prod",
+      "glab securefile remove 1",
     ],
     passes: [
       "gh pr merge 1 --squash --delete-branch",
       "gh issue create --title delete",
+      "gh pr checkout soft-delete",
       "gh cache delete --all",
       "gh api -X DELETE repos/a/b/issues/1/labels/bug",
       "gh repo delete --help",

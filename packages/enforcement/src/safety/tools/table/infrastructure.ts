@@ -12,7 +12,7 @@ export const INFRASTRUCTURE: Tool[] = [
       { commands: ["destroy|destroy-all", "run-all|run destroy"], what: DESTROYS, instead: PLAN_FIRST },
       { commands: ["... apply"], flags: "-destroy --destroy", what: DESTROYS, instead: PLAN_FIRST },
       { commands: ["apply"], flags: "-replace --replace", what: "destroys a resource and makes it anew" },
-      { commands: ["state rm"], what: FORGETS, instead: "Use a removed block, which a plan shows first." },
+      { commands: ["state rm|remove"], what: FORGETS, instead: "Use a removed block, which a plan shows first." },
       { commands: ["workspace delete", "state push"], flags: "-force --force", what: FORGETS },
     ],
     stops: [
@@ -20,6 +20,7 @@ export const INFRASTRUCTURE: Tool[] = [
       "tofu apply -auto-approve -destroy",
       "terragrunt run --all destroy",
       "terraform state rm aws_db_instance.a",
+      "tofu state remove aws_db_instance.a",
       "terraform workspace delete -force prod",
     ],
     passes: [
@@ -45,10 +46,19 @@ export const INFRASTRUCTURE: Tool[] = [
     names: "nomad",
     dangers: [
       { commands: ["stop", "job stop"], flags: "-purge --purge", what: "removes a job and its history" },
-      { commands: ["volume delete", "var purge", "namespace delete"], what: "deletes stored data from a cluster" },
+      {
+        commands: ["volume delete", "volume snapshot delete", "var purge", "namespace delete"],
+        what: "deletes stored data from a cluster",
+      },
+      { commands: ["operator snapshot restore"], what: "replaces a cluster's state with a snapshot" },
     ],
-    stops: ["nomad job stop -purge api", "nomad var purge a"],
-    passes: ["nomad job stop api"],
+    stops: [
+      "nomad job stop -purge api",
+      "nomad var purge a",
+      "nomad volume snapshot delete a b",
+      "nomad operator snapshot restore a.snap",
+    ],
+    passes: ["nomad job stop api", "nomad operator snapshot save a.snap"],
   },
   {
     names: "cdk aws-cdk cdktf sam serverless sls sst azd amplify vagrant",

@@ -7,9 +7,18 @@ const LIST_FIRST = "List what it holds first, and leave the deletion to the user
 const TOOLS: Tool[] = [
   {
     names: "vault bao",
-    dangers: [{ commands: ["secrets disable"], what: "deletes every secret of an engine", instead: LIST_FIRST }],
-    stops: ["vault secrets disable kv", "vault kv destroy -versions=1 secret/a"],
-    passes: ["vault kv get secret/delete"],
+    dangers: [
+      { commands: ["secrets disable"], what: "deletes every secret of an engine", instead: LIST_FIRST },
+      { commands: ["auth disable"], what: "removes a way to log in, and revokes its tokens", instead: LIST_FIRST },
+      { commands: ["operator raft snapshot restore"], what: "replaces every secret with those of a snapshot" },
+    ],
+    stops: [
+      "vault secrets disable kv",
+      "vault auth disable userpass/",
+      "vault operator raft snapshot restore a.snap",
+      "vault kv destroy -versions=1 secret/a",
+    ],
+    passes: ["vault kv get secret/delete", "vault operator raft snapshot save a.snap"],
   },
   {
     names: "gpg gpg2",

@@ -48,9 +48,19 @@ export const TRANSFERS: Tool[] = [
         what: "deletes stored files",
         instead: "Add --dry-run to show what would go.",
       },
+      {
+        commands: ["dedupe"],
+        when: ({ args }) => args.some((arg) => /^(--dedupe-mode=)?(first|newest|oldest|largest|smallest)$/.test(arg)),
+        what: "deletes all but one of the files that share a name",
+        instead: "Use the list or rename mode.",
+      },
     ],
-    stops: ["rclone sync . s3:a --transfers 8", "rclone --config a.conf purge drive:photos"],
-    passes: ["rclone copy . s3:a", "rclone sync -n . s3:a", "rclone config delete a"],
+    stops: [
+      "rclone dedupe --dedupe-mode newest drive:a",
+      "rclone sync . s3:a --transfers 8",
+      "rclone --config a.conf purge drive:photos",
+    ],
+    passes: ["rclone copy . s3:a", "rclone sync -n . s3:a", "rclone config delete a", "rclone dedupe list drive:a"],
   },
   {
     names: "restic borg",
