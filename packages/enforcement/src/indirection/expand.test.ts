@@ -41,6 +41,43 @@ test("a script reaches the same commands as in Bash", async () => {
 });
 
 test.each([
+  ["make all", "all: STAGE = prod\nall: ship\n\t@echo all $(STAGE)\nship:\n\t@echo ship $(STAGE)"],
+  ["make all STAGE=dev", "all: export STAGE := prod\nall:\n\t@echo $(STAGE)"],
+  ["make all", "FLAGS = a\nall: FLAGS += b\nall:\n\t@echo $(FLAGS)"],
+  ["make all DRY=1", "all:\n\t@$(MAKE) -s ship\nship:\nifdef DRY\n\t@echo dry\nelse\n\t@echo real\nendif"],
+  ["make all", "all:\nifeq ($(shell echo a),a)\n\t@echo known to make alone\nendif"],
+  ["make all", "all:\nifeq ($(MAKECMDGOALS),all)\n\t@echo goal\nendif"],
+  ["make all", "all: image\\:push\nimage\\:push:\n\t@echo $@"],
+  ["make", "STEPS = a b\nall: $(STEPS) ## Note: x=1\n$(STEPS): ; @echo $@"],
+])("`%s` reaches the same commands as make does in %j", async (command, text) => {
+  const echoes = await echoesOf(command, "Makefile", text);
+  const printed = execFileSync("make", ["-s", ...command.split(" ").slice(1)], { cwd: root, encoding: "utf8" });
+
+  expect(echoes.sort()).toEqual(printed.trim().split("\n").sort());
+});
+
+// The make of macOS is too old for these. Each expected line is what GNU Make 4.3 prints.
+test.each([
+  [".RECIPEPREFIX = >\nall:\n> @echo all", "all"],
+  ["X != echo a\nall:\nifeq ($(X),a)\n\t@echo taken\nendif", "taken"],
+])("`make` in %j echoes %s", async (text, echo) => {
+  expect(await echoesOf("make", "Makefile", text)).toEqual([echo]);
+});
+
+// Each expected line is what just 1.48 prints.
+test.each([
+  ["just", "a:\n  echo a\n[default]\nb:\n  echo b", "b"],
+  ["just a", "[linux, macos, windows]\na:\n  echo here\n[group('linux')]\n[openbsd]\na:\n  echo there", "here"],
+  ["just a", "v := 'z'\na x = v:\n  echo {{x}}", "z"],
+  ["just v=2 a", "w := v # later\nv := '1'\na:\n  echo {{w}}", "2"],
+  ["just --set v 2 --dotenv-filename .e a", "v := '1'\na:\n  echo {{v}}", "2"],
+  ["just a q r", 'set positional-arguments\na *x:\n  echo "$@"', "q r"],
+  ["just x", "alias x := a # short\na:\n  {{just_executable()}} b\nb:\n  echo b", "b"],
+])("`%s` in %j echoes %s", async (command, text, echo) => {
+  expect(await echoesOf(command, "justfile", text)).toEqual([echo]);
+});
+
+test.each([
   [
     "make a",
     "Makefile",

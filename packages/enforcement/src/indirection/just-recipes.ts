@@ -1,35 +1,20 @@
 import { dirname, join, resolve } from "node:path";
 import { shellLine } from "../safety/git/shell-line.js";
 import { options } from "../shell/rule.js";
-import { inSequence, type Launch, type Launcher } from "./launch.js";
+import { Justfile, type Recipe } from "./justfile.js";
+import { inSequence, type Launch, type Launcher, splitAtEquals } from "./launch.js";
 
 const FILES = ["justfile", "Justfile", ".justfile", "JUSTFILE"];
+const VALUED =
+  "-f --justfile -d --working-directory --shell --shell-arg --color --dotenv-filename -E --dotenv-path --tempdir --set";
 const RUNS_NOTHING =
   "-n --dry-run -l --list -s --show --summary --dump --evaluate --variables --fmt --init -e --edit -h --help -V --version";
-/** A word, a quoted text or a bracket in a recipe's first line. */
-const TOKEN = /(?:[^\s"'():#]|"[^"]*"|'[^']*')+|[():#]/g;
-const MAX_HEADER = 2000;
-const UNKNOWN = "$(just-expression)";
-
-interface Recipe {
-  /** As written: `name`, `name="default"` or `*names`. */
-  parameters: string[];
-  /** The tokens after the colon. */
-  dependencies: string[];
-  lines: string[];
-}
-
-interface Justfile {
-  recipes: Map<string, Recipe>;
-  aliases: Map<string, string>;
-  variables: Map<string, string>;
-}
 
 /** The recipes that just is asked for. A dependency becomes a `just` command of its own. */
 export const justRecipes: Launcher = ({ words: [program, ...args], cwd }, files) => {
   if (program !== "just") return [];
 
-  const { operands, has, values } = options(args, "-f --justfile -d --working-directory --shell --color", true);
+  const { operands, has, values } = options(withOneValueForSet(args), VALUED, true);
   if (has(RUNS_NOTHING)) return [];
 
   const given = values("-f --justfile").map((name) => resolve(cwd, name));
@@ -38,82 +23,70 @@ export const justRecipes: Launcher = ({ words: [program, ...args], cwd }, files)
   const path = candidates.find((each) => files.holds(each) && files.read(each) !== undefined);
   if (path === undefined) return [];
 
-  const { recipes, aliases, variables } = readJustfile(files.read(path) ?? "");
   const words = [...operands];
-  const settings: string[] = [];
+  const settings = [...values("--set")];
   while (words[0]?.includes("=")) settings.push(words.shift() ?? "");
-  for (const setting of settings) variables.set(...splitAtEquals(setting));
-  if (words.length === 0) words.push(...[...recipes.keys()].slice(0, 1));
 
+  const justfile = new Justfile(files.read(path) ?? "", new Map(settings.map(splitAtEquals)));
+  if (words.length === 0) words.push(justfile.defaultRecipe ?? "");
+
+  const again = shellLine("just", [...given.flatMap((file) => ["-f", file]), ...settings]);
   const launches: Launch[] = [];
+
   for (let word = words.shift(); word !== undefined; word = words.shift()) {
-    const name = aliases.get(word) ?? word;
-    const recipe = recipes.get(name);
+    const name = justfile.aliases.get(word) ?? word;
+    const recipe = justfile.recipes.get(name);
     if (!recipe) break;
 
-    const scope = new Map([...variables, ...takeArguments(recipe, words)]);
-    const again = shellLine("just", [...given.flatMap((file) => ["-f", file]), ...settings]);
-    const code = codeOf(recipe, scope, has("--no-deps") ? undefined : again);
+    const taken = takeArguments(recipe, words, justfile);
+    const scope = new Map([...taken].map(([parameter, texts]) => [parameter, texts.join(" ")]));
+    const evaluate = (expression: string): string => justfile.evaluate(expression, scope);
 
-    const source = `the "${name}" recipe of ${files.nameOf(path)}`;
-    launches.push({ source, names: [`just ${name}`, `just ${word}`], code, cwd: dirname(path) });
+    launches.push({
+      source: `the "${name}" recipe of ${files.nameOf(path)}`,
+      names: [`just ${name}`, `just ${word}`],
+      code: codeOf(recipe, evaluate, has("--no-deps") ? undefined : again),
+      cwd: dirname(path),
+      ...(justfile.passesArguments(recipe) && { parameters: [name, ...[...taken.values()].flat()] }),
+    });
   }
   return launches;
 };
 
-function readJustfile(text: string): Justfile {
-  const justfile: Justfile = { recipes: new Map(), aliases: new Map(), variables: new Map() };
-  let current: Recipe | undefined;
-
-  for (const line of text.replace(/\\\n[ \t]*/g, "").split("\n")) {
-    if (line.trim() === "") continue;
-    if (/^\s/.test(line)) {
-      current?.lines.push(line.trim());
-      continue;
-    }
-    current = undefined;
-
-    const [, keyword, name = "", value] = /^(?:(alias|export|set) +)?([\w-]+) *:=(.*)$/.exec(line) ?? [];
-    if (keyword === "alias") justfile.aliases.set(name, value?.trim() ?? "");
-    else if (value !== undefined) justfile.variables.set(name, evaluate(value, justfile.variables));
-    if (value !== undefined || !/^@?[a-z_]/i.test(line)) continue;
-
-    const tokens: string[] = line.slice(0, MAX_HEADER).replace(/^@/, "").match(TOKEN) ?? [];
-    const [head = "", ...rest] = tokens.includes("#") ? tokens.slice(0, tokens.indexOf("#")) : tokens;
-    const colon = rest.indexOf(":");
-    if (colon < 0) continue;
-
-    current = { parameters: rest.slice(0, colon), dependencies: rest.slice(colon + 1), lines: [] };
-    justfile.recipes.set(head, current);
-  }
-  return justfile;
-}
-
-/** Takes from `words` as many as the recipe has parameters. */
-function takeArguments({ parameters }: Recipe, words: string[]): [string, string][] {
-  return parameters.map((parameter) => {
-    const [name, fallback] = splitAtEquals(parameter.replace(/^[*+$]+/, ""));
-    const taken = words.splice(0, /^[*+]/.test(parameter) ? words.length : 1);
-
-    return [name, taken.length > 0 || fallback === "" ? taken.join(" ") : evaluate(fallback, new Map())];
+/** `--set name value` is just's only option with two values. */
+function withOneValueForSet(args: string[]): string[] {
+  return args.flatMap((arg, at) => {
+    if (args[at - 1] === "--set") return `${arg}=${args[at + 1] ?? ""}`;
+    return args[at - 2] === "--set" ? [] : arg;
   });
 }
 
+/** Takes from `words` as many as the recipe has parameters. */
+function takeArguments({ parameters }: Recipe, words: string[], justfile: Justfile): Map<string, string[]> {
+  const entries = parameters.map((parameter): [string, string[]] => {
+    const [name, fallback] = splitAtEquals(parameter.replace(/^[*+$]+/, ""));
+    const taken = words.splice(0, /^[*+]/.test(parameter) ? words.length : 1);
+
+    return [name.trim(), taken.length > 0 || fallback === "" ? taken : [justfile.evaluate(fallback)]];
+  });
+  return new Map(entries);
+}
+
 /** `just` starts a dependency. Without it, they are left out. */
-function codeOf({ dependencies, lines }: Recipe, scope: Map<string, string>, just: string | undefined): string {
+function codeOf(recipe: Recipe, evaluate: (expression: string) => string, just: string | undefined): string {
   const before: string[] = [];
   const after: string[] = [];
   let side = before;
 
-  const tokens = [...dependencies];
+  const tokens = [...recipe.dependencies];
   for (let token = tokens.shift(); token !== undefined && just; token = tokens.shift()) {
     const [name = "", ...args] = token === "(" ? tokens.splice(0, tokens.indexOf(")") + 1).slice(0, -1) : [token];
 
     if (token === "&&") side = after;
-    else side.push(shellLine(just, [name, ...args.map((arg) => evaluate(arg, scope))]));
+    else side.push(shellLine(just, [name, ...args.map(evaluate)]));
   }
 
-  const filled = lines.map((line) => line.replace(/\{\{([^{}]*)\}\}/g, (_, inner: string) => evaluate(inner, scope)));
+  const filled = recipe.lines.map((line) => line.replace(/\{\{([^{}]*)\}\}/g, (_, inner: string) => evaluate(inner)));
   return inSequence([...before, ...commandsOf(filled), ...after]);
 }
 
@@ -124,17 +97,4 @@ function commandsOf(lines: string[]): string[] {
   return lines
     .filter((line) => !/^@?#/.test(line))
     .map((line) => line.replace(/^[-@]+/, "") + (/^@?-/.test(line) ? "\ntrue" : ""));
-}
-
-/** Knows a quoted text and a variable's name. */
-function evaluate(expression: string, scope: ReadonlyMap<string, string>): string {
-  const text = expression.trim();
-  const quoted = /^(?:"([^"]*)"|'([^']*)')(?:\s*#.*)?$/.exec(text);
-
-  return quoted?.[1] ?? quoted?.[2] ?? scope.get(text) ?? UNKNOWN;
-}
-
-function splitAtEquals(text: string): [string, string] {
-  const [name = "", ...value] = text.split("=");
-  return [name, value.join("=")];
 }

@@ -70,3 +70,9 @@ function textOf(path: string): string | undefined {
 export function inSequence(commands: readonly string[]): string {
   return commands.map((command) => `(\n${command}\n)`).join(" && ");
 }
+
+/** The name and the value of `name=value`. */
+export function splitAtEquals(text: string): [string, string] {
+  const [name = "", ...value] = text.split("=");
+  return [name, value.join("=")];
+}

@@ -2,7 +2,7 @@ import { statSync } from "node:fs";
 import { resolve } from "node:path";
 import { shellLine } from "../safety/git/shell-line.js";
 import { options } from "../shell/rule.js";
-import { inSequence, type Launcher } from "./launch.js";
+import { inSequence, type Launcher, splitAtEquals } from "./launch.js";
 import { Makefile } from "./makefile.js";
 
 const DEFAULT_FILES = ["GNUmakefile", "makefile", "Makefile"];
@@ -22,16 +22,17 @@ export const makeRecipes: Launcher = ({ words: [program, ...args], cwd, environm
   if (file === undefined) return [];
 
   const settings = operands.filter((word) => word.includes("="));
-  const overrides = settings.map((word): [string, string] => [
-    word.split("=", 1)[0] ?? "",
-    word.slice(word.indexOf("=") + 1),
-  ]);
-  const makefile = new Makefile(read, new Map(overrides), environment);
+  const overrides = new Map(settings.map(splitAtEquals));
+
+  // make hands the settings of its command line on to each make that it starts.
+  overrides.set("MAKE", shellLine("make", settings).replaceAll("$", "$$$$"));
+
+  const makefile = new Makefile(read, overrides, environment);
   for (const name of [file, ...named.slice(1)]) makefile.add(read(name) ?? "");
 
   // A number is the value of `-j` or `-l`.
   const goals = operands.filter((word) => !word.includes("=") && !/^\d+$/.test(word));
-  const passedOn = [...named.flatMap((name) => ["-f", name]), ...settings];
+  const sameFiles = named.flatMap((name) => ["-f", name]);
 
   return (goals.length > 0 ? goals : [makefile.defaultGoal ?? ""]).flatMap((goal) => {
     const target = makefile.targets.get(goal);
@@ -39,10 +40,15 @@ export const makeRecipes: Launcher = ({ words: [program, ...args], cwd, environm
 
     const { prerequisites, recipe } = target;
     const earlier = prerequisites.filter((name) => makefile.targets.has(name));
+
+    // A target's own variables hold for its prerequisites too, unless the command line sets them.
+    const variables = [...target.variables].filter(([name]) => !overrides.has(name));
+    const passedOn = [...sameFiles, ...settings, ...variables.map(([name, value]) => `${name}=${value}`)];
     const automatic = { "@": goal, "<": prerequisites[0] ?? "", "^": prerequisites.join(" ") };
+    const local = { ...Object.fromEntries(variables), ...automatic };
 
     const isDue = has("-B --always-make") || !isUpToDate(goal, makefile, folder);
-    const lines = (isDue ? recipe : []).flatMap((line) => commandOf(makefile.expand(line, automatic)));
+    const lines = (isDue ? recipe : []).flatMap((line) => commandOf(makefile.expand(line, local)));
     const own = makefile.targets.has(".ONESHELL") && lines.length > 0 ? [lines.join("\n")] : lines;
     const code = inSequence([...earlier.map((name) => shellLine("make", [name, ...passedOn])), ...own]);
 

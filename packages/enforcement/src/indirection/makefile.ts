@@ -5,6 +5,8 @@ const MAX_EXPANSIONS = 20_000;
 const MAX_VALUE = 20_000;
 const MAX_INCLUDES = 20;
 const ASSIGNMENT = /^(?:(?:export|override) +)*([\w.-]+)[ \t]*(:{1,3}=|[?+!]?=)[ \t]*(.*)$/s;
+/** The targets, up to the first colon that has no backslash before it, and what follows. */
+const RULE = /^(.*?)(?<!\\)::?(.*)$/s;
 const CONDITION = /^(else[ \t]+)?(ifn?(?:eq|def))\b[ \t]*(.*)$/s;
 /** Stands for what only make can work out, such as a function's result. The shell reads it as not known. */
 const UNKNOWN = "$(make-function)";
@@ -13,12 +15,14 @@ export interface Target {
   prerequisites: string[];
   /** The lines as written, without their tab. */
   recipe: string[];
+  /** Those that are set for this target alone, as in `deploy: STAGE = prod`. */
+  variables: Map<string, string>;
 }
 
 export class Makefile {
   readonly targets = new Map<string, Target>();
   private readonly variables = new Map([
-    ["MAKE", "make"],
+    ["MAKECMDGOALS", UNKNOWN],
     ["RM", "rm -f"],
     ["CURDIR", "."],
   ]);
@@ -36,8 +40,8 @@ export class Makefile {
     return this.expand("$(.DEFAULT_GOAL)").trim() || [...this.targets.keys()].find((name) => !/^\.[^/]*$|%/.test(name));
   }
 
-  /** Fills in variables. `automatic` holds those of one rule, such as `@`. */
-  expand(text: string, automatic: Record<string, string> = {}, depth = 0): string {
+  /** Fills in variables. `local` holds those of one rule, such as `@`. */
+  expand(text: string, local: Record<string, string> = {}, depth = 0): string {
     let result = "";
     let at = 0;
 
@@ -46,7 +50,7 @@ export class Makefile {
 
       const end = endOfReference(text, start);
       const name = end - start > 2 ? text.slice(start + 2, end - 1) : text.charAt(start + 1);
-      result += text.slice(at, start) + this.valueOf(name, automatic, depth);
+      result += text.slice(at, start) + this.valueOf(name, local, depth);
       at = end;
     }
     return result + text.slice(at);
@@ -67,7 +71,7 @@ export class Makefile {
         definition = undefined;
       } else if (definition) {
         definition.lines.push(raw);
-      } else if (raw.startsWith("\t") && current.length > 0) {
+      } else if (raw.startsWith(this.variables.get(".RECIPEPREFIX")?.[0] ?? "\t") && current.length > 0) {
         for (const target of isOn ? current : []) target.recipe.push(raw.slice(1));
       } else if (line === "endif") {
         conditions.pop();
@@ -75,7 +79,9 @@ export class Makefile {
         const [, isElse = line === "else", kind, test = ""] = CONDITION.exec(line) ?? [];
         const wasTaken = isElse ? (conditions.pop()?.wasTaken ?? true) : !isOn;
         const holds = !wasTaken && (kind === undefined || this.holds(kind, test));
-        conditions.push({ isOn: holds, wasTaken: wasTaken || holds });
+
+        // A branch that may hold counts, and so do the branches after it.
+        conditions.push({ isOn: holds !== false, wasTaken: wasTaken || holds === true });
       } else if (line.startsWith("define ")) {
         definition = { name: line.split(/[\s:=]+/)[1] ?? "", lines: [] };
       } else if (isOn && line !== "") {
@@ -100,17 +106,30 @@ export class Makefile {
     }
 
     const [head = "", ...inline] = line.split(";");
-    const [names = "", needs] = this.expand(head).split(/::?/);
-    if (needs === undefined || needs.includes("=")) return [];
+    const [, names, needs = ""] = RULE.exec(this.expand(head)) ?? [];
+    if (names === undefined) return [];
 
-    return wordsOf(names).map((each) => {
-      const target = this.targets.get(each) ?? { prerequisites: [], recipe: [] };
+    const targets = wordsOf(names).map((each) => this.targetNamed(each));
+    const [, variable, sign, text = ""] = ASSIGNMENT.exec(needs.trim()) ?? [];
+    if (variable !== undefined) {
+      const isAppended = sign === "+=";
+      const whole = isAppended ? `${this.valueOf(variable, {}, 0)} ${text}` : text;
+      for (const target of targets) target.variables.set(variable, sign === "!=" ? UNKNOWN : whole);
+      return [];
+    }
+
+    for (const target of targets) {
       target.prerequisites.push(...wordsOf(needs));
       if (inline.length > 0) target.recipe.push(inline.join(";"));
+    }
+    return targets;
+  }
 
-      this.targets.set(each, target);
-      return target;
-    });
+  private targetNamed(name: string): Target {
+    const target = this.targets.get(name) ?? { prerequisites: [], recipe: [], variables: new Map() };
+
+    this.targets.set(name, target);
+    return target;
   }
 
   private assign(name: string, operator: string, value: string): void {
@@ -123,27 +142,31 @@ export class Makefile {
     else this.variables.set(name, value);
   }
 
-  private valueOf(name: string, automatic: Record<string, string>, depth: number): string {
+  private valueOf(name: string, local: Record<string, string>, depth: number): string {
     if (name === "$") return "$";
-    if (/[\s:$]/.test(name)) return UNKNOWN;
-    if (Object.hasOwn(automatic, name)) return automatic[name] ?? "";
+    if (/[\s:$]/.test(name) || `$(${name})` === UNKNOWN) return UNKNOWN;
+    if (Object.hasOwn(local, name)) return local[name] ?? "";
 
     const value = this.overrides.get(name) ?? this.variables.get(name) ?? this.environment[name] ?? "";
-    return this.expand(String(value), automatic, depth + 1);
+    return this.expand(String(value), local, depth + 1);
   }
 
-  private holds(kind: string, test: string): boolean {
+  /** Undefined when only make can tell. */
+  private holds(kind: string, test: string): boolean | undefined {
     const isNegated = kind.startsWith("ifn");
     if (kind.endsWith("def")) return (this.expand(`$(${test})`) !== "") !== isNegated;
 
-    const sides = test.startsWith("(") ? this.expand(test.slice(1, -1)).split(",") : wordsOf(this.expand(test));
+    const expanded = this.expand(test);
+    if (expanded.includes(UNKNOWN)) return undefined;
+
+    const sides = test.startsWith("(") ? expanded.slice(1, -1).split(",") : wordsOf(expanded);
     const [left, right] = sides.map((side) => side.trim().replace(/^["']|["']$/g, ""));
     return (left === right) !== isNegated;
   }
 }
 
 function wordsOf(text: string): string[] {
-  return text.split(/\s+/).filter(Boolean);
+  return text.replaceAll("\\:", ":").split(/\s+/).filter(Boolean);
 }
 
 /** The index after `$x`, `$(…)` or `${…}`. */
