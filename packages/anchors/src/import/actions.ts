@@ -13,7 +13,7 @@ const STEMS: Record<string, string> = {
   "force-push": "force-?push",
   run: "run execut invok start launch",
   use: "us call pass reach-for rely-on resort-to perform try do",
-  edit: "hand-edit edit modify modifi chang touch alter overwrit replac writ(?:e|ing)?-(?:to|into) rewrit(?=e-§)",
+  edit: "hand-edit edit modify modifi chang touch alter writ(?:e|ing)?-(?:to|into)",
   update: "updat upgrad bump",
   read: "read cat access view inspect print",
   add: "add introduc bring(?:ing)?-in leav includ",
@@ -21,9 +21,10 @@ const STEMS: Record<string, string> = {
   create: "creat mak open writ cut",
   delete: "delet remov",
   skip: "skip bypass disabl circumvent",
-  commit: "commit check-in work(?=(?:ing)?-on-)",
+  commit: "commit check-in (?:work|develop)(?=(?:ing)?-on-)",
   stage: "stag",
   push: "push",
+  pull: "pull(?!-request)",
   amend: "amend",
   rebase: "rebas",
   merge: "merg",
@@ -31,7 +32,7 @@ const STEMS: Record<string, string> = {
   tag: "tag",
   publish: "publish",
   switch: "switch",
-  other: "renam mov suggest expos log shar deploy releas reset revert squash reformat format",
+  other: "overwrit replac renam mov suggest expos log shar deploy releas reset revert squash reformat format",
 };
 
 const ADVERBS = "(?:(?:manually|directly|ever|automatically|proactively|blindly|just|no|never|auto)[ -])*";
@@ -41,13 +42,20 @@ const VERBS = Object.entries(STEMS).map(([verb, stems]) => ({
 }));
 
 const EMPHASIS = pattern`,? \b${anyOf(`
-  directly manually by-hand yourself at-all ever anywhere under-any-circumstances for-any-reason on-any-branch straight
-  (?:in|from)-this-(?:repo|repository|project|codebase|monorepo) from-a-checkout locally here(?<!files-here) as-an-agent
-  for-(?:dependency|package)-management for-everything to-install-(?:packages|dependencies)
+  directly manually by-hand yourself at-all ever anywhere under-any-circumstances for-any-reason (?:on|to)-any-branch straight
+  (?:in|from|for)-this-(?:repo|repository|project|codebase|monorepo) from-a-checkout locally here(?<!files-here) as-an-agent
+  (?:via|from|in)-(?:the-)?(?:bash|terminal) for-all-(?:commands|operations|scripts)
+  for-(?:all-)?(?:python-)?(?:dependency|package)-(?:management|operations) for-everything to-install-(?:packages|dependencies)
   to-stage-(?:files|changes|everything) in-place at-any-level`)}\b`;
 const ALL_EMPHASIS = new RegExp(EMPHASIS, "g");
-const INTO_GIT = /(?<=commit .*) (?:to|into) (?:git|version control|source control|(?:the|this) repo(?:sitory)?)$/;
+const INTO_GIT =
+  /(?<=commit .*) (?:to|into) (?:git|version control|source control|(?:the|this|any) (?:git )?repo(?:sitory)?)$/;
 const SEPARATOR = /,? (?:or|and|nor|and\/or) |, |(?<=§\d+|[a-z]) ?\/ ?(?=§|[a-z])/;
+
+/** Drops words such as "by hand" and "in this repository", which limit nothing. */
+export function withoutEmphasis(text: string): string {
+  return text.replace(ALL_EMPHASIS, "").trim();
+}
 
 /** Splits "read or edit §0 and §1" into each verb with each object. `impliedVerb` comes from a heading. */
 export function actionsOf(body: string, impliedVerb = ""): Action[] {
@@ -56,7 +64,7 @@ export function actionsOf(body: string, impliedVerb = ""): Action[] {
   let waiting: string[] = [];
   let group = 0;
 
-  for (const item of body.replace(ALL_EMPHASIS, "").trim().replace(INTO_GIT, "").split(SEPARATOR)) {
+  for (const item of withoutEmphasis(body).replace(INTO_GIT, "").split(SEPARATOR)) {
     const { verb, object } = splitVerb(item.trim());
 
     if (verb && !object) {
@@ -66,9 +74,9 @@ export function actionsOf(body: string, impliedVerb = ""): Action[] {
 
     if (verb || waiting.length > 0) {
       // In "commit or open a pull request", the first verb has no object. In "commit or push secrets" it has.
-      const deletesBranches = verb === "delete" && /^(?:remote )?branches$/.test(object);
-      const isApart = !verb || deletesBranches || /^(?:create|run|use|skip|switch|install)$/.test(verb);
-      const alone = waiting.filter((each) => isApart && /push|commit|amend|rebase|stash|tag|publish/.test(each));
+      const isOnBranches = /^(?:delete|edit)$/.test(verb) && /^(?:remote )?branches$/.test(object);
+      const isApart = !verb || isOnBranches || /^(?:create|run|use|skip|switch|install)$/.test(verb);
+      const alone = waiting.filter((each) => isApart && /push|pull|commit|amend|rebase|stash|tag|publish/.test(each));
       for (const each of alone) actions.push({ verb: each, object: "", group: ++group });
 
       verbs = [...waiting.filter((each) => !alone.includes(each)), verb];

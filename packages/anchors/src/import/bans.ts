@@ -4,6 +4,7 @@ import { commandRuleOf } from "./commands.js";
 import { hasCondition } from "./conditions.js";
 import { contentRuleOf } from "./content.js";
 import { isPronoun, pathRuleOf, subjectsOf } from "./paths.js";
+import { phraseOf } from "./phrases.js";
 import type { Directive } from "./polarity.js";
 import { spansIn, type Wording } from "./sentences.js";
 import { commandGlob, isCommand, isPath, pathGlob } from "./spans.js";
@@ -22,6 +23,8 @@ export interface Surroundings {
 const EXCEPT = /,? (?:except(?: for)?|other than|apart from|besides) ((?:§\d+(?:,? (?:and|or) |, )?)+)$/;
 const ON_BRANCH = / (?:while )?on (?:the )?(§\d+|main|master)(?: branch)?$/;
 const SKIPS = /--no-|skip|hooksPath| -n\b/i;
+/** "Never access §0 directly" says how the program is to reach the file. */
+const ABOUT_CODE = /^(?:access|read) §\d+ directly$/;
 const LIST = /^(?:such as |like |including )?§\d+(?:(?:,? (?:and|or) |, | ?\/ ?)§\d+)*$/;
 
 /** The rules of a directive. Whatever is not understood in full gives none. */
@@ -32,19 +35,23 @@ export function bansOf(directive: Directive, surroundings: Surroundings): Rule[]
   if (!excepted.every((span) => isCommand(span) || isPath(span))) return [];
 
   const { body, onBranch } = withoutBranch(directive.body.replace(EXCEPT, ""), wording);
-  if (hasCondition(body)) return [];
+  if (hasCondition(body) || ABOUT_CODE.test(body)) return [];
 
   const earlier = directive.alternative ?? surroundings.earlier;
   const previous = directive.alternative ?? surroundings.previous;
-  const actions = actionsOf(body, surroundings.impliedVerb).flatMap((action) =>
-    spelledOut(action, { ...surroundings, earlier, previous }),
-  );
+  const written = actionsOf(body, surroundings.impliedVerb);
+  const actions = written.flatMap((action, index) => {
+    // In "start servers (§0) or run builds (§1)", each action has its own list.
+    const hasOwnList = surroundings.examples.length === written.length;
+    const examples = hasOwnList ? surroundings.examples.slice(index, index + 1) : surroundings.examples;
+    return spelledOut(action, { ...surroundings, earlier, previous, examples });
+  });
   const read = actions.map((action) => ({ ...action, rule: ruleOf(action, directive, wording) }));
 
   // In "§0 or §1 against production", the last words limit both.
   const lastOfGroup = new Map(read.map((action) => [action.group, action]));
 
-  return read.flatMap(({ rule, verb, group }) => {
+  return read.flatMap(({ rule, verb, object, group }) => {
     const last = lastOfGroup.get(group);
     if (!rule || (last && !last.rule && isLimited(verb, last.object))) return [];
 
@@ -54,7 +61,11 @@ export function bansOf(directive: Directive, surroundings: Surroundings): Rule[]
       ...excepted.map((span) => (isCommand(span) ? commandGlob(span) : pathGlob(span))),
     ];
     const limited = { ...rule, except, ...(onBranch && { onBranch }), ...(place && rule.denyContent && { in: place }) };
-    return directive.stance === "ask" ? asQuestion(limited) : [limited];
+
+    // "Avoid new dependencies" leaves room for some, so the user decides.
+    const isWish = directive.isMild && phraseOf(verb, object);
+    if (isWish && directive.alternative) return [];
+    return directive.stance === "ask" || isWish ? asQuestion(limited) : [limited];
   });
 }
 
@@ -65,7 +76,9 @@ function isLimited(verb: string, object: string): boolean {
   const limit = /^(?:edit|read)$/.test(verb)
     ? / for /
     : / (?:in|on|for|against|to|from|with|inside|outside|as|at|that) /;
-  return limit.test(object);
+
+  // "Any other command that writes" widens the list, and a trailer is in a commit anyway.
+  return limit.test(object.replace(/^(?:any|other)[a-z ]* that | (?:in|to) commit(?:s| messages?)$/, ""));
 }
 
 function withoutBranch(body: string, wording: Wording): { body: string; onBranch?: string[] } {
@@ -121,7 +134,7 @@ export function isGeneral({ verb, object }: Pick<Action, "verb" | "object">): bo
       object,
     );
   }
-  return /^(?:|these|the following|.*\b(?:commands?|operations|servers?|suite|hooks|builds?|scripts|managers|watchers|processes|deploys|deployments))$/.test(
+  return /^(?:|these|the following|.*\b(?:commands?|operations|servers?|suite|hooks|builds?|scripts|managers|watchers|processes|deploys|deployments)(?: like| such as)?)$/.test(
     object,
   );
 }

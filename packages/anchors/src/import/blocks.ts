@@ -55,6 +55,11 @@ function visibleLines(markdown: string): string[] {
       else if (!inComment) line += part;
     }
 
+    // What stands in <important if="…"> is read as under a heading with that condition, up to the closing tag.
+    const condition = /^<important if="([^"]*)">$/.exec(line.trim())?.[1];
+    if (condition) return `###### If ${condition}`;
+    if (line.trim() === "</important>") return "######";
+
     // A line of one tag, such as <rules>, would turn the Markdown after it into HTML.
     if (line.length > LONGEST_LINE || /^<\/?[\w-]+(?: [^<>]*)?>$/.test(line.trim())) return "";
 

@@ -107,6 +107,9 @@ export function banOf(command: string, isExact = false): Rule | undefined {
   // Without its variable, or with any text for its placeholder, the ban would be wider than what was written.
   if (/^[A-Z_]+=/.test(command) || /^(?:\S+|git checkout) \?\*$/.test(glob)) return undefined;
 
+  // The star of `git add *` is the shell's. As a glob it would stand for any file.
+  if (/^(?:rm|git add|chmod|chown) (?:\S+ )*[.~/]*\*$/.test(glob)) return undefined;
+
   const readers = glob === "git stash" ? ["git stash list", "git stash show"] : [];
   const spellings = spellingsOf(glob);
   const except = isExact ? [glob, ...spellings].map((each) => `${each} ?*`) : readers;
@@ -116,7 +119,7 @@ export function banOf(command: string, isExact = false): Rule | undefined {
 /** "Push to main", and the "master" of "push to main or master". */
 function branchRuleOf({ verb, object }: Action, wording: Wording): Rule | undefined {
   const place =
-    /^(?:(?:changes |code |anything )?(?:to|on|onto|into) )?(?:the )?(§\d+|[a-z]+)(?: branch(?:es)?)?$/.exec(
+    /^(?:(?:changes |code |anything )?(?:to|on|onto|into) )?(?:the )?(§\d+|[a-z]+)(?: branch(?:es)?)?(?: to (?:the )?remote)?$/.exec(
       object,
     )?.[1];
   const branch = spansIn(place ?? "", wording)[0]?.replace(/^origin\//, "") ?? place ?? "";

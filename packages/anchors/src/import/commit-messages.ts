@@ -7,6 +7,10 @@ const TEMPLATE = /^<?type>?\[?(?:\(<?[a-z ]+>?\))?\]?!?: \S/;
 const LEADING_TYPE = /^[-*+|\s`]*([a-z]{2,12})(?:\([\w -]+\))?(?:[:`*]| [-–—|])/;
 const LIMIT = pattern`(?:under|below|at most|max(?:imum)?(?: of)?|within|than|exceed|to|≤|<=?) ?(\d{2,3}) ?(?:char|col)
   |\b(\d{2,3}) char\w* (?:at most|or (?:less|fewer)|max)`;
+const NOT_ALWAYS = /\b(?:if|unless|either|mostly|often|loose(?:ly)?|mix\w*|some|sometimes|occasional\w*)\b/;
+/** What a project may put before the type. */
+const OTHER_PREFIX = /emoji|gitmoji|ticket|jira/;
+const PLACEHOLDER = /message|descri|type|[<$]|\.\.\.|^\S*$/i;
 
 /** The types of commit that a file shows, which may go beyond the usual ones. */
 export function commitTypesIn(lines: readonly string[]): string[] {
@@ -41,7 +45,7 @@ export function commitRulesOf(wording: Wording, topic: string, types: readonly s
       /\b(?:prs?|pull requests?|titles?|changesets?|changelogs?|branch\w*)\b/.test(rest) &&
       !/\bcommit|messages and/.test(rest);
     const isWish = isSoft(text.replace(/optional(?:ly)? (?:a )?scoped?|scopes? (?:is |are )?optional/, ""));
-    if (isAboutOther || isWish || /\b(?:if|unless|either|mostly|often)\b/.test(text)) return [];
+    if (isAboutOther || isWish || NOT_ALWAYS.test(text)) return [];
 
     const isAboutCommits = /\bcommit/.test(`${text} ${topic}`);
     const spans = spansIn(text, wording);
@@ -49,6 +53,7 @@ export function commitRulesOf(wording: Wording, topic: string, types: readonly s
     const hasTemplate = isAboutCommits && (spans.some((span) => TEMPLATE.test(span)) || hasPrefixes);
     const isConventional =
       (rest !== text || hasTemplate) &&
+      !OTHER_PREFIX.test(text.replace(/\b(?:no|without) \w+/g, "")) &&
       !/\b(?:not|no|never|avoid|without)\b/.test(text.split(/conventional|§/)[0] ?? "") &&
       !/\bnot (?:required|used|enforced)/.test(text);
 
@@ -66,9 +71,21 @@ export function commitRulesOf(wording: Wording, topic: string, types: readonly s
     return [
       ...(needsSignOff ? [signOffRule()] : []),
       ...(isConventional ? [conventionalRule(types)] : []),
-      ...(limit ? [{ commitMessage: `^.{1,${limit[1] ?? limit[2]}}$` }] : []),
+      ...(limit ? [lengthRule(text)] : []),
     ];
   });
+}
+
+/** Of the two numbers in "under 50 characters, 72 at most", the greater is the limit. */
+function lengthRule(text: string): Rule {
+  const numbers = text.match(/(?<![§\d])\d{2,3}(?!\d)/g) ?? [];
+  return { commitMessage: `^.{1,${Math.max(...numbers.map(Number))}}$` };
+}
+
+/** The subject that an example of `git commit` gives, unless it only stands for one. */
+export function subjectShownBy(command: string): string | undefined {
+  const subject = /\bgit commit [^"]{0,20}m "([^"]+)"/.exec(command)?.[1];
+  return subject && !PLACEHOLDER.test(subject) ? subject : undefined;
 }
 
 function signOffRule(): Rule {

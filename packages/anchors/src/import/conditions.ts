@@ -40,6 +40,7 @@ const REASON = pattern`
   |, (?:as|so|it|it's|they|they're|this|that|use|run|prefer|just|ever|even|no matter|regardless|not even)\b.*
   | (?:even (?:if|when|for|with)|no matter|regardless)\b.*
   | when (?:committing|making a commit|you commit)(?: or push(?:ing)?)?$
+  |, only §\d+$
   |, and (?:check|keep|make sure|fix)\b.*
   |(?<=§\d+) (?:use|so) .*`;
 
@@ -74,14 +75,28 @@ export function withoutOpening(text: string): string {
 
 /** A wish, which the writer does not want enforced. */
 export function isSoft(text: string): boolean {
-  return /\b(?:prefer\w*|try to|ideally|consider|generally|usually|normally|recommended|encouraged|possible|optional\w*)\b/.test(
+  return /\b(?:prefer\w*|try to|ideally|consider|generally|usually|normally|recommended|encouraged|possible|optional\w*|aim|(?:where|as) appropriate)\b/.test(
     text,
   );
 }
 
 /** A later clause that takes back part of a ban, in words that code cannot check. */
 export function isExemption(text: string): boolean {
-  return /^(?:the |one |only |sole )*(?:exceptions?|except|unless|only (?:if|when|for|in))\b|\b(?:is|are) (?:fine|ok|okay|allowed|acceptable) (?:if|when|for|in|on)\b/.test(
-    text,
+  return (
+    /^(?:the |one |only |sole )*(?:exceptions?|except|unless|only (?:if|when|for|in))\b|\b(?:is|are) (?:fine|ok|okay|allowed|acceptable) (?:if|when|for|in|on)\b/.test(
+      text,
+    ) || EXEMPTS_SOME.test(text)
   );
 }
+
+/** Such as "scripts may use it" and "skip it for a typo". */
+const EXEMPTS_SOME = /\b(?:may|can) (?:skip\b|use (?:it|them)$)|^skip (?:it|this|them)\b/;
+
+/** A later clause such as "push when I say so", which makes a question of a ban. */
+export function leavesToUser(text: string): boolean {
+  return (
+    WHEN_ASKED.test(text) || withoutConsent(`it ${text}`).text === "it" || /^ask (?:the user |me )?first$/.test(text)
+  );
+}
+
+const WHEN_ASKED = pattern`^(?:only )?(?:commit|push|do so|run it) (?:only )?(?:when|if) ${CONSENTED}$`;

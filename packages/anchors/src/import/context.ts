@@ -4,7 +4,7 @@ import type { Lead } from "./blocks.js";
 import { hasCondition, isSoft, opensScope, withoutOpening } from "./conditions.js";
 import { type Directive, directiveOf, isNegative, labelOf } from "./polarity.js";
 import { eventsOf, eventsOfRemark } from "./prerequisites.js";
-import { type Clause, wordingOf } from "./sentences.js";
+import { type Clause, pattern, wordingOf } from "./sentences.js";
 
 /** What a heading, a label or an introduction says about the lines under it. */
 export interface Context {
@@ -24,6 +24,14 @@ export interface Context {
 
 const APPROVING =
   /^✓|\b(?:always|good|correct|right|allowed|safe|fine|instead|use|do|prefer\w*|alternatives?|exceptions?)\b/;
+
+/** Labels under which even a ban holds only there. */
+const SETTING = /^(?:production|(?:code |pr )?review(?:s|ing)?(?: guidelines)?)$/;
+/** Labels of one kind of work, or of one part of a project. */
+const TASK = pattern`^(?:(?:adding|changing|updating|bumping|upgrading) \S|releas(?:e|es|ing)\b|(?!code |all |making )\S+ changes$
+  |(?:front-?end|back-?end|ios|android|mobile|docs|website)(?: \S+)?$)`;
+/** After these words come commands that may be run, or that another command runs. */
+const NOT_A_STEP = /^or\b|\b(?:runs|one of|useful|alternatively|individually|separately|equivalent|can|may)\b/;
 
 /** Gives nothing for a neutral label such as "Git". */
 export function senseOf({ text, asides }: Clause): Context | undefined {
@@ -47,7 +55,8 @@ export function senseOf({ text, asides }: Clause): Context | undefined {
   if (opensScope(text) || /\b(?:if|when|mode|sub-?agents?|only|optional\w*)\b/.test(withoutOpening(text)))
     return { isConditional: true, isNegative: isNegative(text) };
   if (isNegative(text)) return { isNegative: true };
-  if (/^(?:adding|changing|updating|bumping|releasing|upgrading) \S/.test(text)) return { isTask: true };
+  if (SETTING.test(text)) return { isConditional: true };
+  if (TASK.test(text)) return { isTask: true };
   return APPROVING.test(text) ? {} : undefined;
 }
 
@@ -76,10 +85,13 @@ export class Contexts {
 
   /** Under "Never", the bullet "Edit these:" lends its verb to its own bullets, and "Edit the schema" lends nothing. */
   private passedOn(context: Context, { text }: Lead): Context {
+    if (context.before && NOT_A_STEP.test(text.slice(0, 200).toLowerCase())) return {};
     if (!context.directive || /\.\**$/.test(text)) return context;
 
+    // A label such as "Git:" keeps the heading's sense. A whole sentence gives the list a sense of its own.
     const words = wordingOf(text.slice(0, 200)).clauses[0]?.text ?? "";
-    if (!splitVerb(words).verb && !words.includes("§")) return context;
+    if (!splitVerb(words).verb && !words.includes("§"))
+      return words.split(" ").length > 6 ? { isNegative: true } : context;
 
     const verb = verbForList(words);
     const lead = `${context.lead}: ${text.replace(/[:*\s]+$/, "")}`;
@@ -112,6 +124,10 @@ function leadSense(written: string, isHeading: boolean): Context | undefined {
   if (sense?.directive && !senses.at(-1)?.directive && own.some(({ text }) => text.includes("§"))) return {};
   if (!isHeading && !last.introduces && last.text.includes("§") && !sense?.before)
     return sense?.isConditional ? sense : {};
+
+  // "Wrong: from the root" finds fault with how the command is run, and not with the command.
+  if (sense?.directive?.isMild && /\b(?:from|missing|without|outside|inside)\b/.test(last.text))
+    return { isNegative: true };
 
   const lead = written.replace(/\*\*|__/g, "").replace(/^[^\p{L}`]+|[:\s]+$/gu, "");
   return sense && { ...sense, lead };

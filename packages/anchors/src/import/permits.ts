@@ -1,5 +1,6 @@
 import type { Rule } from "@idumb/core";
 import { asQuestion } from "./bans.js";
+import { subjectShownBy } from "./commit-messages.js";
 import { WRITERS } from "./phrases.js";
 import type { Reading } from "./prose.js";
 import { commandGlob, isCommand, simpleCommands } from "./spans.js";
@@ -18,6 +19,7 @@ export class Permits {
   private readonly scripts = new Set<string>();
   private readonly generators = new Set<string>();
   private readonly exempt = new Set<string>();
+  private readonly subjects: string[];
 
   constructor(readings: readonly Reading[]) {
     for (const { permits, exempts, rules } of readings) {
@@ -25,6 +27,9 @@ export class Permits {
       for (const command of permits.flatMap(simpleCommands)) if (!banned.has(command)) this.add(command);
       for (const command of exempts) this.exempt.add(commandGlob(command));
     }
+
+    const shown = readings.flatMap(({ permits }) => permits);
+    this.subjects = shown.flatMap((command) => subjectShownBy(command) ?? []).slice(0, MOST_PER_WORD);
   }
 
   private add(command: string): void {
@@ -43,6 +48,10 @@ export class Permits {
   narrow(rule: Rule, line: Reading): Rule[] {
     const paths = rule.denyPaths ?? rule.askPaths ?? rule.denyReads;
     if (paths) return [this.narrowPaths(rule, paths, line)];
+
+    // A format that the file's own examples break has been misread, or is not meant for every commit.
+    const format = rule.commitMessage && new RegExp(rule.commitMessage);
+    if (format) return this.subjects.every((subject) => format.test(subject)) ? [rule] : [];
 
     if (rule.askCommands) {
       const fine = rule.askCommands
@@ -72,7 +81,7 @@ export class Permits {
     // A ban on one branch leaves the command free elsewhere, so an example of it contradicts nothing.
     if (rule.onBranch) return [rule];
 
-    const shown = globs.flatMap((glob) => this.matching(glob));
+    const shown = globs.flatMap((glob) => this.matching(glob).map((command) => generalised(command, glob, line)));
     const own = [instead ?? "", ...line.exempts.filter(isCommand)]
       .map(commandGlob)
       .filter(
@@ -84,7 +93,9 @@ export class Permits {
     const candidates = [...shown, ...own, ...(isTool ? this.scripts : [])];
 
     // An exception that covers the ban, as `git push` does `git push --force`, would cancel it.
-    const fine = candidates.filter((command) => !isBanned(command) && !globs.some((glob) => covers(command, glob)));
+    const cancels = (command: string): boolean =>
+      globs.some((glob) => command !== `${glob} ?*` && covers(command, glob));
+    const fine = candidates.filter((command) => !isBanned(command) && !cancels(command));
     const narrowed = withExceptions({ ...rule, ...(instead && { instead }) }, fine);
 
     if (!shown.some(isBanned)) return [narrowed];
@@ -103,6 +114,14 @@ export class Permits {
       return words.some((_, start) => covers(glob, words.slice(start).join(" ")));
     });
   }
+}
+
+/** One example stands for its like: `uv run pytest a.py` for any test, and a bad example put right for any arguments. */
+function generalised(command: string, glob: string, { isMild }: Reading): string {
+  if (isMild && command.startsWith(`${glob} `)) return `${glob} ?*`;
+
+  const start = command.indexOf(` ${glob} `);
+  return start > 0 && !glob.includes("*") ? `${command.slice(0, start)} ${glob}` : command;
 }
 
 function isSame(glob: string, command: string): boolean {

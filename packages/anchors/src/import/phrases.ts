@@ -10,7 +10,7 @@ export interface Phrase {
 const FORCE_PUSH = ["git push --force*", "git push -f"];
 const NO_VERIFY = ["git commit --no-verify", "git push --no-verify"];
 /** With these, `npm install` has arguments and still adds nothing. */
-const INSTALL_OPTIONS = ["--legacy-peer-deps", "--omit*", "--prefix", "--no-*", "--ignore-scripts", "--force"];
+const INSTALL_OPTIONS = ["--legacy-peer-deps", "--omit*", "--prefix", "--no-*", "--ignore-scripts", "--force", "-g"];
 const WORK = "(?: (?:changes|code|work|anything|files|commits|to git))?";
 const PACKAGES = `(?:${anyOf("new external third-party production runtime additional extra npm")} )*(?:dependenc(?:y|ies)|deps|packages?|librar(?:y|ies))`;
 const PULL_REQUEST = "(?:prs?|pull requests?)";
@@ -20,11 +20,12 @@ const PHRASES: readonly Phrase[] = [
   { words: /^(?:use )?force[ -]?push(?:es|ing)?$/, commands: FORCE_PUSH },
   { words: pattern`^(?:commit${WORK}|(?:create )?(?:git )?commits?)$`, commands: ["git commit"] },
   {
-    words: pattern`^(?:push${WORK}(?: to (?:remotes?|origin|github|remote repository|upstream))?|pushes)$`,
+    words: pattern`^(?:push${WORK}(?: to (?:remotes?|origin|github|remote repositor(?:y|ies)|upstream))?|pushes)$`,
     commands: ["git push"],
   },
   { words: pattern`^stage${WORK}$`, commands: ["git add"] },
   { words: /^amend(?: (?:existing |previous )?commits?)?$/, commands: ["git commit --amend"] },
+  { words: /^pull$/, commands: ["git pull"] },
   { words: /^rebases?$/, commands: ["git rebase"] },
   { words: pattern`^stash${WORK}$`, commands: ["git stash"], except: ["git stash list", "git stash show"] },
   { words: /^(?:use )?hard[ -]reset(?:s|ting)?$/, commands: ["git reset --hard"] },
@@ -49,7 +50,8 @@ const PHRASES: readonly Phrase[] = [
     words: /^run dev(?:elopment)? servers?$/,
     commands: ["npm run dev", "pnpm dev", "pnpm run dev", "yarn dev", "yarn run dev", "bun dev", "bun run dev"],
   },
-  { words: /^switch branch(?:es)?$/, commands: ["git switch"] },
+  // "Change branches" arrives with the verb "edit".
+  { words: /^(?:switch|edit) branch(?:es)?$/, commands: ["git switch"] },
   { words: /^delete remote branch(?:es)?$/, commands: ["git push --delete", "git push -d"] },
   {
     words: /^(?:delete branch(?:es)?|branch deletions?)$/,
@@ -75,7 +77,7 @@ const PHRASES: readonly Phrase[] = [
   { words: /^delete files?$/, commands: ["rm", "git rm"] },
   { words: /^(?:run|use) (?:git(?: commands?| operations)?)$/, commands: ["git"] },
   {
-    words: pattern`^(?:(?:add|install) ${PACKAGES}|new ${PACKAGES})$`,
+    words: pattern`^(?:(?:add|install) ${PACKAGES}|edit (?:\w+'s )?dependencies|new ${PACKAGES})$`,
     commands: [
       "pnpm add",
       "yarn add",

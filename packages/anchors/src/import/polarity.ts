@@ -44,6 +44,7 @@ const BANNED =
 const READ_ONLY =
   /^((?:the |all |everything |anything |files |in |under )*§\d.*?) (?:is|are) (?:strictly )?(?:read-only|off[ -]limits|frozen|immutable)$/;
 const HANDS_OFF = /^(?:treat (.+) as (?:read-only|immutable|frozen)|leave (.+) (?:alone|untouched))$/;
+const OUT_OF_GIT = /^keep (.+) out of (?:git|version control|commits)$/;
 const ONE_MANAGER = pattern`^(?:(?:always use|only use|use only) (pnpm|yarn|bun)|(?:use )?(pnpm|yarn|bun) (?:only|exclusively)
   |(?:always )?use (pnpm|yarn|bun) (?:for (?:everything|(?:all )?(?:package|dependency) management)|as the package manager))$`;
 const ONLY_UV = pattern`^(?:(?:always use|only use|use only) uv|use uv (?:only|exclusively))
@@ -79,6 +80,9 @@ export function directiveOf(clause: string): Directive | undefined {
 
   const handsOff = HANDS_OFF.exec(text);
   if (handsOff) return { stance, body: `edit ${handsOff[1] ?? handsOff[2]}` };
+
+  const untracked = OUT_OF_GIT.exec(text);
+  if (untracked) return { stance, body: `commit ${untracked[1]}` };
 
   const manager = ONE_MANAGER.exec(clause)?.slice(1).find(Boolean);
   if (manager) {

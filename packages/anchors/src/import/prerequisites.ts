@@ -7,7 +7,7 @@ import { canBeCommand, isCommand, isLikelyCommand, simpleCommands } from "./span
 const PULL_REQUEST = "(?:prs?|pull requests?)";
 const EVENT =
   `(?:(?:you |each |every |any |a |the |git |making |creating |opening |submitting |raising |sending |proposing |filing |create |open |submit |make |your )*
-  (?:commit(?:s|ting)?|push(?:es|ing)?|${PULL_REQUEST})|submitting|merging)(?: (?:any |your |all |the )?(?:code changes|changes?|code|work|anything))?
+  (?:commit(?:s|ting)?|being committed|push(?:es|ing)?|${PULL_REQUEST})|submitting|merging)(?: (?:any |your |all |the )?(?:code changes|changes?|code|work|anything))?
   (?: for review| to (?:github|git|origin|(?:the )?remote))?`.replace(/\n\s*/g, "");
 const EVENTS = `(${EVENT}(?:(?:,? (?:or|and) |, |/)${EVENT})*)`;
 
@@ -21,17 +21,23 @@ const ONLY_AFTER = pattern`^(?:(?:never|do not) ${EVENTS} (?:unless|if(?=.* fail
 const OTHER_TIMES = / (?:at the end|after) [^§]* and (?=before)/;
 const CHECKLIST = /^(?:pre-|(?=\w+ checklist))(commit|push|pr) (?:checklist|requirements|steps|checks \(required\))$/;
 const MUST_PASS = /^(?:all |every |each )?(commit|push|pr|pull request)s? must pass (§.*)/;
-const REMARK = /^(?:(?:always|must|do|run|pass|this|these|it|all|checks|required|mandatory) )+(?=before )/;
+const REMARK =
+  /^(?:(?:(?:always|must|do|run|pass|this|these|it|all|checks|required|mandatory) )+|run (?:[a-z]+ ){1,4})(?=before )/;
 /** What a check is for, or where it is run, neither of which limits it. */
 const GLOSS =
   / (?:in|from) (?:the )?(?:\w+ )?(?:root|order)| for (?:formatting|linting|type[ -]?checking|lint|style|types)\b/g;
 const NARROWED =
-  /\b(?:or|for|relevant|affected|changed|touched|touching|appropriate|applicable|such as|runs|automatically|hooks?|can|may|from|in|inside)\b/;
+  /\b(?:or|one of|for|relevant|affected|changed|touched|touching|appropriate|applicable|such as|runs|automatically|hooks?|can|may|from|in|inside)\b/;
+/** In a list of checks, what to do when one fails. */
+const REMEDY = /^(?:fix|auto-?fix|update|regenerate)\b/;
+/** A command that sets up, looks around, never ends or holds a placeholder. */
+const NO_CHECK = pattern`\?\*|path/to|^(?:git|gh|cd|cat|grep|rg|find|ls|rm|cp|mv|source) |^(?:npm ci|uv sync)\b|compose up\b
+  |\b(?:dev|start|watch|install)$`;
 
 /** The commands that "before you push" is about, if the words say so with no further condition. */
 export function eventsOf(text: string): string[] | undefined {
   const events = BEFORE.exec(text)?.[1] ?? CHECKLIST.exec(text)?.[1];
-  const rest = text.replace(BEFORE, "");
+  const rest = text.replace(BEFORE, "").replace(", run", " run");
   if (!events || hasCondition(rest) || isSoft(rest) || isNegative(rest) || opensScope(rest)) return undefined;
 
   return NARROWED.test(withoutReason(rest).replace(GLOSS, "")) ? undefined : commandsOf(events);
@@ -74,11 +80,12 @@ export function prerequisitesOf(clause: Clause, wording: Wording, inherited?: st
   if (remarked && subject) return requirements([subject], remarked);
 
   const own = eventsOf(text);
-  const isStep = !hasCondition(text) && !isNegative(text) && !isSoft(text) && !NARROWED.test(text.replace(GLOSS, ""));
+  const isPlain = !hasCondition(text) && !isNegative(text) && !isSoft(text) && !NARROWED.test(text.replace(GLOSS, ""));
+  const isStep = isPlain && !REMEDY.test(text);
   const before = own ?? (isStep ? inherited : undefined);
   if (
     !before ||
-    !/^(?:✓ )?(?:always )?§|^(?:always )?use §\d+ before|\b(?:run|execute|pass(?:es)?|ensure|make sure|with)\b/.test(
+    !/^(?:✓ )?(?:always )?§|^(?:always )?use §\d+ before|\b(?:run|by running|execute|pass(?:es)?|ensure|make sure|with)\b/.test(
       text,
     )
   )
@@ -109,11 +116,6 @@ export function requirements(lines: readonly string[], before: string[]): Rule[]
   return lines
     .filter((line) => !/\||^cd /.test(line))
     .flatMap(simpleCommands)
-    .filter(
-      (command) =>
-        !/\?\*|path\/to|^(?:git|gh|cd|cat|grep|rg|find|ls|rm|cp|mv) |\b(?:dev|start|watch|install)$/.test(
-          command.replace("build:dev", ""),
-        ),
-    )
+    .filter((command) => !NO_CHECK.test(command.replace("build:dev", "")))
     .map((command) => ({ require: [command], before }));
 }

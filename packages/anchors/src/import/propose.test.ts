@@ -314,7 +314,7 @@ describe("what the file permits", () => {
 
   test("includes a banned tool behind a runner or a script", () => {
     const [rule] = rulesOf("Never run `pytest` directly.\n\n- One file: `uv run pytest <file>`\n- All: `make test`");
-    expect(rule?.except).toEqual(["uv run pytest ?*", "make test"]);
+    expect(rule?.except).toEqual(["uv run pytest", "make test"]);
   });
 
   test("includes the generator of a protected file", () => {
@@ -417,4 +417,78 @@ test("a commit may have each type that its file lists on a line of its own", () 
 test("a command that is ruled out for one kind of file is not banned", () => {
   expect(rulesOf("Probes in `probes/` must be run with `pnpm probe` (not `pnpm test`).")).toEqual([]);
   expect(rulesOf("Run the suite with `pnpm suite` (not `pnpm test`).")).toHaveLength(1);
+});
+
+describe("a rule is no wider than its line", () => {
+  const checks = (...blocks) => ["## Before committing", fenced("just verify"), ...blocks].join("\n\n");
+
+  test.each([
+    "Build broken? Do not push.",
+    "If the linter complains, stop. Do not commit.",
+    "Never edit `schema/steps/`; add a new migration.",
+    "Do not overwrite `NEWS.md`.",
+    "Never run `git add *` or `rm -r ./*`.",
+    "Never access `store/` directly.",
+    "Run `just e2e` (not `cargo test`) for the browser suite.",
+    "Use squash merges, not rebasing.",
+    "Never use `print()`. Scripts may use it.",
+    "Run `just verify` before pushing. Skip it for a typo.",
+    "**Parser changes**: run `just fuzz` before committing.",
+    "## Backend\n\n- Run `just verify` before committing.",
+    "## Releasing\n\n- Run `just pack` before pushing.",
+    "## Code review\n\n- Do not edit `lib/`.",
+    "## Production\n\n- Never run `just seed`.",
+    "## Protected paths\n\nA job makes sure that nobody deletes any of these:\n\n- `lib/`",
+    "Before pushing, run one of these:\n\n- `just quick`\n- `just verify`",
+    fenced("# Wrong: from the top folder", "cargo test"),
+    "The log mixes Conventional Commits with free text.",
+    "Use Conventional Commits where appropriate.",
+    "Use Conventional Commits, after the ticket number.",
+    `Use Conventional Commits.\n\n${fenced('git commit -m "[kiln] fix: cool slowly"')}`,
+    "Aim for a commit subject under 50 characters.",
+  ])("%j stays advice", (markdown) => {
+    expect(rulesOf(markdown)).toEqual([]);
+  });
+
+  test.each([
+    `Or separately:\n\n${fenced("just lint")}`,
+    "That runs:\n\n- `cargo clippy`",
+    "- Fix the layout with `just fmt`.",
+    fenced("npm ci", "docker compose up -d"),
+  ])("%j adds nothing to a list of checks", (block) => {
+    expect(rulesOf(checks(block))).toEqual([{ require: ["just verify"], before: ["git commit"] }]);
+  });
+
+  test.each([
+    ["Avoid rebasing.", { askCommands: ["git rebase"] }],
+    ["Do not push. Push when I say so.", { askCommands: ["git push"] }],
+    ["Never run `go test`. Run only the package at hand.", { denyCommands: ["go test"], except: ["go test ?*"] }],
+    ["Never run `ruff` directly; always `uv run ruff check`.", { except: ["uv run ruff"] }],
+    [fenced("# Bad", "helm list", "", "# Good", "helm list -n kiln"), { except: ["helm list ?*"] }],
+    ["Keep commit subjects under 50 characters (65 at worst).", { commitMessage: "^.{1,65}$" }],
+    [`Use Conventional Commits.\n\n${fenced('git commit -m "your message"')}`, { commitMessage: expect.any(String) }],
+    [
+      '<important if="you cut a release">\n- Do not push.\n</important>\n- Never use `sudo`.',
+      { denyCommands: ["sudo"] },
+    ],
+  ])("%j", (markdown, rule) => {
+    expect(rulesOf(markdown)).toMatchObject([rule]);
+  });
+});
+
+test.each([
+  ["Never run these from the terminal:\n\n- `just wipe`", { denyCommands: ["just wipe"] }],
+  ["Don't run commands such as:\n\n- `just wipe`", { denyCommands: ["just wipe"] }],
+  ["Never run `git gc` or any other command that prunes.", { denyCommands: ["git gc"] }],
+  ["Never run servers (`just up`) or start builds (`just pack`).", { denyCommands: ["just up", "just pack"] }],
+  ["Use `bun` for all scripts (not npm/yarn/pnpm).", { denyCommands: ["npm", "yarn", "pnpm"] }],
+  ["Don't pull or change branches unless asked.", { askCommands: ["git pull", "git switch"] }],
+  ["Never use `conda`, only `pixi`.", { denyCommands: ["conda"] }],
+  ["Don't change the app's dependencies unless asked.", { askCommands: expect.arrayContaining(["cargo add"]) }],
+  ["Check work by running `just verify` before being committed.", { require: ["just verify"] }],
+  ["Never develop on `trunk`.", { denyCommands: ["git commit"], onBranch: ["trunk"] }],
+  ["Keep `local.ini` out of version control.", { denyCommands: ["git add local.ini", "git add * local.ini"] }],
+  ["- `just verify`: run the whole gate before pushing.", { require: ["just verify"], before: ["git push"] }],
+])("words that limit nothing do not hide the rule of %j", (markdown, rule) => {
+  expect(rulesOf(markdown)).toMatchObject([rule]);
 });

@@ -1,7 +1,7 @@
 import type { Rule } from "@idumb/core";
-import { splitVerb } from "./actions.js";
+import { splitVerb, withoutEmphasis } from "./actions.js";
 import { bansOf } from "./bans.js";
-import { hasCondition, isExemption, opensScope, withoutConsent, withoutReason } from "./conditions.js";
+import { hasCondition, isExemption, leavesToUser, opensScope, withoutConsent, withoutReason } from "./conditions.js";
 import { type Context, senseOf } from "./context.js";
 import { OPTIONS } from "./phrases.js";
 import { type Directive, directiveOf, isNegative, labelOf } from "./polarity.js";
@@ -28,6 +28,8 @@ const FINE = /\b(?:is|are) (?:always |still )?(?:fine|ok|okay|allowed|safe|permi
 const RECOMMENDS = /^(?:✓ |always |only |just |instead,? )*(?:use|run|prefer|take|reach for)\b|\binstead$|^§\d+$/;
 const STANDS_AS_LABEL = /^(?:ask first|never|before [^§]*)$/;
 const ONLY_VERBS = /^(?:(?:commit|push|stage|publish|add|or|and),? ?)+$/;
+const ADDS_TO_IT = /^(?:always |only )?(?:(?:add|create|write) (?:a )?new (?:ones?|migrations?)|append)\b/;
+const SOME_TESTS = /\b(?:run only|only run|specific|single|targeted|individual)\b/;
 const MOST_CLAUSES = 60;
 
 export function readProse(wording: Wording, outer: Context): Reading {
@@ -59,7 +61,8 @@ export function readProse(wording: Wording, outer: Context): Reading {
     const isLimited = context.isConditional || opensScope(clause.text);
 
     if (!isLimited) {
-      const required = context.isTask ? [] : prerequisitesOf(clause, wording, context.before);
+      const mayBeSkipped = [...clause.asides, clauses[index + 1]?.text ?? ""].some(isExemption);
+      const required = context.isTask || mayBeSkipped ? [] : prerequisitesOf(clause, wording, context.before);
       const banned = directive ? bansIn(directive, index, wording, own ? undefined : context.directive?.body) : [];
       reading.rules.push(...required, ...banned, ...bansInAsides(index, wording));
 
@@ -118,15 +121,17 @@ function bansIn(directive: Directive, index: number, wording: Wording, impliedVe
   const later = clauses.slice(index + 1, index + 4).filter((clause) => clause.sentence <= sentence + 1);
 
   const remarks = [...asides, ...later.map((clause) => clause.text)];
-  const asks = remarks.some(
-    (remark) => withoutConsent(`it ${remark}`).text === "it" || /^ask (?:the user |me )?first$/.test(remark),
-  );
+  const asks = remarks.some(leavesToUser);
   const isTakenBack = remarks.some((remark) => isExemption(remark) && !/^except §\d+$/.test(remark));
   if (!asks && (isTakenBack || asides.some((aside) => opensScope(aside) && !aside.includes("§")))) return [];
 
   // "Never commit:" over a list is about the list.
   const next = introduces ? later[0]?.text : undefined;
   if (introduces && ONLY_VERBS.test(directive.body) && !next?.includes("§")) return [];
+
+  // So is the ban in "If they fail, stop. Do not commit." about that case.
+  const followsCase = clauses.some((clause) => clause.sentence === sentence - 1 && /^(?:if|when) /.test(clause.text));
+  if (followsCase && ONLY_VERBS.test(directive.body) && directive.stance === "deny") return [];
 
   const earlier = clauses
     .slice(Math.max(0, index - 3), index)
@@ -138,7 +143,17 @@ function bansIn(directive: Directive, index: number, wording: Wording, impliedVe
     examples: next ? [...asides, next] : asides,
     impliedVerb,
   };
-  return bansOf({ ...directive, stance: asks ? "ask" : directive.stance }, surroundings);
+  const rules = bansOf({ ...directive, stance: asks ? "ask" : directive.stance }, surroundings);
+  return rules.flatMap((rule) => narrowedBy(remarks, rule));
+}
+
+/** What a line advises in the place of its ban can show that the ban is narrower than its words. */
+function narrowedBy(remarks: readonly string[], rule: Rule): Rule[] {
+  if (rule.denyPaths && remarks.some((remark) => ADDS_TO_IT.test(remark))) return [];
+
+  const suites = rule.denyCommands?.filter((glob) => glob.endsWith("test")) ?? [];
+  const allowsSome = remarks.some((remark) => SOME_TESTS.test(remark));
+  return [allowsSome ? { ...rule, except: [...(rule.except ?? []), ...suites.map((glob) => `${glob} ?*`)] } : rule];
 }
 
 /** "§0 (never §1)" and "§0 (generated, do not edit)". */
@@ -146,8 +161,8 @@ function bansInAsides(index: number, wording: Wording): Rule[] {
   const { text = "", asides = [] } = wording.clauses[index] ?? {};
   if (hasCondition(text.replace(/\bonly\b/, "")) || isNegative(text)) return [];
 
-  // "Evals in §0 must be run with §1 (not §2)" rules the command out only for those.
-  const isAboutSome = /\b(?:in|under|for|of) \S+(?: \S+){0,3} (?:must|should|are|is|needs?)\b/.test(text);
+  // "Use §0 (not §1) for the browser tests" rules the command out only for those.
+  const isAboutSome = /\b(?:in|under|for|of|on) (?!(?:all )?(?:dependenc|package|install))/.test(withoutEmphasis(text));
 
   return asides.flatMap((aside) => {
     const hasTool = spansIn(text, wording).some(isCommand) || text.split(" ").some(isProgram);
@@ -180,7 +195,8 @@ function notePermits(
     const isFine = FINE.test(text);
 
     // A command that a sentence only talks about is not thereby permitted.
-    const isShown = /^(?:✓ )?§\d+(?:$|,| or| and| for| to)|\b(?:use|run|with|via|through|prefer|using)\b/.test(text);
+    const isShown =
+      /^(?:✓ |always |only )?§\d+(?:$|,| or| and| for| to)|\b(?:use|run|with|via|through|prefer|using)\b/.test(text);
     if (isFine || isShown) reading.permits.push(...commandsIn(text));
     if (isFine) reading.exempts.push(...commandsIn(text), ...spansIn(text, wording).filter(isPath).map(pathGlob));
 

@@ -22,7 +22,8 @@ const LONGEST_CLAUSE = 400;
 const CODE_SPAN = /``(.{1,300}?)``|`([^`]{1,300})`/g;
 const UNQUOTED_SPAN =
   /(?<=^|[\s(*"])(?:--[a-z][\w-]*|\.?[\w-]+\/[\w./*-]*[\w/*]|\.?[\w-]+\/|\.?[\w-]*\.[a-zA-Z][\w.-]*\w)(?=$|[\s),;:.*"])/g;
-const LOOKS_LIKE_NAME = /^--|^\.\w|\/$|\/.*[./*]|\.(?:json|ya?ml|toml|lock|md|rst|txt|sum|mod)$/;
+const LOOKS_LIKE_NAME =
+  /^--|^\.\w|\/$|^(?!(?:p?npm|yarn|pip)\/)[^/]*\/.*[./*]|\.(?:json|ya?ml|toml|lock|md|rst|txt|sum|mod)$/;
 /** Commands that read as nothing else, even without backticks. */
 const UNQUOTED_COMMAND = new RegExp(
   pattern`(?<=\b(?:[Rr]un|[Uu]se|or|and) )['"]?((?:
@@ -54,7 +55,9 @@ export function wordingOf(line: string): Wording {
   const asides: string[] = [];
   const flat = plainWords(masked).replace(/ ?\(([^()]*)\)/g, (_, aside: string) => `¤${asides.push(aside) - 1}¤`);
 
-  const clauses = flat.split(/[.!?]+(?: |$)/).flatMap((sentence, number) => clausesOf(sentence, number, asides));
+  // A question, as in "Tests failing? Do not commit", is the condition of its answer.
+  const sentences = flat.replace(/^([^.!?]+)\? /, "if $1: ").split(/[.!?]+(?: |$)/);
+  const clauses = sentences.flatMap((sentence, number) => clausesOf(sentence, number, asides));
   return { spans, clauses };
 }
 
