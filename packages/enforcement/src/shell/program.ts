@@ -2,10 +2,11 @@ import { applyBuiltin } from "./builtins.js";
 import { exportVariable, judgeVariable } from "./environment.js";
 import { Unparsable } from "./limits.js";
 import { assignKnown, rehearseProgram, setParameters } from "./rehearsal/programs.js";
-import { INLINE, READS, type Run, UNKNOWN, type Verdict } from "./rule.js";
+import { INLINE, READS, type Run, UNKNOWN, type Verdict, writes } from "./rule.js";
 import { absolute, enter, fork, type Scope, spend, type Trace } from "./scope.js";
 import { programName } from "./system.js";
 import { RULES } from "./table/index.js";
+import { isToldToRewrite } from "./tasks.js";
 import { GLOB, hasMarks, shown } from "./text.js";
 import type { Step } from "./types.js";
 
@@ -122,7 +123,9 @@ export function runProgram(written: string[], scope: Scope, trace: Trace, input?
   const program = programPath(given, scope);
   const name = programName(shown(program), scope.system);
   const words = [name, ...args.map(shown)];
-  const verdict = judge(program, name, args, input);
+  const judged = judge(program, name, args, input);
+  const rewrites = judged.kind === "check" && isToldToRewrite(args, scope.exported);
+  const verdict = rewrites ? writes("is told to rewrite files", { plain: judged.plain ?? args }) : judged;
   const outer = trace.wrappers;
   const spellings = [...outer, line, words.join(" "), shown([name, ...(verdict.plain ?? args)].join(" "))];
   const cwd = verdict.folder === undefined ? scope.cwd : enter(verdict.folder, scope);

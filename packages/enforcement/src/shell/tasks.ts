@@ -7,6 +7,12 @@ import { hasMarks, list } from "./text.js";
 const REWRITING_NAME = /(?<!pre|suf|post)fix(?!ture)|(?:write|update)(?!rs?\b)/i;
 const REWRITING_FLAG = /^(-u$|--(fix|write|update|snapshot-update|bless))/;
 
+/** With one of these, a test runner, a linter or a build tool writes snapshots, baselines, locks or its own settings. */
+const REWRITING_OPTION =
+  /^(--?update(-(snapshots?|goldens?|baseline|locks))?|--(init|bless|write-(locks|verification-metadata)|(force-)?regen(-all)?|suppress(-all|-rule)?|prune-suppressions|(migrate|generate)-(configuration|baseline)|createstub|snapshot-update)|-[PD]\S*(?:[uU]pdate|record)\w*)(=(?!false$|none$)|$)/;
+const REWRITING_VARIABLE =
+  /^(UPDATE(_(SNAP|GOLDEN|EXPECT|BASELINE|FIXTURE)\w*)?|(SNAPSHOTS?|GOLDEN|INSTA)_UPDATE|(\w+_)?BLESS|TRYBUILD|TRYCMD|REGENERATE\w*)$/;
+
 const STARTS_AS_CHECK =
   /^((run|ci|unit|integration|e2e|smoke) )?(tests?|build|lint|checks?|typecheck|tsc|mypy|pyright|vet|clippy|eslint|pytest|spec|verify|validate|coverage)( |$)/;
 const ENDS_AS_CHECK = / (check|lint|typecheck)$|^(unit|e2e|cov|ci)$/;
@@ -39,6 +45,14 @@ export function judgeTask([name = "", ...args]: readonly string[]): Verdict {
     return writes("runs a script that rewrites files");
   }
   return isCheckName(name) ? CHECK : { ...UNKNOWN, reason: "runs a package script" };
+}
+
+/** Whether a check is told, by an option or a variable, to rewrite what it would otherwise compare. */
+export function isToldToRewrite(args: readonly string[], variables: Readonly<Record<string, string>> = {}): boolean {
+  const isSet = ([name, value]: [string, string]): boolean =>
+    REWRITING_VARIABLE.test(name) && !/^(0|false|no|)$/.test(value);
+
+  return args.some((arg) => REWRITING_OPTION.test(arg)) || Object.entries(variables).some(isSet);
 }
 
 /** For a runner that takes a script's name where it takes a program's: `pdm run test` is not the shell's `test`. */

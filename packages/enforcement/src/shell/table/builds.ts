@@ -22,10 +22,13 @@ const goals =
   (args) => {
     const { operands, has } = options(args, valued);
     const named = operands.filter((word) => !/^(\d+|\w+=[\w.-]*)$/.test(word));
-    return !has("--eval") && named.every((goal) => checks.test(goal)) ? CHECK : UNKNOWN;
+    return !has("--eval --touch") && named.every((goal) => checks.test(goal)) ? CHECK : UNKNOWN;
   };
 
 const isGoal = (name: string): boolean => /^(all|help)$/.test(name) || isCheckName(name);
+
+/** MSBuild can be sent to any target. */
+const build: Rule = (args) => (args.some((arg) => /^(--?|\/)(t|target):(?!(re)?build$)/i.test(arg)) ? UNKNOWN : CHECK);
 
 export const BUILDS: Entry[] = [
   {
@@ -44,9 +47,9 @@ export const BUILDS: Entry[] = [
   },
   {
     names: "make gmake ninja",
-    rule: goals({ test: isGoal }, "-C -f"),
+    rule: byFlag({ "-t": UNKNOWN }, goals({ test: isGoal }, "-C -f"), "-C -f"),
     checks: ["make -j 4 test"],
-    unknown: ["make test install"],
+    unknown: ["make test install", "make -t"],
   },
   {
     names: "mvn mvnw",
@@ -61,16 +64,18 @@ export const BUILDS: Entry[] = [
       "--tests -p -x",
     ),
     checks: ["./gradlew :a:test"],
+    writes: ["gradle build --write-locks", "gradle test -PupdateSnapshots"],
     unknown: ["gradle publish"],
   },
   {
     names: "dotnet swift zig mix",
     rule: query(
       /^(version|--info|--list-\w+|list (package|reference)( --outdated)?|package describe|deps(\.tree)?)$/,
-      bySubcommand({ "test build compile": CHECK, "format fmt add new": WRITES }),
+      bySubcommand({ "test build compile": build, "format fmt add new": WRITES }),
     ),
     checks: ["dotnet test"],
     writes: ["dotnet format"],
+    unknown: ["dotnet build -t:Publish"],
   },
   {
     names: "cmake",
@@ -82,6 +87,7 @@ export const BUILDS: Entry[] = [
     names: "ctest rspec phpunit pest shellcheck hadolint yamllint actionlint staticcheck",
     rule: always(CHECK),
     checks: ["ctest"],
+    writes: ["rspec --init", "phpunit --migrate-configuration"],
   },
   {
     names: "rubocop",

@@ -2,7 +2,7 @@ import { byFlag, bySubcommand, CHECK, type Entry, outputs, query, READS, rewrite
 
 const go = bySubcommand({
   "test build vet": byFlag({ "-exec -toolexec -vettool": UNKNOWN, "-update": WRITES }, (args) => {
-    const output = outputs(args.filter((_, i) => args[i - 1] === "-o"));
+    const output = outputs(args.flatMap((arg, i) => (args[i - 1] === "-o" ? arg : (/^-o=(.+)/.exec(arg)?.[1] ?? []))));
     return output === READS ? CHECK : output;
   }),
   "version doc list help": byFlag(
@@ -24,7 +24,7 @@ export const GO: Entry[] = [
     rule: go,
     reads: ["go env"],
     checks: ["go test -count=1 ./..."],
-    writes: ["go mod tidy", "go build -o a"],
+    writes: ["go mod tidy", "go build -o a", "go build -o=a", "go test ./a --update"],
     unknown: ["go run ."],
   },
   {

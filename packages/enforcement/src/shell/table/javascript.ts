@@ -108,12 +108,17 @@ const node: Rule = (args, input) => {
 
 const tsc: Rule = (args) => {
   const { has } = options(args);
-  if (has("--init --clean")) return WRITES;
+  if (has("--init --clean --generateTrace")) return WRITES;
   if (has("--outDir --outFile"))
     return writes("emits files", {
       paths: options(args, "--outDir --outFile").values("--outDir --outFile"),
       isHidden: true,
     });
+
+  // Files that are named are compiled without the project's settings, so their output lands beside them.
+  const namesSources = args.some((arg) => /\.[cm]?tsx?$/.test(arg));
+  if (namesSources && !args.some((arg) => /^--noemit$/i.test(arg))) return writes("emits files");
+
   return has("--showConfig") || args.join() === "-v" ? READS : CHECK;
 };
 
@@ -193,14 +198,18 @@ export const JAVASCRIPT: Entry[] = [
   {
     names: "tsc tsgo vue-tsc",
     rule: tsc,
-    checks: ["tsc --noEmit", "node_modules/.bin/tsc -b"],
-    writes: ["tsc --init"],
+    checks: ["tsc --noEmit", "node_modules/.bin/tsc -b", "tsc --noEmit a.ts"],
+    writes: ["tsc --init", "tsc a.ts"],
   },
   {
     names: "vitest jest mocha ava",
-    rule: byFlag({ "-u --update --updateSnapshot --update-snapshots": writes("updates snapshots") }, CHECK, "-t"),
-    checks: ["vitest run"],
-    writes: ["jest -u"],
+    rule: byFlag(
+      { "-u --update --updateSnapshot --update-snapshots": writes("updates snapshots") },
+      (args) => (args[0] === "init" ? WRITES : CHECK),
+      "-t",
+    ),
+    checks: ["vitest run", "NO_UPDATE_NOTIFIER=1 jest"],
+    writes: ["jest -u", "jest --init", "vitest init browser", "UPDATE_SNAPSHOTS=1 mocha"],
   },
   {
     names: "playwright",
@@ -209,14 +218,20 @@ export const JAVASCRIPT: Entry[] = [
     writes: ["playwright test -u"],
   },
   {
-    names: "eslint oxlint stylelint markdownlint knip svelte-check",
+    names: "eslint oxlint stylelint knip svelte-check",
     rule: byFlag(
       { "--fix": format, "--init": WRITES, "-o --output-file": outputFlag("-o --output-file") },
       CHECK,
       "-f -c",
     ),
     checks: ["eslint ."],
-    writes: ["eslint --fix ."],
+    writes: ["eslint --fix .", "eslint --suppress-all"],
+  },
+  {
+    names: "markdownlint markdownlint-cli markdownlint-cli2",
+    rule: byFlag({ "-f --fix": format, "-o --output": outputFlag("-o --output") }, CHECK, "-c"),
+    checks: ["markdownlint a.md"],
+    writes: ["markdownlint -f a.md"],
   },
   {
     names: "prettier",

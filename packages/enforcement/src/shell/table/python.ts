@@ -19,7 +19,7 @@ import {
   wraps,
   writes,
 } from "../rule.js";
-import { orScript } from "../tasks.js";
+import { isCheckName, orScript } from "../tasks.js";
 
 const django = bySubcommand({
   "test check showmigrations": CHECK,
@@ -65,6 +65,20 @@ const ruffCheck = byFlag(
   { "--fix --fix-only --add-noqa": format, "-o --output-file": outputFlag("-o --output-file") },
   CHECK,
 );
+
+/** The environments of tox and the sessions of nox are tasks, such as `py312`, `lint` or `release`. */
+const sessions: Rule = (args) => {
+  const flags = "-e -s -m -t -f --session --sessions --tags";
+  const { operands, values } = options(
+    args.includes("--") ? args.slice(0, args.indexOf("--")) : args,
+    `${flags} -c -p`,
+  );
+  const names = [...operands, ...values(flags)].flatMap((value) => value.split(","));
+
+  const isCheck = (name: string): boolean =>
+    /^(py(py)?[\d.]*(-\w+)*|run|r|list|l|flake8|types?|typing)$/.test(name) || isCheckName(name);
+  return names.every(isCheck) ? CHECK : UNKNOWN;
+};
 
 const MANAGES = {
   pip,
@@ -112,10 +126,16 @@ export const PYTHON: Entry[] = [
   },
   {
     names:
-      "pytest unittest tox nox mypy pyright basedpyright pycodestyle pydocstyle pyflakes vulture flake8 pylint py_compile compileall",
+      "pytest unittest mypy pyright basedpyright pycodestyle pydocstyle pyflakes vulture flake8 pylint py_compile compileall",
     rule: byFlag({ "--snapshot-update --inline-snapshot --install-types": WRITES }, CHECK),
     checks: [".venv/bin/pytest -q"],
-    writes: ["pytest --snapshot-update"],
+    writes: ["pytest --snapshot-update", "pytest --force-regen", "pyright --createstub a"],
+  },
+  {
+    names: "tox nox",
+    rule: sessions,
+    checks: ["tox", "tox -e py312,lint -- tests/a.py", "nox -s tests"],
+    unknown: ["tox -e format", "nox -s lint release"],
   },
   {
     names: "ruff",

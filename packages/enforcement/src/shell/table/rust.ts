@@ -1,7 +1,8 @@
 import { byFlag, bySubcommand, CHECK, type Entry, READS, rewrites, WRITES, wrapper, writes } from "../rule.js";
 
 const cargo = bySubcommand({
-  "test t build b check c clippy bench doc nextest": byFlag({ "--fix --bless": WRITES }, CHECK),
+  "test t build b check c clippy bench doc": byFlag({ "--fix --bless": WRITES }, CHECK),
+  nextest: (args) => (args[0] === "self" ? WRITES : CHECK),
   "audit outdated": (args) => (args.includes("fix") ? WRITES : CHECK),
   fmt: (args) => (args.includes("--check") ? CHECK : writes("rewrites files", { trees: ["."] })),
   "_ tree metadata search version locate-project info pkgid help": READS,
@@ -13,8 +14,8 @@ export const RUST: Entry[] = [
     names: "cargo",
     rule: (args) => cargo(args[0]?.startsWith("+") ? args.slice(1) : args),
     reads: ["cargo tree"],
-    checks: ["cargo +nightly test", "cargo fmt -- --check"],
-    writes: ["cargo fmt", "cargo clippy --fix"],
+    checks: ["cargo +nightly test", "cargo fmt -- --check", "INSTA_UPDATE=no cargo test"],
+    writes: ["cargo fmt", "cargo clippy --fix", "cargo nextest self update", "INSTA_UPDATE=always cargo test"],
   },
   {
     names: "rustfmt",
