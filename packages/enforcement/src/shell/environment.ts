@@ -5,12 +5,18 @@ const RUNS_CODE =
   /^(PATH|ENV|BASH_ENV|ZDOTDIR|PS4|PROMPT_COMMAND|SHELL|LD_(PRELOAD|AUDIT|LIBRARY_PATH)|DYLD_\w+|\w*PAGER|\w*EDITOR|VISUAL|\w*BROWSER|\w*ASKPASS|LESS(OPEN|CLOSE)|GIT_(EXTERNAL_DIFF|SSH\w*|EXEC_PATH|CONFIG\w*|PROXY_COMMAND|TRACE\w*)|NODE_OPTIONS|PERL5OPT|RUBYOPT|RIPGREP_CONFIG_PATH|TAR_OPTIONS|RUSTC_WRAPPER)$/;
 
 /** Where toolchains are installed. A program there is what its name says. */
-const TOOL_FOLDER =
-  /^((\/usr(\/local(\/go)?)?|\/opt\/homebrew(\/opt\/[\w@.-]+)?)?\/s?bin|(\/root|\/(home|Users)\/[\w.-]+)\/(\.cargo\/bin|\.bun\/bin|\.local\/bin|go\/bin|\.volta\/bin|\.(asdf|pyenv|rbenv|local\/share\/mise)\/shims|\.nvm\/versions\/node\/v[\d.]+\/bin))$/;
+const SYSTEM_TOOLS =
+  /^(\/usr(\/local(\/(go|cuda))?|\/lib\/jvm\/\w[\w.-]*)?|(\/opt\/homebrew|\/usr\/local)(\/opt\/\w[\w@.-]*)?|\/snap)?\/s?bin$|^\/usr\/libexec$/;
+const PERSONAL_TOOLS =
+  /^(\/root|\/(home|Users)\/\w[\w.-]*)\/((\.(cargo|bun|deno|local|volta|foundry|elan|ghcup)|go|flutter|\.nvm\/versions\/node\/v[\d.]+|\.pyenv\/versions\/\w[\w.-]*)\/bin|\.(asdf|pyenv|rbenv|local\/share\/mise)\/shims|\.dotnet(\/tools)?|(Library\/Android\/sdk|Android\/Sdk)\/platform-tools)$/;
+const CONDA_TOOLS =
+  /^(\/opt|\/root|\/(home|Users)\/\w[\w.-]*)\/\.?((mini|ana)?conda|miniforge)3?(\/envs\/\w[\w.-]*)?\/bin$/;
+
+export const isToolFolder = (folder: string): boolean =>
+  [SYSTEM_TOOLS, PERSONAL_TOOLS, CONDA_TOOLS].some((folders) => folders.test(folder));
 
 function isHarmless(name: string, value: string): boolean {
-  if (name === "PATH")
-    return value.split(":").every((folder) => folder === unseen("$PATH") || TOOL_FOLDER.test(folder));
+  if (name === "PATH") return value.split(":").every((folder) => folder === unseen("$PATH") || isToolFolder(folder));
   if (name === "NODE_OPTIONS")
     return /^(--(max-old-space-size=\d+|no-warnings|experimental-vm-modules) ?)*$/.test(value);
   if (name.startsWith("GIT_TRACE")) return /^[012]$/.test(value);

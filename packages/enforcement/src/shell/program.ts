@@ -1,18 +1,21 @@
 import { applyBuiltin } from "./builtins.js";
-import { exportVariable, judgeVariable } from "./environment.js";
+import { exportVariable, isToolFolder, judgeVariable } from "./environment.js";
 import { Unparsable } from "./limits.js";
 import { assignKnown, rehearseProgram, setParameters } from "./rehearsal/programs.js";
-import { INLINE, READS, type Run, UNKNOWN, type Verdict, writes } from "./rule.js";
+import { CHECK, INLINE, READS, type Run, UNKNOWN, type Verdict, writes } from "./rule.js";
 import { absolute, enter, fork, type Scope, spend, type Trace } from "./scope.js";
 import { programName } from "./system.js";
 import { RULES } from "./table/index.js";
-import { isToldToRewrite } from "./tasks.js";
+import { isToldToRewrite, judgeScriptFile } from "./tasks.js";
 import { GLOB, hasMarks, shown } from "./text.js";
 import type { Step } from "./types.js";
 
 const TRUSTED_FOLDER =
-  /^((\/usr(\/local)?|\/opt\/homebrew)?\/s?bin\/|(.*\/)?(node_modules\/\.bin|\.?venv\/(bin|Scripts)|vendor\/bin)\/|(\.\/)?(?=(gradlew|mvnw)$)|(\.\/)?bin\/(?=(rails|rake|rspec|rubocop)$))[^/]+$/;
+  /^((.*\/)?(node_modules\/\.bin|(\.?env|[\w.-]*venv[\w.-]*)\/(bin|Scripts)|vendor\/bin)\/|(\.\/)?(?=(gradlew|mvnw)$)|(\.\/)?bin\/(?=(rails|rake|rspec|rubocop)$))[^/]+$/;
 const HAS_SUBCOMMAND_HELP = /^(gh|npm|pnpm|pip3?|uv|poetry|cargo|kubectl|helm)$/;
+/** These run no script of the project's by name, so `--help` after any subcommand only prints. */
+const HAS_HELP_THROUGHOUT =
+  /^(docker|podman|netlify|wrangler|supabase|firebase|prisma|shadcn|expo|eas|gcloud|az|claude|codex|opencode|playwright|ruff|biome|dotnet|flutter)$/;
 const POSIX_SHELLS = new Set(["sh", "bash", "zsh", "dash", "ksh"]);
 const SAME_SHELL = new Set(["eval", "command", "builtin", "time", "noglob", "nocorrect", "repeat"]);
 
@@ -57,17 +60,22 @@ function ownCommand(words: string[]): string[] {
 
 function judge(program: string, name: string, args: string[], input: string | undefined): Verdict {
   if (hasMarks(program)) return { ...INLINE, reason: "names a program that cannot be seen" };
-  if (program.includes("/") && !TRUSTED_FOLDER.test(program)) return UNKNOWN;
+
+  const folder = program.slice(0, program.lastIndexOf("/"));
+  if (program.includes("/") && !TRUSTED_FOLDER.test(program) && !isToolFolder(folder)) {
+    return judgeScriptFile([program, ...args]);
+  }
+
   const rule = RULES.get(name) ?? RULES.get(name.replace(/(?<=^python|^pip)3[.\d]*$/, ""));
   if (!rule) return UNKNOWN;
   const verdict = rule(args, input);
   const asksAboutItself = args.length === 1 && /^--(version|help)$/.test(args[0] ?? "");
+  const hasHelp = HAS_HELP_THROUGHOUT.test(name) || (HAS_SUBCOMMAND_HELP.test(name) && verdict.effect === "writes");
   const asksAboutSubcommand =
-    HAS_SUBCOMMAND_HELP.test(name) &&
-    args.at(-1) === "--help" &&
+    hasHelp &&
     /^([a-z-]+ ){1,2}--help$/.test(args.join(" ")) &&
     !/(^| )(-|run|exec|x |dlx)/.test(args.slice(0, -1).join(" "));
-  return asksAboutItself || (asksAboutSubcommand && verdict.effect === "writes" && !verdict.runs) ? READS : verdict;
+  return asksAboutItself || (asksAboutSubcommand && !verdict.runs) ? READS : verdict;
 }
 
 /** A program as it was written, with `/` between folders, and without the `=` by which zsh looks one up. */
@@ -112,6 +120,26 @@ function walkInnerCode(code: string, scope: Scope, trace: Trace): void {
   }
 }
 
+/** A program that starts a command elsewhere is as harmless as that command, whose own steps are not kept. */
+function judgeRemote(verdict: Verdict, scope: Scope, trace: Trace, input: string | undefined): Verdict {
+  const { remote } = verdict;
+  if (!remote || trace.rehearsal) return verdict;
+
+  const firstStep = trace.steps.length;
+  const inner = { ...fork(scope, trace), variables: new Map<string, string>(), cwd: undefined };
+
+  trace.depth++;
+  if ("code" in remote) walkInnerCode(remote.code, inner, trace);
+  else runProgram(["env", ...remote.words], inner, trace, input);
+  trace.depth--;
+
+  const others = trace.steps.splice(firstStep).filter((step) => step.effect !== "reads");
+  if (others.length === 0) return { ...verdict, ...READS };
+
+  const isCheck = verdict.isRemoteCheckAllowed && others.every((step) => step.kind === "check");
+  return isCheck ? { ...verdict, ...CHECK } : verdict;
+}
+
 /** Adds the steps of one program, and of those that it starts. */
 export function runProgram(written: string[], scope: Scope, trace: Trace, input?: string): void {
   const line = shown(written.join(" "));
@@ -123,7 +151,7 @@ export function runProgram(written: string[], scope: Scope, trace: Trace, input?
   const program = programPath(given, scope);
   const name = programName(shown(program), scope.system);
   const words = [name, ...args.map(shown)];
-  const judged = judge(program, name, args, input);
+  const judged = judgeRemote(judge(program, name, args, input), scope, trace, input);
   const rewrites = judged.kind === "check" && isToldToRewrite(args, scope.exported);
   const verdict = rewrites ? writes("is told to rewrite files", { plain: judged.plain ?? args }) : judged;
   const outer = trace.wrappers;

@@ -22,6 +22,10 @@ export interface Verdict {
   runs?: Run[];
   /** The program only starts `runs`, and is no step itself. */
   isWrapper?: boolean;
+  /** A command that it starts in a container or on another machine. Its paths are not this machine's. */
+  remote?: Run;
+  /** `remote` may be a check as well as a read. */
+  isRemoteCheckAllowed?: boolean;
 }
 
 /** `input` is the here-document or here-string on standard input. */

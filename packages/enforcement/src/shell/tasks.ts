@@ -47,6 +47,14 @@ export function judgeTask([name = "", ...args]: readonly string[]): Verdict {
   return isCheckName(name) ? CHECK : { ...UNKNOWN, reason: "runs a package script" };
 }
 
+/** A script file is a check only under the plainest of names: a `build.sh` or a `test-deploy.sh` may do anything. */
+export function judgeScriptFile([path = "", ...args]: readonly string[]): Verdict {
+  const isCheck = /(^|\/)(run[-_]?)?((all|unit)[-_])?(tests?|lint|typecheck)\.sh$/.test(path) && !hasMarks(path);
+  const picksTests = args.every((arg) => /^(-[vq]|--verbose|[\w.-]*\/[\w./-]*)$/.test(arg));
+
+  return isCheck && picksTests ? CHECK : UNKNOWN;
+}
+
 /** Whether a check is told, by an option or a variable, to rewrite what it would otherwise compare. */
 export function isToldToRewrite(args: readonly string[], variables: Readonly<Record<string, string>> = {}): boolean {
   const isSet = ([name, value]: [string, string]): boolean =>

@@ -93,6 +93,14 @@ node -e 'const { readFileSync } = require("node:fs"); console.log(readFileSync("
 curl -s example.com | node -e "let s=''; process.stdin.on('data', d => s += d).on('end', () => console.log(JSON.parse(s).name))"
 node --input-type=module <<'JS'⏎import fs from "node:fs";⏎const size = (f) => fs.statSync(f).size;⏎console.log(size("a"));⏎JS
 node -e "console.log(require.resolve('react'), process.versions.node)"
+python3 -c "import pandas as pd; t = pd.read_csv('a.csv'); print(t.shape, t.groupby('k').size().to_string(index=False))"
+python3 -c "import numpy as np; from scipy import stats; print(np.std([1, 2]), stats.norm.cdf(1))"
+python3 -c "from PIL import Image; print(Image.open('a.png').size)"
+python3 -c "import struct; print(struct.unpack('<I', open('a', 'rb').read(4)))"
+/usr/local/go/bin/go vet ./...
+~/miniconda3/envs/a/bin/python -m pytest
+.venv312/bin/mypy src
+docker compose exec -T db psql -U a -c '\dt' | head
 `);
 
 export const CHANGING: string[] = lines(`
@@ -261,4 +269,21 @@ node -e "fs.readFileSync('a', { flag: 'w' })"
 node -e "fs.promises.rm('a')"
 node -r ./a.js -e 1
 node -e 1 -r ./a.js
+python3 -c "import pandas as pd; pd.read_csv('a').to_csv('b')"
+python3 -c "import pandas as pd; pd.read_csv('a').to_string('b')"
+python3 -c "import pandas as pd; pd.read_csv('a').to_string(buf='b')"
+python3 -c "import pandas as pd; pd.read_csv('a').agg('to_csv', 0, 'b')"
+python3 -c "import numpy as np; np.save('a', np.zeros(1))"
+python3 -c "from numpy import save as print; print('a', 1)"
+python3 -c "import numpy as np; np.load('a', allow_pickle=True)"
+python3 -c "from PIL import Image; Image.open('a').save('b')"
+python3 -c "import openpyxl; openpyxl.load_workbook('a').save('a')"
+/tmp/idumb-s/test.sh
+cd /tmp/idumb-s && sh test.sh
+source /tmp/idumb-s/.env
+/tmp/idumb-s/env/bin/ls
+/home/../bin/ls
+docker exec a touch /tmp/idumb-a
+docker exec a ls > a
+ssh a 'ls; git pull'
 `);

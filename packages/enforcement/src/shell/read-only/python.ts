@@ -9,13 +9,25 @@ const MODULES = new Set(
   list(`json sys os os.path re math statistics collections itertools functools datetime time pathlib glob fnmatch csv
     tomllib tomli toml yaml configparser ast hashlib base64 textwrap pprint string platform sysconfig difflib decimal
     unicodedata uuid urllib.parse importlib.metadata importlib.util inspect sqlite3 shutil
-    xml.etree.ElementTree`),
+    xml.etree.ElementTree random struct html fractions operator typing`),
 );
 
 /** Importing these changes nothing, but code may only ask them for their version and their place. */
 const LIBRARIES = new Set(
   list(`numpy pandas scipy sklearn torch tensorflow jax transformers matplotlib PIL cv2 django flask fastapi starlette
-    pydantic sqlalchemy requests httpx aiohttp pytest click rich openai anthropic boto3 redis celery setuptools`),
+    pydantic sqlalchemy requests httpx aiohttp pytest click rich openai anthropic boto3 redis celery setuptools typer
+    playwright selenium bs4 lxml openpyxl docx pptx fitz pypdf PyPDF2 pdfplumber reportlab seaborn plotly streamlit uvicorn
+    psycopg2 dotenv jinja2 tqdm torchvision datasets sympy networkx polars pyarrow duckdb tkinter pygame mcp`),
+);
+
+/** With these libraries, code may also use `DATA_ATTRIBUTES`, which load, show or compute. */
+const DATA_LIBRARIES = new Set(list("numpy pandas scipy scipy.stats PIL openpyxl"));
+const DATA_ATTRIBUTES = new Set(
+  list(`read_csv read_json read_excel read_parquet DataFrame Series shape columns dtype dtypes head tail describe info loc
+    iloc iterrows groupby value_counts unique nunique isna isnull notna dropna fillna astype sort_values reset_index to_dict
+    tolist to_list sum min max abs round std var corr any all array arange linspace zeros ones where argmax argmin argsort
+    percentile quantile ndim stats norm beta cdf ppf ttest_ind ttest_rel pearsonr spearmanr Image size mode width height
+    getpixel getbbox load_workbook sheetnames worksheets active iter_rows max_row max_column cell`),
 );
 const ABOUT_A_MODULE = new Set(list("__version__ __file__ __path__ __name__ __doc__ VERSION"));
 
@@ -37,11 +49,14 @@ const ATTRIBUTES = new Set(
     lineno end_lineno module names id attr func args arg value FunctionDef AsyncFunctionDef ClassDef Import ImportFrom
     Call Name Attribute Assign md5 sha1 sha256 hexdigest b64decode b64encode urlsafe_b64decode dedent indent shorten
     pprint pformat python_version machine get_paths unified_diff Decimal normalize uuid4 urlparse parse_qs quote unquote
+    Random seed randint choice sample shuffle unpack unpack_from calcsize unescape Fraction itemgetter from_bytes
+    to_bytes bit_length pow sin cos tan atan2 radians degrees comb factorial isclose lastgroup subn weekday hour minute
+    second seconds casefold isnumeric symmetric_difference difference_update SequenceMatcher ratio fromstring
     util signature getsource find_spec origin which getroot tag text attrib iter findtext metadata connect cursor fetchall fetchone fetchmany description row_factory Row sqlite_version`),
 );
 
 const REFUSED_NAMES = new Set(
-  list("eval exec compile getattr setattr delattr globals locals vars breakpoint help class case"),
+  list("eval exec compile getattr setattr delattr globals locals vars breakpoint help class case allow_pickle"),
 );
 
 const TOKEN =
@@ -74,6 +89,10 @@ function tokenize(code: string): Token[] | undefined {
   return tokens;
 }
 
+function isListedMember(module: string, name: string): boolean {
+  return DATA_LIBRARIES.has(module) ? DATA_ATTRIBUTES.has(name) : MODULES.has(module) && ATTRIBUTES.has(name);
+}
+
 /** Takes the import statements out. Undefined if one brings in a name that is not listed. */
 function splitImports(tokens: Token[]): { modules: string[]; rest: Token[] } | undefined {
   const modules: string[] = [];
@@ -97,7 +116,7 @@ function splitImports(tokens: Token[]): { modules: string[]; rest: Token[] } | u
     if (imported === undefined || /\b(os|Path) as /.test(imported)) return undefined;
 
     const names = imported.split(" , ").map((name) => name.replace(/ as \w+$/, ""));
-    if (source && (!MODULES.has(source) || !names.every((name) => ATTRIBUTES.has(name)))) return undefined;
+    if (source && !names.every((name) => isListedMember(source, name))) return undefined;
 
     modules.push(...(source ? [source] : names));
   }
@@ -153,6 +172,18 @@ function isKnownAttribute(tokens: Token[], at: number, modules: ReadonlySet<stri
   }
 }
 
+function isDataAttribute(tokens: Token[], at: number, modules: ReadonlySet<string>): boolean {
+  const name = textOf(tokens[at]);
+  const args = argumentsAt(tokens, at + 1);
+
+  // An array's `dump` and a table's `to_string` write to the file that they are given.
+  if (name === "dump") return false;
+  if (name === "to_string") return args?.every(([key, sign]) => textOf(sign) === "=" && textOf(key) !== "buf") ?? false;
+  if (name === "open" && textOf(tokens[at - 2]) === "Image") return args?.length === 1 && modules.has("PIL");
+
+  return DATA_ATTRIBUTES.has(name) || isKnownAttribute(tokens, at, modules);
+}
+
 export function isReadOnlyPython(code: string): boolean {
   // A declared encoding changes how the rest is read.
   if (code.length > MAX_CODE_LENGTH || /^[ \t]*#.*coding[:=](?! ?utf-8)/m.test(code)) return false;
@@ -163,7 +194,8 @@ export function isReadOnlyPython(code: string): boolean {
 
   const modules = new Set(split.modules);
   const others = split.modules.filter((module) => !MODULES.has(module));
-  if (!others.every((module) => LIBRARIES.has(module))) return false;
+  const handlesData = others.length > 0 && others.every((module) => DATA_LIBRARIES.has(module));
+  if (!handlesData && !others.every((module) => LIBRARIES.has(module))) return false;
 
   // Inside brackets, a line may break between a dot and its attribute.
   const tokens = split.rest.filter((token) => !/^[\r\n]$/.test(textOf(token)));
@@ -172,6 +204,8 @@ export function isReadOnlyPython(code: string): boolean {
     if (type !== "name") return true;
 
     if (textOf(tokens[at - 1]) === ".") {
+      if (handlesData) return isDataAttribute(tokens, at, modules);
+
       return others.length > 0
         ? /^(version|executable|cuda|is_available)$/.test(text) || ABOUT_A_MODULE.has(text)
         : isKnownAttribute(tokens, at, modules);

@@ -21,14 +21,26 @@ const goals =
   (checks: Pick<RegExp, "test">, valued: string): Rule =>
   (args) => {
     const { operands, has } = options(args, valued);
-    const named = operands.filter((word) => !/^(\d+|\w+=[\w.-]*)$/.test(word));
-    return !has("--eval --touch") && named.every((goal) => checks.test(goal)) ? CHECK : UNKNOWN;
+    const named = operands.filter((word) => !/^(\d+|\w+=[\w./-]*)$/.test(word));
+    return !has("--eval --touch --auto-correct") && named.every((goal) => checks.test(goal)) ? CHECK : UNKNOWN;
   };
 
 const isGoal = (name: string): boolean => /^(all|help)$/.test(name) || isCheckName(name);
 
 /** MSBuild can be sent to any target. */
 const build: Rule = (args) => (args.some((arg) => /^(--?|\/)(t|target):(?!(re)?build$)/i.test(arg)) ? UNKNOWN : CHECK);
+
+const XCODE_VALUED =
+  /^-(project|workspace|scheme|target|configuration|sdk|arch|destination|testPlan|(only|skip)-testing)$/;
+const XCODE_WORD = /^(build|test|clean|analyze|build-for-testing|-quiet|-(only|skip)-testing:.+|[A-Z_]+=(YES|NO|-?))$/;
+const XCODE_QUERY = /^-(list|version|showsdks|showdestinations|showBuildSettings|json)$/;
+
+const xcodebuild: Rule = (args) => {
+  const words = args.filter((arg, at) => !XCODE_VALUED.test(arg) && !XCODE_VALUED.test(args[at - 1] ?? ""));
+  if (words.length > 0 && words.every((word) => XCODE_QUERY.test(word)) && words.join() !== "-json") return READS;
+
+  return words.every((word) => XCODE_WORD.test(word)) ? CHECK : UNKNOWN;
+};
 
 export const BUILDS: Entry[] = [
   {
@@ -48,31 +60,35 @@ export const BUILDS: Entry[] = [
   {
     names: "make gmake ninja",
     rule: byFlag({ "-t": UNKNOWN }, goals({ test: isGoal }, "-C -f"), "-C -f"),
-    checks: ["make -j 4 test"],
+    checks: ["make -j 4 test", "make test FILE=a/b.c"],
     unknown: ["make test install", "make -t"],
   },
   {
     names: "mvn mvnw",
-    rule: goals(/^(clean|test|compile|verify|package|validate|dependency:(tree|list))$/, "-pl -f -P -D"),
+    rule: goals(
+      /^(clean|test|compile|verify|test-compile|package|validate|dependency:(tree|list|analyze)|(checkstyle|spotless|pmd|spotbugs):check|help:(evaluate|effective-pom))$/,
+      "-pl -f -P -D -s",
+    ),
     checks: ["mvn -q test"],
     unknown: ["mvn deploy"],
   },
   {
     names: "gradle gradlew",
     rule: goals(
-      /(^|:)(clean|test|test\w*UnitTest|check|(ktlint|spotless)Check|build|assemble|tasks|projects|dependencies|lint|compile\w*)$/,
-      "--tests -p -x",
+      /(^|:)(clean|test|(test\w*Unit|jvm|unit|integration)Test|check|(ktlint|spotless)Check|detekt|build|assemble\w*|tasks|projects|properties|help|dependencies|dependencyInsight|lint(Debug|Release)?|(testC|c)lasses|compile\w*)$/,
+      "--tests -p -x --configuration --dependency --console",
     ),
-    checks: ["./gradlew :a:test"],
+    checks: ["./gradlew :a:test", "./gradlew assembleDebug lintDebug"],
     writes: ["gradle build --write-locks", "gradle test -PupdateSnapshots"],
-    unknown: ["gradle publish"],
+    unknown: ["gradle publish", "gradle installDebug", "gradle lintFix", "gradle detekt --auto-correct"],
   },
   {
     names: "dotnet swift zig mix",
     rule: query(
-      /^(version|--info|--list-\w+|list (package|reference)( --outdated)?|package describe|deps(\.tree)?)$/,
+      /^(version|--info|--list-\w+|list( \S+)? (package|reference)( --(outdated|vulnerable|include-transitive))*|(tool|workload|sln|ef migrations) list( -g| --global)?|package (describe|dump-package)|deps(\.tree)?|format( \S+)? --(verify-no-changes|check-formatted))$/,
       bySubcommand({ "test build compile": build, "format fmt add new": WRITES }),
     ),
+    reads: ["dotnet tool list -g", "mix format --check-formatted"],
     checks: ["dotnet test"],
     writes: ["dotnet format"],
     unknown: ["dotnet build -t:Publish"],
@@ -121,5 +137,20 @@ export const BUILDS: Entry[] = [
     ),
     reads: ["rustc -vV", "gcc --version"],
     writes: ["gcc -o a a.c"],
+  },
+  {
+    names: "xcodebuild",
+    rule: xcodebuild,
+    reads: ["xcodebuild -list -project a.xcodeproj"],
+    checks: ["xcodebuild -scheme a -destination 'platform=macOS' clean build"],
+    unknown: ["xcodebuild archive", "xcodebuild -scheme a build -allowProvisioningUpdates"],
+  },
+  {
+    names: "dune forge sbt cabal stack",
+    // Their options and aliases can promote, format or install, so only those that pick tests are known.
+    rule: (args) =>
+      /^(build|test|runtest|compile)( (-v+|all|--(match-\w+|mt|mc) \S+))*$/.test(args.join(" ")) ? CHECK : UNKNOWN,
+    checks: ["dune build", "forge test -vvv --match-test a"],
+    unknown: ["dune build @fmt --auto-promote", "sbt test publish"],
   },
 ];

@@ -62,8 +62,11 @@ export const DATABASES: Entry[] = [
   },
   {
     names: "mysql mariadb",
-    rule: client("-e --execute", /^(-[NBst]*[ehPuDNBst]|-uroot|--(execute|host|port|user|password|database)(=.*)?)$/s),
-    reads: ["mysql -u a -e 'show tables'"],
+    rule: client(
+      "-e --execute",
+      /^(-[NBst]*[ehPuDNBst]|-[up]\w.*|--(execute|host|port|user|password|database)(=.*)?)$/s,
+    ),
+    reads: ["mysql -u a -e 'show tables'", "mysql -ua -pb c -e 'select 1'"],
     unknown: ["mysql -e 'show tables; drop table a'"],
   },
   {

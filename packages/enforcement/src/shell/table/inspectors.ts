@@ -18,7 +18,8 @@ const aws: Rule = (args) => {
 
 export const INSPECTORS: Entry[] = [
   {
-    names: "ldd pdfinfo mdfind mdls vm_stat system_profiler findmnt lsusb lspci lsmod last",
+    names:
+      "ldd pdfinfo mdfind mdls vm_stat system_profiler findmnt lsusb lspci lsmod last glxinfo fc-list pdffonts pg_isready ioreg",
     rule: always(READS),
     reads: ["ldd a"],
   },
@@ -27,7 +28,15 @@ export const INSPECTORS: Entry[] = [
     names: "opencode claude codex gemini code lua elixir erl ghc kotlinc scala nginx ffmpeg pandoc protoc pre-commit",
     rule: query(/^-(V|version)$/),
     reads: ["opencode --version", "ffmpeg -version"],
-    unknown: ["opencode run a", "pre-commit run"],
+    unknown: ["opencode run a", "pre-commit run", "claude -p --help", "./opencode --help", "a --help"],
+  },
+  {
+    // Of these, only `--version` and `--help` are known.
+    names: `shadcn expo tauri nest ng nvcc meson pod godot hugo julia R Rscript pdflatex xelatex tesseract ansible mongosh
+      jupyter uvicorn chromium google-chrome firefox clang++ gdb lldb nasm`,
+    rule: always(UNKNOWN),
+    reads: ["nvcc --version", "npx shadcn add --help"],
+    unknown: ["hugo -version", "npx shadcn add a"],
   },
   {
     names: "ffprobe identify",
@@ -43,8 +52,8 @@ export const INSPECTORS: Entry[] = [
   },
   { names: "ifconfig dmesg mount", rule: query(/^(-T)?$/), reads: ["dmesg"], unknown: ["dmesg -C", "mount -a"] },
   {
-    names: "defaults launchctl",
-    rule: query(/^(read|list|print)( |$)/),
+    names: "defaults launchctl gsettings",
+    rule: query(/^(read|list|print|get|list-(keys|schemas|recursively))( |$)/),
     reads: ["defaults read a"],
     unknown: ["defaults write a b c"],
   },
@@ -71,20 +80,61 @@ export const INSPECTORS: Entry[] = [
   {
     names: "gcloud az",
     rule: query(
-      /^(config|account|auth|projects|group|vm|compute instances|run services|container clusters) (list|show|describe|get-value)( |$)/,
+      /^(config|account|auth|projects|group|vm|compute instances|run services|run revisions|container clusters|builds|services|functions|sql instances|webapp|resource|logging) (list|show|describe|get-value|read)( |$)/,
     ),
     reads: ["gcloud config list"],
     unknown: ["gcloud projects delete list"],
   },
   {
-    names: "xcodebuild",
-    rule: query(/^-(list|version|showsdks)$/),
-    reads: ["xcodebuild -list"],
-    unknown: ["xcodebuild archive"],
+    names: "xcrun xcode-select",
+    rule: query(/^(-p|--print-path|--show-sdk-\w+|(-f|--find) \S+|(simctl|devicectl|xctrace) list( .*)?)$/),
+    reads: ["xcrun simctl list devices"],
+    unknown: ["xcrun simctl erase all"],
+  },
+  {
+    names: "adb",
+    rule: query(
+      /^(-s \S+ )?(version|devices( -l)?|logcat -d( -[st] [\w:*]+)*|shell (getprop|pm list packages)( [\w.-]+)?)$/,
+    ),
+    reads: ["adb devices"],
+    unknown: ["adb logcat -c", "adb shell 'getprop; rm a'"],
+  },
+  {
+    // It takes a word that is no subcommand for a folder to deploy.
+    names: "vercel",
+    rule: query(/^(whoami|ls|list|(projects?|env|domains) (ls|list))$/),
+    reads: ["npx vercel whoami"],
+    unknown: ["vercel", "vercel status", "vercel env pull"],
+  },
+  {
+    names: "netlify wrangler supabase firebase fly flyctl railway heroku eas",
+    rule: query(
+      /^(whoami|status|projects:list|(projects?|apps|env|secrets?|functions|migration|deployments|domains|d1) (ls|list))( --json)?$/,
+    ),
+    reads: ["supabase migration list", "npx wrangler deploy --help"],
+    unknown: ["supabase db push"],
+  },
+  {
+    names: "tailscale pm2 ollama ufw minikube colima orbctl",
+    rule: query(/^(status|list|ps|version)( --json| verbose)?$/),
+    reads: ["tailscale status", "pm2 list"],
+    unknown: ["pm2 restart a", "tailscale up"],
+  },
+  {
+    names: "pacman rpm",
+    rule: query(/^-(Q[eilmoqs]*|q[ailf]*|S[si])( \w\S*)*$/),
+    reads: ["pacman -Qi a"],
+    unknown: ["pacman -Sy"],
+  },
+  {
+    names: "java_home",
+    rule: query(/^(-V|-v \S+)?$/),
+    reads: ["/usr/libexec/java_home -V"],
+    unknown: ["java_home --exec a"],
   },
   {
     names: "flutter dart",
-    rule: bySubcommand({ "analyze test": checkForm(/^/), doctor: query(/^(-v)?$/) }),
+    rule: bySubcommand({ "analyze test": checkForm(/^/), "doctor devices": query(/^(-v)?$/) }),
     checks: ["flutter analyze"],
     writes: ["flutter test --update-goldens"],
     unknown: ["dart fix --apply"],
@@ -114,7 +164,7 @@ export const INSPECTORS: Entry[] = [
     unknown: ["phpstan analyse --generate-baseline"],
   },
   {
-    names: "madge depcheck publint",
+    names: "madge depcheck publint expo-doctor",
     rule: byFlag({ "-i --image": UNKNOWN }, CHECK),
     checks: ["npx madge --circular src"],
     unknown: ["madge -i a.svg src"],

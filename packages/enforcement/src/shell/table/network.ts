@@ -1,4 +1,17 @@
-import { always, byFlag, type Entry, options, outputs, READS, type Rule, UNKNOWN, WRITES, writes } from "../rule.js";
+import {
+  always,
+  byFlag,
+  type Entry,
+  options,
+  outputs,
+  query,
+  READS,
+  type Rule,
+  UNKNOWN,
+  WRITES,
+  writes,
+} from "../rule.js";
+import { hasMarks } from "../text.js";
 
 const CURL_FILES =
   "-o --output -D --dump-header -c --cookie-jar --trace --trace-ascii --stderr --etag-save --libcurl --hsts --alt-svc";
@@ -31,6 +44,22 @@ const wget: Rule = (args) => {
     : outputs(values(files));
 };
 
+const SSH_SETTING =
+  /^(ConnectTimeout|BatchMode|StrictHostKeyChecking|IdentitiesOnly|LogLevel|ServerAlive\w+|PasswordAuthentication)=|^UserKnownHostsFile=\/dev\/null$/i;
+
+/** Its other options open tunnels, write logs or run commands on this machine. */
+const ssh: Rule = (args) => {
+  const { operands, values } = options(args, "-i -p -l -o", true);
+  const given = args.slice(0, args.length - operands.length);
+  const hasPlainOptions =
+    given.every((arg) => !arg.startsWith("-") || /^-[46nqtTv]*([iplo].*)?$/.test(arg)) &&
+    values("-o").every((setting) => SSH_SETTING.test(setting));
+
+  // It joins the words after the host, and hands them to a shell.
+  const code = operands.slice(1).join(" ");
+  return hasPlainOptions && /^\s*[^-\s]/.test(code) && !hasMarks(code) ? { ...UNKNOWN, remote: { code } } : UNKNOWN;
+};
+
 export const NETWORK: Entry[] = [
   {
     names: "curl",
@@ -41,4 +70,26 @@ export const NETWORK: Entry[] = [
   { names: "wget", rule: wget, reads: ["wget -qO- example.com"], writes: ["wget example.com"] },
   { names: "ping dig nslookup host whois traceroute netstat", rule: always(READS), reads: ["dig example.com"] },
   { names: "ss", rule: byFlag({ "-K --kill -D --diag": WRITES }, READS), reads: ["ss -ltnp"], writes: ["ss -K"] },
+  {
+    names: "ssh",
+    rule: ssh,
+    reads: ["ssh -i a -o BatchMode=yes b 'cd c && ls'", "ssh a uname -a"],
+    unknown: [
+      "ssh a",
+      "ssh a 'ls > b'",
+      "ssh a echo '>' b",
+      "ssh a make",
+      "ssh -o ProxyCommand=a b ls",
+      "ssh -E a b ls",
+      "ssh a -E b ls",
+      'ssh a "ls $b"',
+      "ssh a sh < b",
+    ],
+  },
+  {
+    names: "nc",
+    rule: query(/^(-w ?\d+ )?-(v?z|zv)( -v| -w ?\d+| \w[\w.:-]*)+$/),
+    reads: ["nc -zv a 80"],
+    unknown: ["nc a 80", "nc -z -o a b 80"],
+  },
 ];

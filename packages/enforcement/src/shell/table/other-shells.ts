@@ -51,7 +51,7 @@ export const OTHER_SHELLS: Entry[] = [
     reads: ["noglob ls *"],
     writes: ["noglob rm a"],
   },
-  { names: "nocorrect -", rule: wrapper(), reads: ["nocorrect ls"], writes: ["nocorrect rm a", "- rm a"] },
+  { names: "nocorrect -", rule: wrapper(), reads: ["nocorrect ls"], writes: ["nocorrect rm a", "ls; - rm a"] },
   { names: "repeat", rule: wrapper("", 1), reads: ["repeat 2 ls"], writes: ["repeat 2 rm a"] },
   { names: "chdir whence where", rule: always(READS), reads: ["whence -p git"] },
 ];

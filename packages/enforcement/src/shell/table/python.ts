@@ -115,9 +115,9 @@ export const PYTHON: Entry[] = [
   },
   {
     names: "conda mamba micromamba",
-    rule: bySubcommand({ run: condaRun, ...MANAGES }),
+    rule: bySubcommand({ run: condaRun, "activate deactivate": CHECK, ...MANAGES }),
     reads: ["conda env list"],
-    checks: ["conda run -n a pytest"],
+    checks: ["conda run -n a pytest", "conda activate a && pytest"],
   },
   {
     names: "uvx",

@@ -6,6 +6,7 @@ import {
   INLINE,
   options,
   outputs,
+  query,
   READS,
   type Rule,
   UNKNOWN,
@@ -13,17 +14,18 @@ import {
   wraps,
   wrapsCode,
 } from "../rule.js";
+import { judgeScriptFile } from "../tasks.js";
 
-/** These scripts only put a toolchain on the path. They are files that anyone may edit, so they count as a check does. */
+/** These scripts only set variables, such as the path to a toolchain. They are files that anyone may edit, so they count as a check does. */
 const ACTIVATES_TOOLS =
-  /(^|\/)(\.?v?env[\w.-]*\/(bin|Scripts)\/activate|\.nvm\/nvm\.sh|\.cargo\/env|\.asdf\/asdf\.sh)$/;
+  /(^|\/)((bin|Scripts)\/activate|\.nvm\/nvm\.sh|\.cargo\/env|\.asdf\/asdf\.sh|profile\.d\/conda\.sh|sdkman-init\.sh|\.env(\.(local|test|development))?|\.(bashrc|zshrc|z?profile|bash_profile))$/;
 
 const shell: Rule = (args, input) => {
   const { operands, has } = options(args, "-o -O --rcfile --init-file", true);
   if (has("--rcfile --init-file")) return INLINE;
   if (has("-n") && !has("-i -c")) return READS;
   if (has("-c")) return wrapsCode(operands[0], operands.slice(1));
-  return operands.length === 0 || has("-s") ? wrapsCode(input) : UNKNOWN;
+  return operands.length === 0 || has("-s") ? wrapsCode(input) : judgeScriptFile(operands);
 };
 
 const env: Rule = (args) => {
@@ -79,7 +81,8 @@ export const SHELL: Entry[] = [
     rule: shell,
     reads: ["bash -lc 'ls'", "bash -euo pipefail -c ls"],
     writes: ["sh -c 'rm a'", "bash <<E\nrm a\nE"],
-    unknown: ["cat a | sh", "bash a.sh"],
+    checks: ["bash scripts/run-tests.sh", "./lint.sh src/"],
+    unknown: ["cat a | sh", "bash a.sh", "./build.sh", "./test.sh --record", "./test.sh accept", "sh test-deploy.sh"],
   },
   {
     names: "eval",
@@ -100,8 +103,8 @@ export const SHELL: Entry[] = [
   {
     names: "source .",
     rule: ([script = ""]) => (ACTIVATES_TOOLS.test(script) ? CHECK : INLINE),
-    checks: ["source .venv/bin/activate && pytest", ". ~/.nvm/nvm.sh"],
-    unknown: ["source a.sh"],
+    checks: ["source .venv/bin/activate && pytest", ". ~/.nvm/nvm.sh", "set -a; . ./.env", "source ~/.zshrc"],
+    unknown: ["source a.sh", "source .env.sh"],
   },
   {
     names: "env",
@@ -156,4 +159,5 @@ export const SHELL: Entry[] = [
     reads: ["watch -n 1 ls"],
     writes: ["watch 'rm a'"],
   },
+  { names: "alias", rule: query(/^[\w -]*$/), reads: ["alias ll"], unknown: ["alias ls=rm"] },
 ];

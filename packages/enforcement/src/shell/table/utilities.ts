@@ -10,9 +10,12 @@ export const UTILITIES: Entry[] = [
   },
   {
     names: "java php",
-    rule: query(/^(-v|-version|-m|-l \w\S*)$/, checkForm(/^artisan (test|route:list|migrate:status|about)( |$)/)),
-    reads: ["java -version"],
-    unknown: ["php a.php"],
+    rule: query(
+      /^(-v|-version|-m|-l [^-](?!.* -).*)$/,
+      checkForm(/^artisan (test|route:list|migrate:status|about)( |$)/),
+    ),
+    reads: ["java -version", "php -l './a b.php'"],
+    unknown: ["php a.php", "php -l a -r b"],
   },
   { names: "jar", rule: query(/^(-?tv?f|--list) /, WRITES), reads: ["jar tf a.jar"], writes: ["jar xf a.jar"] },
   { names: "dpkg", rule: query(/^-[lLsS]( |$)/, WRITES), reads: ["dpkg -l"], writes: ["dpkg -i a"] },
