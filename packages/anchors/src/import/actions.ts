@@ -44,7 +44,7 @@ const VERBS = Object.entries(STEMS).map(([verb, stems]) => ({
 const EMPHASIS = pattern`,? \b${anyOf(`
   directly manually by-hand yourself at-all ever anywhere under-any-circumstances for-any-reason (?:on|to)-any-branch straight
   (?:in|from|for)-this-(?:repo|repository|project|codebase|monorepo) from-a-checkout locally here(?<!files-here) as-an-agent
-  (?:via|from|in)-(?:the-)?(?:bash|terminal) for-all-(?:commands|operations|scripts)
+  (?:via|from|in)-(?:the-)?(?:bash|terminal) for-(?:all|python|all-python)-(?:commands|operations|scripts)
   for-(?:all-)?(?:python-)?(?:dependency|package)-(?:management|operations) for-everything to-install-(?:packages|dependencies)
   to-stage-(?:files|changes|everything) in-place at-any-level`)}\b`;
 const ALL_EMPHASIS = new RegExp(EMPHASIS, "g");

@@ -4,24 +4,29 @@ import { pattern, spansIn, type Wording } from "./sentences.js";
 
 const TYPES = ["feat", "fix", "docs", "style", "refactor", "perf", "test", "build", "ci", "chore", "revert"];
 const TEMPLATE = /^<?type>?\[?(?:\(<?[a-z ]+>?\))?\]?!?: \S/;
-const LEADING_TYPE = /^[-*+|\s`]*([a-z]{2,12})(?:\([\w -]+\))?(?:[:`*]| [-–—|])/;
+const LEADING_TYPE = /^[-*+|\s`]*([a-z][a-z\d]{1,11})(?:\([\w -]+\))?(?:[:`*]| [-–—|])/;
 const LIMIT = pattern`(?:under|below|at most|max(?:imum)?(?: of)?|within|than|exceed|to|≤|<=?) ?(\d{2,3}) ?(?:char|col)
   |\b(\d{2,3}) char\w* (?:at most|or (?:less|fewer)|max)`;
 const NOT_ALWAYS = /\b(?:if|unless|either|mostly|often|loose(?:ly)?|mix\w*|some|sometimes|occasional\w*)\b/;
 /** What a project may put before the type. */
 const OTHER_PREFIX = /emoji|gitmoji|ticket|jira/;
+const REJECTS_TYPES = /\b(?:not|never|don['’]t|no|avoid)\W{1,4}(?:(?:use|using|follow)\W{1,4})?conventional[ -]commit/i;
 const PLACEHOLDER = /message|descri|type|[<$]|\.\.\.|^\S*$/i;
 
-/** The types of commit that a file shows, which may go beyond the usual ones. */
+/** The types of commit that a file shows, which may go beyond the usual ones. A file that rejects them has none. */
 export function commitTypesIn(lines: readonly string[]): string[] {
+  if (lines.some((line) => REJECTS_TYPES.test(line))) return [];
+
   const shown = lines.flatMap((line) => {
-    const prefixes = [...line.matchAll(/(?:`|-m ")([a-z]{2,12})(?:\([\w -]+\))?!?:(?=[ `])/g)];
+    const prefixes = [...line.matchAll(/(?:`|-m ")([a-z][a-z\d]{1,11})(?:\([\w -]+\))?!?:(?=[ `])/g)];
     const isList = /\bfeat\b(?!\/)/.test(line) && /\bfix\b/.test(line);
-    const listed = isList ? [...line.matchAll(/(?<=[`|]|, )([a-z]{2,12})(?=[`,|]|\.?$)/g)] : [];
+    const listed = isList ? [...line.matchAll(/(?<=[`|]|, )([a-z][a-z\d]{1,11})(?=[`,|]|\.?$)/g)] : [];
     return [...(isList || /commit/i.test(line) ? prefixes : []), ...listed].map((match) => match[1] ?? "");
   });
 
-  return [...new Set([...TYPES, ...shown, ...typesListedIn(lines)])].filter((type) => type !== "type").slice(0, 30);
+  return [...new Set([...TYPES, ...shown, ...typesListedIn(lines)])]
+    .filter((type) => type !== "type" && type !== "etc")
+    .slice(0, 30);
 }
 
 /** The types of a list or a table that gives each a line of its own. It is known by its line for `feat`. */
@@ -70,7 +75,7 @@ export function commitRulesOf(wording: Wording, topic: string, types: readonly s
 
     return [
       ...(needsSignOff ? [signOffRule()] : []),
-      ...(isConventional ? [conventionalRule(types)] : []),
+      ...(isConventional ? conventionalRules(types) : []),
       ...(limit ? [lengthRule(text)] : []),
     ];
   });
@@ -98,6 +103,7 @@ export function isCommitTemplate(line: string): boolean {
 }
 
 /** Git words the subjects of merges, reverts and fixups itself. */
-export function conventionalRule(types: readonly string[]): Rule {
-  return { commitMessage: String.raw`^((${types.join("|")})(\(.+\))?!?: |Merge |Revert |fixup! )` };
+export function conventionalRules(types: readonly string[]): Rule[] {
+  if (types.length === 0) return [];
+  return [{ commitMessage: String.raw`^((${types.join("|")})(\(.+\))?!?: |Merge |Revert |fixup! )` }];
 }

@@ -29,7 +29,7 @@ const APPROVING =
 const SETTING = /^(?:production|(?:code |pr )?review(?:s|ing)?(?: guidelines)?)$/;
 /** Labels of one kind of work, or of one part of a project. */
 const TASK = pattern`^(?:(?:adding|changing|updating|bumping|upgrading) \S|releas(?:e|es|ing)\b|(?!code |all |making )\S+ changes$
-  |(?:front-?end|back-?end|ios|android|mobile|docs|website)(?: \S+)?$)`;
+  |(?:\S+ )?(?:front-?end|back-?end|ios|android|mobile|docs|documentation|handbook|website)(?: \S+){0,2}$)`;
 /** After these words come commands that may be run, or that another command runs. */
 const NOT_A_STEP = /^or\b|\b(?:runs|one of|useful|alternatively|individually|separately|equivalent|can|may)\b/;
 
@@ -64,7 +64,7 @@ export function senseOf({ text, asides }: Clause): Context | undefined {
 export class Contexts {
   private readonly senses = new Map<Lead, Context | undefined>();
 
-  /** The nearest lead that has a sense decides. Past the nearest heading, only a condition still counts. */
+  /** The nearest lead that has a sense decides. Past the nearest heading, only a condition or a task still counts. */
   of(leads: readonly Lead[]): Context {
     const nearest = leads.slice(
       Math.max(
@@ -79,8 +79,10 @@ export class Contexts {
     }
 
     // A title such as "For contributors" says whom the file is for, and limits nothing.
-    const isConditional = leads.some((lead) => lead.depth !== 1 && this.senseOf(lead)?.isConditional);
-    return { ...context, isConditional };
+    const senses = leads.filter((lead) => lead.depth !== 1).map((lead) => this.senseOf(lead));
+    const isConditional = senses.some((sense) => sense?.isConditional);
+    const isTask = senses.some((sense) => sense?.isTask);
+    return { ...context, isConditional, isTask };
   }
 
   /** Under "Never", the bullet "Edit these:" lends its verb to its own bullets, and "Edit the schema" lends nothing. */

@@ -44,7 +44,9 @@ export function readCode({ text, language }: Block, context: Context): Reading {
 
   const remarked = clauses.flatMap(({ text, asides }) => [text, ...asides].map(eventsOfRemark)).find(Boolean);
   const before = remarked ?? context.before;
-  return before && !isLimited ? { ...reading, rules: requirements([command], before), usedLead: !remarked } : reading;
+  return before && !isLimited && !context.isTask
+    ? { ...reading, rules: requirements([command], before), usedLead: !remarked }
+    : reading;
 }
 
 /** A drawn tree does not give the whole path, so only a name that can mean nothing else is taken from it. */

@@ -68,7 +68,7 @@ function describedIn(object: string, wording: Wording): string {
 }
 
 const PRONOUN =
-  /^(?:|it|them|these|those|this|(?:this|that|these|those|its|the) (?:files?|director(?:y|ies)|folders?|contents)|files here|anything (?:here|there|in it))$/;
+  /^(?:|it|them|these|those|this|(?:this|that|these|those|its|the) (?:files?|director(?:y|ies)|folders?|contents)|files (?:here|in this (?:directory|folder))|anything (?:here|there|in it))$/;
 
 export function isPronoun(object: string): boolean {
   return PRONOUN.test(object);

@@ -28,7 +28,7 @@ const PHRASES: readonly Phrase[] = [
   { words: /^pull$/, commands: ["git pull"] },
   { words: /^rebases?$/, commands: ["git rebase"] },
   { words: pattern`^stash${WORK}$`, commands: ["git stash"], except: ["git stash list", "git stash show"] },
-  { words: /^(?:use )?hard[ -]reset(?:s|ting)?$/, commands: ["git reset --hard"] },
+  { words: /^(?:use )?(?:hard|destructive)[ -]reset(?:s|ting)?$/, commands: ["git reset --hard"] },
   {
     words: /^(?:rewrit(?:e|ing) (?:git |commit )?history|(?:use )?(?:git )?history rewrit(?:es?|ing))$/,
     commands: ["git rebase", "git commit --amend", "git filter-*", ...FORCE_PUSH],

@@ -45,7 +45,7 @@ export function eventsOf(text: string): string[] | undefined {
 
 /** The same for a remark on a command that stands beside it, as in "§0 (run before committing)". */
 export function eventsOfRemark(remark: string): string[] | undefined {
-  return REMARK.test(remark) ? eventsOf(remark) : undefined;
+  return REMARK.test(remark) ? eventsOf(remark.replace(/; ci .*/, "")) : undefined;
 }
 
 function commandsOf(events: string): string[] {

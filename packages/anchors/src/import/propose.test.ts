@@ -407,9 +407,10 @@ describe("any text", () => {
 
 test("a commit may have each type that its file lists on a line of its own", () => {
   const markdown =
-    "Use Conventional Commits.\n\n- `feat:` a feature\n- `security:` a patch\n\nOur tools:\n\n- `mise`: versions";
+    "Use Conventional Commits.\n\n- `feat:` a feature\n- `a11y:` access\n- `security:` a patch\n\nOur tools:\n\n- `mise`: versions";
   const [{ commitMessage }] = rulesOf(markdown);
 
+  expect("a11y: label buttons").toMatch(new RegExp(commitMessage));
   expect("security: escape names").toMatch(new RegExp(commitMessage));
   expect("mise: bump").not.toMatch(new RegExp(commitMessage));
 });
@@ -435,6 +436,9 @@ describe("a rule is no wider than its line", () => {
     "Run `just verify` before pushing. Skip it for a typo.",
     "**Parser changes**: run `just fuzz` before committing.",
     "## Backend\n\n- Run `just verify` before committing.",
+    `## Kiln website\n\n### Before committing\n\n${fenced("just site")}`,
+    "Follow the conventional commit layout.\n\n## Style\n\nDon't use *Conventional Commits* prefixes.",
+    "## Handbook notes\n\n- **Always check**: run `just site` before committing.",
     "## Releasing\n\n- Run `just pack` before pushing.",
     "## Code review\n\n- Do not edit `lib/`.",
     "## Production\n\n- Never run `just seed`.",
@@ -486,6 +490,10 @@ test.each([
   ["Never use `conda`, only `pixi`.", { denyCommands: ["conda"] }],
   ["Don't change the app's dependencies unless asked.", { askCommands: expect.arrayContaining(["cargo add"]) }],
   ["Check work by running `just verify` before being committed.", { require: ["just verify"] }],
+  [`## Gate (run before pushing; CI does too)\n${fenced("just verify")}`, { require: ["just verify"] }],
+  ["# Backend guide\n\nRun `just verify` before pushing.", { require: ["just verify"] }],
+  ["- `out/`: made by the build. Never edit files in this folder.", { denyPaths: ["out/"] }],
+  ["No destructive resets.", { denyCommands: ["git reset --hard"] }],
   ["Never develop on `trunk`.", { denyCommands: ["git commit"], onBranch: ["trunk"] }],
   ["Keep `local.ini` out of version control.", { denyCommands: ["git add local.ini", "git add * local.ini"] }],
   ["- `just verify`: run the whole gate before pushing.", { require: ["just verify"], before: ["git push"] }],

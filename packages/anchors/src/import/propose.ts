@@ -1,6 +1,6 @@
 import type { Rule } from "@idumb/core";
 import { type Block, blocksOf } from "./blocks.js";
-import { commitRulesOf, commitTypesIn, conventionalRule, isCommitTemplate } from "./commit-messages.js";
+import { commitRulesOf, commitTypesIn, conventionalRules, isCommitTemplate } from "./commit-messages.js";
 import { type Context, Contexts } from "./context.js";
 import { readCode, readRow } from "./examples.js";
 import { inFolder } from "./folders.js";
@@ -72,7 +72,7 @@ function read(block: Block, context: Context, commitTypes: readonly string[]): R
   if (block.kind === "code") {
     const reading = readCode(block, context);
     if (mayRule && topic.includes("commit") && isCommitTemplate(block.text))
-      reading.rules.push(conventionalRule(commitTypes));
+      reading.rules.push(...conventionalRules(commitTypes));
     return reading;
   }
 

@@ -62,7 +62,8 @@ export function readProse(wording: Wording, outer: Context): Reading {
 
     if (!isLimited) {
       const mayBeSkipped = [...clause.asides, clauses[index + 1]?.text ?? ""].some(isExemption);
-      const required = context.isTask || mayBeSkipped ? [] : prerequisitesOf(clause, wording, context.before);
+      const required =
+        outer.isTask || context.isTask || mayBeSkipped ? [] : prerequisitesOf(clause, wording, context.before);
       const banned = directive ? bansIn(directive, index, wording, own ? undefined : context.directive?.body) : [];
       reading.rules.push(...required, ...banned, ...bansInAsides(index, wording));
 
