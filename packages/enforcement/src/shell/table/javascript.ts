@@ -35,7 +35,10 @@ const npx = orScript((args) => {
 
 const script: Rule = (args) => {
   const { operands } = options(args, MANAGER_FLAGS, true);
-  return operands.length === 0 ? READS : judgeTask(operands);
+  if (operands.length === 0) return READS;
+
+  // In a package, `compile` is a build. In a Makefile it often rewrites the pinned requirements.
+  return judgeTask(operands[0] === "compile" ? ["build", ...operands.slice(1)] : operands);
 };
 
 const LOCAL_PROGRAMS =
@@ -154,6 +157,7 @@ export const JAVASCRIPT: Entry[] = [
     ],
     checks: [
       "npm test",
+      "npm run compile",
       "npm -w a run lint",
       "npm run test:fixtures",
       "npm run test:writer",

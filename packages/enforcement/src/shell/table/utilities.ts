@@ -21,9 +21,17 @@ export const UTILITIES: Entry[] = [
   { names: "dpkg", rule: query(/^-[lLsS]( |$)/, WRITES), reads: ["dpkg -l"], writes: ["dpkg -i a"] },
   {
     names: "ip",
-    rule: query(/^(a|addr|r|route|link)( show\b.*)?$/),
-    reads: ["ip addr"],
-    unknown: ["ip link set a up"],
+    rule: query(/^(-(o|4|6|s|c|j|br|brief) )*(a|addr|address|r|route|link|neigh)( (show|list|get)\b.*)?$/),
+    reads: ["ip addr", "ip -br addr show a"],
+    unknown: ["ip link set a up", "ip -b addr"],
+  },
+  { names: "route", rule: query(/^(-n|(-n )?get \S+)?$/), reads: ["route -n get a"], unknown: ["route -n flush"] },
+  { names: "iw", rule: query(/^(list|dev( \w+ (info|link))?)$/), reads: ["iw dev"], unknown: ["iw dev a del"] },
+  {
+    names: "scutil dscacheutil",
+    rule: query(/^(--(dns|proxy|nwi|get \w+)|-q \w+( -a \w+ \S+)?)$/),
+    reads: ["scutil --dns", "dscacheutil -q host -a name a"],
+    unknown: ["scutil --set HostName a", "dscacheutil -flushcache"],
   },
   {
     names: "sysctl",
