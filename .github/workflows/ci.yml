@@ -27,8 +27,6 @@ jobs:
       - uses: mamba-org/setup-micromamba@v2
         with:
           init-shell: none
-      - name: Install ripgrep for OpenCode's search tools
-        run: sudo apt-get update -qq && sudo apt-get install -y -qq ripgrep
       - run: .ci/run
 
   # The tests that need no OpenCode.

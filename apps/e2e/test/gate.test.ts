@@ -1,3 +1,4 @@
+import { spawnSync } from "node:child_process";
 import { mkdirSync, readdirSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -406,11 +407,11 @@ describe.runIf(host.version === 2)("on OpenCode 2", () => {
   });
 });
 
-test("a private file stays out of reads and searches, and a rule that asks sees options in any order", async () => {
-  const anchors = [
-    { content: "Staff data is private", rules: [{ denyReads: ["hr/**"] }] },
-    { content: "Ask before a forced removal", rules: [{ askCommands: ["rm --force"] }] },
-  ];
+// OpenCode's search tools run ripgrep, and would download it if it were missing.
+const hasRipgrep = spawnSync("rg", ["--version"]).status === 0;
+
+test.runIf(hasRipgrep)("a private file stays out of reads and searches", async () => {
+  const anchors = [{ content: "Staff data is private", rules: [{ denyReads: ["hr/**"] }] }];
   const texts = { "hr/staff.csv": "wage CONFIDENTIAL\nwage CONFIDENTIAL too\n", "notes.md": "wage public\n" };
   const project = await host.project({ files: { ...texts, ".idumb/brain/anchors.json": { anchors } } });
   const session = await project.session();
@@ -423,9 +424,15 @@ test("a private file stays out of reads and searches, and a rule that asks sees 
   for (const result of turn.results.slice(2, 5)) expect(result).toMatch(/wage public.*keeps private/s);
   expect(turn.results[5]).toContain("staff.csv");
   expect(JSON.stringify(turn.last.body)).not.toContain("CONFIDENTIAL");
+});
+
+test("a rule that asks sees options in any order", async () => {
+  const anchors = [{ content: "Ask before a forced removal", rules: [{ askCommands: ["rm --force"] }] }];
+  const project = await host.project({ files: { "notes.md": "a\n", ".idumb/brain/anchors.json": { anchors } } });
+  const session = await project.session();
 
   // OpenCode 1 cannot always put a plugin's question, and then refuses.
-  await session.say("Go on", { replies: [bash("rm notes.md -vf"), "ok"], permission: "reject" });
+  await session.say("Go", { replies: [bash("rm notes.md -vf"), "ok"], permission: "reject" });
   expect(project.exists("notes.md")).toBe(true);
   expect((await project.cli("log")).stdout).toContain("Ask before a forced removal");
 });
