@@ -12,6 +12,17 @@ export const zodInEnglishOnly: Plugin = {
   },
 };
 
+/** fdir looks for picomatch when it loads, for a feature that iDumb does not use. Bun may download what it cannot find. */
+export const fdirWithoutLookup: Plugin = {
+  name: "fdir-without-lookup",
+  setup(build) {
+    build.onLoad({ filter: /fdir[\\/]dist[\\/]index\.mjs$/ }, async ({ path }) => {
+      const source = await readFile(path, "utf8");
+      return { contents: source.replace(/__require(\.resolve)?\("picomatch"\)/g, "null") };
+    });
+  },
+};
+
 /** The keys under which the rows of each table in `@idumb/enforcement` keep the examples that only tests read. */
 const EXAMPLE_KEYS: [folder: RegExp, keys: string][] = [
   [/enforcement[\\/]src[\\/]shell[\\/]table[\\/]/, "reads|writes|checks|unknown"],

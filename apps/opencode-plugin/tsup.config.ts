@@ -2,7 +2,7 @@ import { readFile, rm, writeFile } from "node:fs/promises";
 import { resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { defineConfig } from "tsup";
-import { tablesWithoutExamples, zodInEnglishOnly } from "../../config/bundle-plugins.js";
+import { fdirWithoutLookup, tablesWithoutExamples, zodInEnglishOnly } from "../../config/bundle-plugins.js";
 import { library } from "../../config/tsup.js";
 
 /** The schema is built as an entry and then run, so that it comes from today's source with no other package built. */
@@ -34,7 +34,7 @@ export default defineConfig(({ outDir = "dist" }) => ({
   banner: { js: 'import { createRequire as __cr } from "node:module"; const require = __cr(import.meta.url);' },
   // The host parses the bundle at every start, and it must stay under 2 MB.
   minify: true,
-  esbuildPlugins: [zodInEnglishOnly, tablesWithoutExamples],
+  esbuildPlugins: [fdirWithoutLookup, zodInEnglishOnly, tablesWithoutExamples],
   esbuildOptions(options) {
     options.conditions = ["idumb-source"];
     // jsonc-parser's `main` is a UMD file whose inner requires cannot be bundled.

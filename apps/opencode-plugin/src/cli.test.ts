@@ -52,6 +52,16 @@ test("pins, lists, confirms and removes, in the project's root", () => {
   expect(fs.readdirSync(join(root, "src/deep"))).toEqual([]);
 });
 
+test("the bundle loads no package from the folders above it", () => {
+  fs.cpSync(DIST, join(root, "copy/dist"), { recursive: true });
+  fs.copyFileSync(join(DIST, "../package.json"), join(root, "copy/package.json"));
+  fs.mkdirSync(join(root, "node_modules/picomatch"), { recursive: true });
+  fs.writeFileSync(join(root, "node_modules/picomatch/index.js"), 'console.log("Loaded from outside");');
+
+  const printed = execFileSync(process.execPath, [join(root, "copy/dist/cli.js"), "--help"], { encoding: "utf8" });
+  expect(printed).toMatch(/^Usage: idumb/);
+});
+
 test("init installs a copy that runs, and suggests a rule that is enforced", () => {
   const suggested = /\/idumb:anchor (.+)/.exec(idumb("init").stdout)?.[1] ?? "";
   const { config, plugin } = JSON.parse(idumb("init", "--json").stdout);
