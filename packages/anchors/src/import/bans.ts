@@ -134,7 +134,7 @@ export function isGeneral({ verb, object }: Pick<Action, "verb" | "object">): bo
       object,
     );
   }
-  return /^(?:|these|the following|.*\b(?:commands?|operations|servers?|suite|hooks|builds?|scripts|managers|watchers|processes|deploys|deployments)(?: like| such as)?)$/.test(
+  return /^(?:|these|the following|.*\b(?:commands?|operations|servers?|suite|hooks|builds?|scripts|managers|watchers|processes|migrations|deploys|deployments)(?: like| such as)?)$/.test(
     object,
   );
 }

@@ -174,11 +174,12 @@ class BlockReader {
     }
   }
 
-  /** A comment on a line of its own introduces the lines after it, up to a blank line. */
+  /** A comment on a line of its own introduces the lines after it, up to a blank line. So does a `cd`, to the end. */
   private readCode(code: Tokens.Code, firstLine: number, leads: readonly Lead[]): void {
     const start = firstLine + (code.codeBlockStyle === "indented" ? 0 : 1);
     const language = code.lang?.split(" ")[0]?.toLowerCase() ?? "";
     let comment: Lead[] = [];
+    let folder: Lead[] = [];
     let isContinued = false;
 
     for (const [offset, written] of code.text.split("\n").entries()) {
@@ -188,8 +189,15 @@ class BlockReader {
       if (!text) comment = [];
       else if (remark !== undefined) comment = [{ text: remark, isHeading: false }];
       else if (!isContinued)
-        this.blocks.push({ kind: "code", line: start + offset, text, leads: [...leads, ...comment], language });
+        this.blocks.push({
+          kind: "code",
+          line: start + offset,
+          text,
+          leads: [...leads, ...folder, ...comment],
+          language,
+        });
 
+      if (/^cd \w[^()]*$/.test(text)) folder = [{ text: "In one folder:", isHeading: false }];
       isContinued = text.endsWith("\\");
     }
   }

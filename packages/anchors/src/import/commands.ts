@@ -21,7 +21,7 @@ const BRANCH = /^(?:main|master|develop|devel|dev|trunk|staging|production|relea
 const EVERYDAY_WORD =
   /^(?:make|just|go|task|next|find|kill|sleep|bundle|mix|black|node|cat|fly|swift|dart|python|bash)$/;
 const ATTRIBUTION =
-  /co-?author|co-contributor|\b(?:claude|ai) attribution(?:$| (?:in|to) commit)|^mention claude(?: code)? in commit/;
+  /co-?author|co-contributor|\b(?:claude|ai) attribution(?:$| (?:in|to) commit)|^(?:mention|reference) claude(?: code)?(?:$| in commit)/;
 
 /** Reads an action as a ban on commands. */
 export function commandRuleOf(action: Action, wording: Wording): Rule | undefined {

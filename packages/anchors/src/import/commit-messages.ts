@@ -1,21 +1,30 @@
 import type { Rule } from "@idumb/core";
 import { isSoft } from "./conditions.js";
-import { pattern, spansIn, type Wording } from "./sentences.js";
+import { anyOf, pattern, spansIn, type Wording } from "./sentences.js";
 
 const TYPES = ["feat", "fix", "docs", "style", "refactor", "perf", "test", "build", "ci", "chore", "revert"];
 const TEMPLATE = /^<?type>?\[?(?:\(<?[a-z ]+>?\))?\]?!?: \S/;
 const LEADING_TYPE = /^[-*+|\s`]*([a-z][a-z\d]{1,11})(?:\([\w -]+\))?(?:[:`*]| [-–—|])/;
 const LIMIT = pattern`(?:under|below|at most|max(?:imum)?(?: of)?|within|than|exceed|to|≤|<=?) ?(\d{2,3}) ?(?:char|col)
   |\b(\d{2,3}) char\w* (?:at most|or (?:less|fewer)|max)`;
-const NOT_ALWAYS = /\b(?:if|unless|either|mostly|often|loose(?:ly)?|mix\w*|some|sometimes|occasional\w*)\b/;
+const NOT_ALWAYS = pattern`\b${anyOf(`
+  if unless either mostly often loose(?:ly)? mix\\w* some sometimes occasional\\w* welcome fine acceptable suggested not-strict\\w*`)}\b`;
+/** A rough length or a least one, neither of which is a limit. */
+const NO_LIMIT = /\b(?:about|around|roughly|at least|(?<!\b(?:no|not|never) (?:be )?)(?:longer|more) than) \d/;
 /** What a project may put before the type. */
 const OTHER_PREFIX = /emoji|gitmoji|ticket|jira/;
 const REJECTS_TYPES = /\b(?:not|never|don['’]t|no|avoid)\W{1,4}(?:(?:use|using|follow)\W{1,4})?conventional[ -]commit/i;
-const PLACEHOLDER = /message|descri|type|[<$]|\.\.\.|^\S*$/i;
+const CLOSED_LIST = pattern`\b(?:allowed|valid|permitted|accepted|only (?:these|the following)) (?:commit )?(?:types|prefixes)
+  |\btypes?\W{0,3} (?:must be|is) one of`;
+const CAPITALISED_TYPES = /\b[Tt]ypes?\W{1,6}`(?:Add|Feat|Fix)\b/;
+const ANY_TYPE = "[a-z][a-z0-9-]*";
+const OTHER_TOPIC = /\b(?:prs?|pull requests?|titles?|changesets?|changelogs?|branch\w*)\b/;
+const OTHER_FORMAT = /conventional[ -]commits?(?: style| format)?,? (?:or|plus) /;
 
-/** The types of commit that a file shows, which may go beyond the usual ones. A file that rejects them has none. */
+/** Any lower-case type will do, unless the file calls its list complete. A file that rejects types has none. */
 export function commitTypesIn(lines: readonly string[]): string[] {
-  if (lines.some((line) => REJECTS_TYPES.test(line))) return [];
+  if (lines.some((line) => REJECTS_TYPES.test(line) || CAPITALISED_TYPES.test(line))) return [];
+  if (!lines.some((line) => CLOSED_LIST.test(line.toLowerCase()))) return [ANY_TYPE];
 
   const shown = lines.flatMap((line) => {
     const prefixes = [...line.matchAll(/(?:`|-m ")([a-z][a-z\d]{1,11})(?:\([\w -]+\))?!?:(?=[ `])/g)];
@@ -46,15 +55,16 @@ export function commitRulesOf(wording: Wording, topic: string, types: readonly s
 
   return [...sentences.values()].flatMap((text): Rule[] => {
     const rest = text.replace(/conventional[ -]commits?/g, "");
-    const isAboutOther =
-      /\b(?:prs?|pull requests?|titles?|changesets?|changelogs?|branch\w*)\b/.test(rest) &&
-      !/\bcommit|messages and/.test(rest);
+    const isAboutOther = OTHER_TOPIC.test(rest) && !/\bcommit|messages and/.test(rest);
+    const isUnderOther =
+      /\b(?:prs?|pull requests?|releas\w+)\b/.test(topic) && !/\bcommit|\bgit\b|workflow/.test(`${topic} ${rest}`);
     const isWish = isSoft(text.replace(/optional(?:ly)? (?:a )?scoped?|scopes? (?:is |are )?optional/, ""));
-    if (isAboutOther || isWish || NOT_ALWAYS.test(text)) return [];
+    if (isAboutOther || isUnderOther || isWish || NOT_ALWAYS.test(text) || OTHER_FORMAT.test(text)) return [];
 
     const isAboutCommits = /\bcommit/.test(`${text} ${topic}`);
     const spans = spansIn(text, wording);
-    const hasPrefixes = /\b(?:start|begin|prefix)/.test(text) && spans.includes("feat:") && spans.includes("fix:");
+    const named = [...spans, ...text.split(/,? /)];
+    const hasPrefixes = /\b(?:start|begin|prefix)/.test(text) && named.includes("feat:") && named.includes("fix:");
     const hasTemplate = isAboutCommits && (spans.some((span) => TEMPLATE.test(span)) || hasPrefixes);
     const isConventional =
       (rest !== text || hasTemplate) &&
@@ -62,10 +72,10 @@ export function commitRulesOf(wording: Wording, topic: string, types: readonly s
       !/\b(?:not|no|never|avoid|without)\b/.test(text.split(/conventional|§/)[0] ?? "") &&
       !/\bnot (?:required|used|enforced)/.test(text);
 
-    const limit =
-      isAboutCommits && /subject|first line|summary|header|commit messages?/.test(text) && !/\bbody\b/.test(text)
-        ? LIMIT.exec(text)
-        : null;
+    const [subject = ""] = text.split(/(?:,| and) (?:wrap |keep |the )*body\b/);
+    const isAboutSubject =
+      /subject|first line|summary|header|commit messages?/.test(subject) && !/\bbody\b/.test(subject);
+    const hasLimit = isAboutCommits && isAboutSubject && LIMIT.test(subject) && !NO_LIMIT.test(subject);
     const needsSignOff =
       isAboutCommits &&
       /\bdco\b|signed-off|commit (?:-s|--signoff)\b/.test(`${text} ${spans.join(" ").toLowerCase()}`) &&
@@ -76,7 +86,7 @@ export function commitRulesOf(wording: Wording, topic: string, types: readonly s
     return [
       ...(needsSignOff ? [signOffRule()] : []),
       ...(isConventional ? conventionalRules(types) : []),
-      ...(limit ? [lengthRule(text)] : []),
+      ...(hasLimit ? [lengthRule(subject)] : []),
     ];
   });
 }
@@ -87,10 +97,14 @@ function lengthRule(text: string): Rule {
   return { commitMessage: `^.{1,${Math.max(...numbers.map(Number))}}$` };
 }
 
-/** The subject that an example of `git commit` gives, unless it only stands for one. */
-export function subjectShownBy(command: string): string | undefined {
-  const subject = /\bgit commit [^"]{0,20}m "([^"]+)"/.exec(command)?.[1];
-  return subject && !PLACEHOLDER.test(subject) ? subject : undefined;
+/** A limit grows to fit the file's own examples. A format that they break was misread, or is not for every commit. */
+export function fittedTo(subjects: readonly string[], format: string): Rule[] {
+  const expression = new RegExp(format);
+  const broken = subjects.filter((subject) => !expression.test(subject));
+  if (broken.length === 0) return [{ commitMessage: format }];
+
+  const longest = Math.max(...broken.map((subject) => subject.length));
+  return format.startsWith("^.{") ? [{ commitMessage: `^.{1,${longest}}$` }] : [];
 }
 
 function signOffRule(): Rule {

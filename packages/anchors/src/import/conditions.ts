@@ -58,15 +58,15 @@ export function hasCondition(text: string): boolean {
 }
 
 const OPENS_SCOPE = /^(?:if|when|whenever|while|during|after|once|for|in|on|inside|within|to|unless|otherwise)\b/;
-const ANY_WORK = pattern`^(?:when|while|for|in|on) (?:
-  (?:working (?:in|on|with) )?(?:this|the) (?:repo|repository|project|codebase)|(?:ai |coding |all )*(?:agents?|assistants?)|claude(?: code)?
+const ANY_WORK = pattern`^(?:when|while|for|in|on|after(?= (?:any|every|each|making) (?:code )?changes?\b)) (?:
+  (?:any|every|each|all) (?:code )?changes?(?=,|$| run )|  (?:working (?:in|on|with) )?(?:this|the) (?:repo|repository|project|codebase)|(?:ai |coding |all )*(?:agents?|assistants?)|claude(?: code)?
   |(?:committing|making changes|writing code|creating commits|making (?:a )?commits?|(?:using|working with) git|staging|contributing
     |(?:editing|changing|modifying) (?:code|files)|running (?:shell )?commands|(?:installing|managing) (?:packages|dependencies))(?: changes| files)?
   |(?:package|dependency) management|git operations|particular)\b,? ?`;
 
 /** "When the parser changed, …" limits what follows. "In this repository, …" does not. */
 export function opensScope(text: string): boolean {
-  return OPENS_SCOPE.test(text) && !ANY_WORK.test(text) && !ASKED_FIRST.test(text);
+  return OPENS_SCOPE.test(withoutOpening(text)) && !ASKED_FIRST.test(text);
 }
 
 export function withoutOpening(text: string): string {

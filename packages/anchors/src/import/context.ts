@@ -4,7 +4,8 @@ import type { Lead } from "./blocks.js";
 import { hasCondition, isSoft, opensScope, withoutOpening } from "./conditions.js";
 import { type Directive, directiveOf, isNegative, labelOf } from "./polarity.js";
 import { eventsOf, eventsOfRemark } from "./prerequisites.js";
-import { type Clause, pattern, wordingOf } from "./sentences.js";
+import { isAboutPart, TASK } from "./sections.js";
+import { type Clause, wordingOf } from "./sentences.js";
 
 /** What a heading, a label or an introduction says about the lines under it. */
 export interface Context {
@@ -14,7 +15,7 @@ export interface Context {
   before?: string[];
   /** They hold only in a case that code cannot tell. */
   isConditional?: boolean;
-  /** They are the steps of one kind of task, so what they require is not required of all work. */
+  /** They are about one kind of task or one part of the project, so what they require is not required of all work. */
   isTask?: boolean;
   /** They are spoken against, whether or not a rule follows. */
   isNegative?: boolean;
@@ -27,9 +28,6 @@ const APPROVING =
 
 /** Labels under which even a ban holds only there. */
 const SETTING = /^(?:production|(?:code |pr )?review(?:s|ing)?(?: guidelines)?)$/;
-/** Labels of one kind of work, or of one part of a project. */
-const TASK = pattern`^(?:(?:adding|changing|updating|bumping|upgrading) \S|releas(?:e|es|ing)\b|(?!code |all |making )\S+ changes$
-  |(?:\S+ )?(?:front-?end|back-?end|ios|android|mobile|docs|documentation|handbook|website)(?: \S+){0,2}$)`;
 /** After these words come commands that may be run, or that another command runs. */
 const NOT_A_STEP = /^or\b|\b(?:runs|one of|useful|alternatively|individually|separately|equivalent|can|may)\b/;
 
@@ -79,9 +77,11 @@ export class Contexts {
     }
 
     // A title such as "For contributors" says whom the file is for, and limits nothing.
-    const senses = leads.filter((lead) => lead.depth !== 1).map((lead) => this.senseOf(lead));
+    const belowTitle = leads.filter((lead) => lead.depth !== 1);
+    const senses = belowTitle.map((lead) => this.senseOf(lead));
     const isConditional = senses.some((sense) => sense?.isConditional);
-    const isTask = senses.some((sense) => sense?.isTask);
+    const isTask =
+      senses.some((sense) => sense?.isTask) || belowTitle.some((lead) => lead.isHeading && isAboutPart(lead.text));
     return { ...context, isConditional, isTask };
   }
 

@@ -68,7 +68,7 @@ function describedIn(object: string, wording: Wording): string {
 }
 
 const PRONOUN =
-  /^(?:|it|them|these|those|this|(?:this|that|these|those|its|the) (?:files?|director(?:y|ies)|folders?|contents)|files (?:here|in this (?:directory|folder))|anything (?:here|there|in it))$/;
+  /^(?:|it|them|these|those|this|(?:this|that|these|those|its|the) (?:files?|director(?:y|ies)|folders?|contents|package|crate)|files (?:here|in this (?:directory|folder))|anything (?:here|there|in it))$/;
 
 export function isPronoun(object: string): boolean {
   return PRONOUN.test(object);
@@ -80,7 +80,8 @@ export function subjectsOf(earlier: string, wording: Wording): string[] {
     earlier,
   )?.[1];
   const subject = leading ?? earlier.split(/\b(?:from|by|see|via|with|edit|run|using|source|update|change)\b/)[0] ?? "";
-  if (!leading && !/generat|vendor|output|compiled/.test(subject)) return [];
+  const isEnvFile = / in §\d+$/.test(subject) && /^\.env(?:\.local)?$/.test(spansIn(subject, wording).join());
+  if (!leading && !isEnvFile && !/generat|vendor|output|compiled/.test(subject)) return [];
 
   const marks = subject.match(/§\d+/g) ?? [];
   const paths = marks.filter((mark) => spansIn(mark, wording).every(isPath));

@@ -1,6 +1,6 @@
 import type { Rule } from "@idumb/core";
 import { asQuestion } from "./bans.js";
-import { subjectShownBy } from "./commit-messages.js";
+import { fittedTo } from "./commit-messages.js";
 import { WRITERS } from "./phrases.js";
 import type { Reading } from "./prose.js";
 import { commandGlob, isCommand, simpleCommands } from "./spans.js";
@@ -20,6 +20,7 @@ export class Permits {
   private readonly generators = new Set<string>();
   private readonly exempt = new Set<string>();
   private readonly subjects: string[];
+  private readonly writes: string[];
 
   constructor(readings: readonly Reading[]) {
     for (const { permits, exempts, rules } of readings) {
@@ -28,8 +29,8 @@ export class Permits {
       for (const command of exempts) this.exempt.add(commandGlob(command));
     }
 
-    const shown = readings.flatMap(({ permits }) => permits);
-    this.subjects = shown.flatMap((command) => subjectShownBy(command) ?? []).slice(0, MOST_PER_WORD);
+    this.subjects = readings.flatMap(({ subjects = [] }) => subjects).slice(0, MOST_PER_WORD);
+    this.writes = readings.flatMap(({ writes = [] }) => writes).slice(0, MOST_PER_WORD);
   }
 
   private add(command: string): void {
@@ -49,9 +50,7 @@ export class Permits {
     const paths = rule.denyPaths ?? rule.askPaths ?? rule.denyReads;
     if (paths) return [this.narrowPaths(rule, paths, line)];
 
-    // A format that the file's own examples break has been misread, or is not meant for every commit.
-    const format = rule.commitMessage && new RegExp(rule.commitMessage);
-    if (format) return this.subjects.every((subject) => format.test(subject)) ? [rule] : [];
+    if (rule.commitMessage) return fittedTo(this.subjects, rule.commitMessage);
 
     if (rule.askCommands) {
       const fine = rule.askCommands
@@ -71,7 +70,8 @@ export class Permits {
       paths.some((path) => file.test(path)) && rule.denyPaths ? programs : [],
     );
     const named = line.permits.flatMap(simpleCommands).filter((command) => !command.startsWith("cd "));
-    return withExceptions(rule, [...fine, ...writers, ...named, ...(rule.denyPaths ? this.generators : [])]);
+    const edited = this.writes.filter((file) => paths.some((path) => isWithin(path, file)));
+    return withExceptions(rule, [...fine, ...edited, ...writers, ...named, ...(rule.denyPaths ? this.generators : [])]);
   }
 
   private narrowCommands(rule: Rule, globs: readonly string[], line: Reading): Rule[] {
@@ -122,6 +122,11 @@ function generalised(command: string, glob: string, { isMild }: Reading): string
 
   const start = command.indexOf(` ${glob} `);
   return start > 0 && !glob.includes("*") ? `${command.slice(0, start)} ${glob}` : command;
+}
+
+/** Is the file one of several that the glob stands for? */
+function isWithin(glob: string, file: string): boolean {
+  return !/\*|\/$/.test(file) && file !== glob && fits(glob.replace(/\/$/, "/*"), file);
 }
 
 function isSame(glob: string, command: string): boolean {

@@ -26,7 +26,7 @@ const PHRASES: readonly Phrase[] = [
   { words: pattern`^stage${WORK}$`, commands: ["git add"] },
   { words: /^amend(?: (?:existing |previous )?commits?)?$/, commands: ["git commit --amend"] },
   { words: /^pull$/, commands: ["git pull"] },
-  { words: /^rebases?$/, commands: ["git rebase"] },
+  { words: /^rebases?(?: (?:existing |previous )?commits)?$/, commands: ["git rebase"] },
   { words: pattern`^stash${WORK}$`, commands: ["git stash"], except: ["git stash list", "git stash show"] },
   { words: /^(?:use )?(?:hard|destructive)[ -]reset(?:s|ting)?$/, commands: ["git reset --hard"] },
   {
@@ -43,7 +43,7 @@ const PHRASES: readonly Phrase[] = [
     commands: ["git tag ?*"],
     except: ["git tag -l", "git tag --list", "git tag --sort*", "git tag --contains"],
   },
-  { words: /^create (?:new |git )*branch(?:es)?$/, commands: ["git checkout -b", "git switch -c"] },
+  { words: /^create (?:to )?(?:new |git )*branch(?:es)?$/, commands: ["git checkout -b", "git switch -c"] },
   { words: /^push (?:git |release )?tags?$/, commands: ["git push --tags", "git push --follow-tags"] },
   { words: /^(?:create|use) (?:new |git )*worktrees?$/, commands: ["git worktree add"] },
   {
@@ -51,7 +51,7 @@ const PHRASES: readonly Phrase[] = [
     commands: ["npm run dev", "pnpm dev", "pnpm run dev", "yarn dev", "yarn run dev", "bun dev", "bun run dev"],
   },
   // "Change branches" arrives with the verb "edit".
-  { words: /^(?:switch|edit) branch(?:es)?$/, commands: ["git switch"] },
+  { words: /^(?:switch|edit) (?:to (?:new|other|another) )?branch(?:es)?$/, commands: ["git switch"] },
   { words: /^delete remote branch(?:es)?$/, commands: ["git push --delete", "git push -d"] },
   {
     words: /^(?:delete branch(?:es)?|branch deletions?)$/,

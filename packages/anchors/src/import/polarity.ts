@@ -57,7 +57,9 @@ export function directiveOf(clause: string): Directive | undefined {
 
   for (const shape of [ASK_BEFORE, BEFORE_ASK, ONLY_ASKED, NEEDS_APPROVAL, LEFT_TO_USER]) {
     const body = shape.exec(reasonless)?.slice(1).find(Boolean);
-    if (body) return { stance: "ask", body };
+    // Whoever "handles git" still lets the agent look at the status and the log.
+    if (body)
+      return { stance: "ask", body: shape === LEFT_TO_USER && /^git\b(?! [cp])/.test(body) ? "commit or push" : body };
   }
 
   const { text, asks } = withoutConsent(reasonless);
@@ -101,6 +103,8 @@ function contrastOf(text: string, stance: Stance): Directive | undefined {
   const [, chosen = "", rejected = ""] = CONTRAST.exec(text) ?? [];
   if (!chosen || isSoft(chosen) || hasCondition(chosen.replace(/\bonly\b/, ""))) return undefined;
 
+  if (/^(?:always )?work (?:on|in) (?:a )?(?:\w+ )?branch(?:es)?$/.test(chosen))
+    return { stance, body: `commit on ${rejected.replace(/^(?:directly )?(?:on|in) /, "")}` };
   if (/^(?:edit|change|modify) /.test(chosen)) return { stance, body: `edit ${rejected}`, isMild: true };
 
   const isChoice =
@@ -120,7 +124,7 @@ const BANNING = anyOf(`
 const BAN_LABEL = pattern`^(?:✗ )?(?:${NOUNS} )*${BANNING}(?: ${NOUNS})*$`;
 const ASK_LABEL = pattern`^(?:${NOUNS} |always )*(?:ask(?: the user| me)?(?: first| before(?: doing| running)?)|confirm first|check first
   |(?:requires?|needs?|requiring) ${APPROVAL}|${APPROVAL} (?:required|needed))(?: ${NOUNS}| for| before)*$`;
-const PROTECTED_LABEL = /^(?:protected|read-only|off-limits) (?:files|paths|directories|folders)$/;
+const PROTECTED_LABEL = /^(?:(?:protected|read-only|off-limits|frozen) (?:files|paths|directories|folders)|frozen)$/;
 
 /** A heading, a label or a column's title that turns what stands under it into a ban or a question. */
 export function labelOf(clause: string): Directive | undefined {

@@ -1,5 +1,5 @@
 import type { Rule } from "@idumb/core";
-import { hasCondition, isSoft, opensScope, withoutReason } from "./conditions.js";
+import { hasCondition, isSoft, opensScope, withoutOpening, withoutReason } from "./conditions.js";
 import { isNegative } from "./polarity.js";
 import { type Clause, pattern, spansIn, type Wording } from "./sentences.js";
 import { canBeCommand, isCommand, isLikelyCommand, simpleCommands } from "./spans.js";
@@ -7,14 +7,14 @@ import { canBeCommand, isCommand, isLikelyCommand, simpleCommands } from "./span
 const PULL_REQUEST = "(?:prs?|pull requests?)";
 const EVENT =
   `(?:(?:you |each |every |any |a |the |git |making |creating |opening |submitting |raising |sending |proposing |filing |create |open |submit |make |your )*
-  (?:commit(?:s|ting)?|being committed|push(?:es|ing)?|${PULL_REQUEST})|submitting|merging)(?: (?:any |your |all |the )?(?:code changes|changes?|code|work|anything))?
+  (?:commit(?:s|ting)?|being committed|push(?:es|ing)?|${PULL_REQUEST})|submitting|merging)(?: (?:any |your |all |the )?(?:code changes|changes?|code|work|anything|(?<=pushing )commits))?
   (?: for review| to (?:github|git|origin|(?:the )?remote))?`.replace(/\n\s*/g, "");
 const EVENTS = `(${EVENT}(?:(?:,? (?:or|and) |, |/)${EVENT})*)`;
 
 /** Such as "handing off", which no command stands for. */
 const OTHER_EVENT = "(?!(?:if|when)\\b)[a-z]+(?: (?!(?:if|when|for|in|on|to)\\b)[a-z]+){0,3}";
 
-const BEFORE = pattern`\b(?:before|prior to) (?:${OTHER_EVENT}(?: or |/))??${EVENTS}(?: or ${OTHER_EVENT})?(?=$|,| always| run| you must| make sure| ensure| and (?:fix|ensure|make sure))`;
+const BEFORE = pattern`\b(?:before|prior to) (?:${OTHER_EVENT}(?: or |/))??${EVENTS}(?: or ${OTHER_EVENT})?(?=$|,| checklist$| always| run| you must| make sure| ensure| and (?:fix|ensure|make sure))`;
 const WITHOUT = pattern`^(?:never|do not) ${EVENTS} (?:without|before|until) (?:first )?(?:running |passing )?(§.*)`;
 const ONLY_AFTER = pattern`^(?:(?:never|do not) ${EVENTS} (?:unless|if(?=.* fails?$))|only ${EVENTS} (?:after|once|when|if))
   (?: running)? (§\d+(?:(?:,? and |, )§\d+)*)(?: pass(?:es)?| succeeds?| fails?)?$`;
@@ -28,16 +28,18 @@ const GLOSS =
   / (?:in|from) (?:the )?(?:\w+ )?(?:root|order)| for (?:formatting|linting|type[ -]?checking|lint|style|types)\b/g;
 const NARROWED =
   /\b(?:or|one of|for|relevant|affected|changed|touched|touching|appropriate|applicable|such as|runs|automatically|hooks?|can|may|from|in|inside)\b/;
+/** Words beside a check that keep it to some changes or some machines. */
+const FOR_SOME = /\b(?:for|on) (?!all |any |every )(?:\S+ ){1,3}(?:changes|files)\b|\b(?:windows|linux|macos)\b/;
 /** In a list of checks, what to do when one fails. */
 const REMEDY = /^(?:fix|auto-?fix|update|regenerate)\b/;
 /** A command that sets up, looks around, never ends or holds a placeholder. */
 const NO_CHECK = pattern`\?\*|path/to|^(?:git|gh|cd|cat|grep|rg|find|ls|rm|cp|mv|source) |^(?:npm ci|uv sync)\b|compose up\b
-  |\b(?:dev|start|watch|install)$`;
+  |\b(?:dev|start|serve|preview|watch|install|changeset)$`;
 
 /** The commands that "before you push" is about, if the words say so with no further condition. */
 export function eventsOf(text: string): string[] | undefined {
   const events = BEFORE.exec(text)?.[1] ?? CHECKLIST.exec(text)?.[1];
-  const rest = text.replace(BEFORE, "").replace(", run", " run");
+  const rest = withoutOpening(text).replace(BEFORE, "").replace(", run", " run");
   if (!events || hasCondition(rest) || isSoft(rest) || isNegative(rest) || opensScope(rest)) return undefined;
 
   return NARROWED.test(withoutReason(rest).replace(GLOSS, "")) ? undefined : commandsOf(events);
@@ -50,7 +52,7 @@ export function eventsOfRemark(remark: string): string[] | undefined {
 
 function commandsOf(events: string): string[] {
   return [
-    ...(/commit/.test(events) ? ["git commit"] : []),
+    ...(/(?<!pushing )commit/.test(events) ? ["git commit"] : []),
     ...(/push/.test(events) ? ["git push"] : []),
     ...(/\bprs?\b|pull|submit/.test(events) && !/submit\w* (?:a )?commit/.test(events) ? ["gh pr create"] : []),
     ...(/merging/.test(events) ? ["gh pr merge"] : []),
@@ -65,6 +67,7 @@ export function prerequisitesOf(clause: Clause, wording: Wording, inherited?: st
   const text = withoutReason(worded.replace(/, (?=run\b)/, " ").replace(OTHER_TIMES, " "));
   const limits = clause.asides.filter((aside) => !eventsOfRemark(aside));
   if (limits.some((aside) => hasCondition(aside) || /^or\b/.test(aside))) return [];
+  if (remarksOn(clause, wording).some((remark) => FOR_SOME.test(remark))) return [];
 
   const without = WITHOUT.exec(text) ?? MUST_PASS.exec(text);
   if (without) {
@@ -100,6 +103,12 @@ export function prerequisitesOf(clause: Clause, wording: Wording, inherited?: st
     (/^(?:✓ )?§|\b(?:run|execute)\b|§\d+ pass/.test(text) && isLikelyCommand(span)) ||
     (/\brun §/.test(text) && span.includes(" ") && canBeCommand(span));
   return requirements(spansIn(named, wording).filter(isRun), before);
+}
+
+/** A clause with the words around it that name no command of their own. */
+function remarksOn(clause: Clause, { clauses }: Wording): string[] {
+  const neighbours = clauses.filter(({ sentence }) => sentence === clause.sentence).map(({ text }) => text);
+  return [clause.text, ...[...clause.asides, ...neighbours].filter((text) => !text.includes("§"))];
 }
 
 /** The command that a line opens with, if the line names nothing else and sets no condition on the way to `clause`. */

@@ -8,6 +8,8 @@ import { merged } from "./merge.js";
 import { Permits } from "./permits.js";
 import { type Reading, readProse } from "./prose.js";
 import { wordingOf } from "./sentences.js";
+import { subjectsShownIn } from "./subjects.js";
+import { Waivers } from "./waivers.js";
 
 export interface Advice {
   /** Where the paragraph, bullet or row starts, counted from 1. */
@@ -37,14 +39,21 @@ export function proposeRules(markdown: string, { folder = "" }: { folder?: strin
 
   const lines = blocks.map((block, index) => {
     const context = contexts.of(block.leads);
-    return { block, context, reading: read(withColon(block, blocks[index + 1]), context, commitTypes) };
+    const reading = read(withColon(block, blocks[index + 1]), context, commitTypes);
+    if (!context.isNegative) reading.subjects = subjectsShownIn(block, topicOf(block));
+    return { block, context, reading };
   });
   const permits = new Permits(lines.map(({ reading }) => reading));
+  const waivers = new Waivers(
+    blocks,
+    lines.flatMap(({ reading }) => reading.rules),
+  );
 
   const result: ProposedRules = { proposals: [], advice: [] };
   for (const { block, context, reading } of lines) {
     const { line, text } = block;
-    const rules = merged(reading.rules.flatMap((rule) => permits.narrow(rule, reading)));
+    const standing = reading.rules.filter((rule) => !waivers.lift(rule, block));
+    const rules = merged(standing.flatMap((rule) => permits.narrow(rule, reading)));
     const lead = reading.usedLead && context.lead ? { lead: context.lead } : {};
 
     for (const rule of rules) result.proposals.push({ line, text, ...lead, rule: inFolder(rule, folder) });
@@ -60,13 +69,18 @@ function withColon(block: Block, next: Block | undefined): Block {
   return introduces && block.kind === "prose" ? { ...block, text: `${block.text}:` } : block;
 }
 
-function read(block: Block, context: Context, commitTypes: readonly string[]): Reading {
-  if (block.kind === "row") return readRow(block, context);
-
-  const topic = block.leads
+/** The two nearest headings or labels, in lower case. */
+function topicOf({ leads }: Block): string {
+  return leads
     .slice(-2)
     .map((lead) => lead.text.slice(-200).toLowerCase())
     .join(" ");
+}
+
+function read(block: Block, context: Context, commitTypes: readonly string[]): Reading {
+  if (block.kind === "row") return readRow(block, context);
+
+  const topic = topicOf(block);
   const mayRule = !context.isConditional && !context.isNegative;
 
   if (block.kind === "code") {

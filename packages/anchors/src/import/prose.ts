@@ -5,7 +5,7 @@ import { hasCondition, isExemption, leavesToUser, opensScope, withoutConsent, wi
 import { type Context, senseOf } from "./context.js";
 import { OPTIONS } from "./phrases.js";
 import { type Directive, directiveOf, isNegative, labelOf } from "./polarity.js";
-import { prerequisitesOf } from "./prerequisites.js";
+import { eventsOf, prerequisitesOf } from "./prerequisites.js";
 import { type Clause, spansIn, type Wording } from "./sentences.js";
 import { isCommand, isLikelyCommand, isPath, isProgram, pathGlob } from "./spans.js";
 
@@ -16,6 +16,10 @@ export interface Reading {
   permits: string[];
   /** Those of them, and the paths, that it calls fine in so many words. */
   exempts: string[];
+  /** The files that it tells the reader to edit. */
+  writes?: string[];
+  /** The commit subjects that it shows as good. */
+  subjects?: string[];
   /** What it says to use in the place of what it bans. */
   instead?: string;
   /** Its bans come from a bad example or a contrast, which may hold in one setting only. */
@@ -30,23 +34,30 @@ const STANDS_AS_LABEL = /^(?:ask first|never|before [^§]*)$/;
 const ONLY_VERBS = /^(?:(?:commit|push|stage|publish|add|or|and),? ?)+$/;
 const ADDS_TO_IT = /^(?:always |only )?(?:(?:add|create|write) (?:a )?new (?:ones?|migrations?)|append)\b/;
 const SOME_TESTS = /\b(?:run only|only run|specific|single|targeted|individual)\b/;
+const TELLS_TO_EDIT =
+  /^(?:always |only )?(?:(?:edit|update|modify)|(?:add|put) [a-z ]+ (?:to|in)) (?:only )?(§\d+)(?! (?:with|via|by|using))/;
 const MOST_CLAUSES = 60;
 
 export function readProse(wording: Wording, outer: Context): Reading {
   const reading: Reading = { rules: [], permits: [], exempts: [] };
   const clauses = wording.clauses.slice(0, MOST_CLAUSES);
   let context = outer;
+  const isOneCase = clauses[0]?.text.startsWith("if ");
   let sentenceLabel: Context | undefined;
 
   for (const [index, clause] of clauses.entries()) {
     const previous = clauses[index - 1];
 
     // A heading lends its sense to the first clause, a label to the next, and a condition to its whole sentence.
+    // A line that opens with "if" is about that case to its end.
     if (previous) {
       const label = previous.introduces || STANDS_AS_LABEL.test(previous.text) ? senseOf(previous) : undefined;
       const isSameSentence = previous.sentence === clause.sentence;
-      const isScoped = isSameSentence && (context.isConditional || opensScope(previous.text));
-      const before = previous.introduces ? context.before : undefined;
+      const isScoped = isOneCase || (isSameSentence && (context.isConditional || opensScope(previous.text)));
+
+      // "Check your work before committing - run §0" names its event first.
+      const announced = /^(?:always )?(?:run|execute) §/.test(clause.text) && !previous.text.includes("§");
+      const before = previous.introduces ? context.before : announced ? eventsOf(previous.text) : undefined;
 
       // In "Never: stash; edit §0; rebase" the label holds for each item, but not for the advice in "Never: §0; use §1".
       if (label || !isSameSentence) sentenceLabel = isSameSentence && label?.directive?.body === "" ? label : undefined;
@@ -199,6 +210,8 @@ function notePermits(
     const isShown =
       /^(?:✓ |always |only )?§\d+(?:$|,| or| and| for| to)|\b(?:use|run|with|via|through|prefer|using)\b/.test(text);
     if (isFine || isShown) reading.permits.push(...commandsIn(text));
+    const edited = spansIn(TELLS_TO_EDIT.exec(text)?.[1] ?? "", wording).filter(isPath);
+    if (edited.length > 0) reading.writes = [...(reading.writes ?? []), ...edited.map(pathGlob)];
     if (isFine) reading.exempts.push(...commandsIn(text), ...spansIn(text, wording).filter(isPath).map(pathGlob));
 
     if (RECOMMENDS.test(text) || part === directive?.alternative) {
