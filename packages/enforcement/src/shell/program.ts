@@ -16,6 +16,8 @@ const HAS_SUBCOMMAND_HELP = /^(gh|npm|pnpm|pip3?|uv|poetry|cargo|kubectl|helm)$/
 /** These run no script of the project's by name, so `--help` after any subcommand only prints. */
 const HAS_HELP_THROUGHOUT =
   /^(docker|podman|netlify|wrangler|supabase|firebase|prisma|shadcn|expo|eas|gcloud|az|claude|codex|opencode|playwright|ruff|biome|dotnet|flutter)$/;
+/** After one of these, `--help` belongs to another program, as in `docker create alpine --help`. */
+const PASSES_HELP_ON = /(^| )(-|run|exec|x |dlx)|^(create|debug|unshare) /;
 const POSIX_SHELLS = new Set(["sh", "bash", "zsh", "dash", "ksh"]);
 const SAME_SHELL = new Set(["eval", "command", "builtin", "time", "noglob", "nocorrect", "repeat"]);
 
@@ -72,9 +74,7 @@ function judge(program: string, name: string, args: string[], input: string | un
   const asksAboutItself = args.length === 1 && /^--(version|help)$/.test(args[0] ?? "");
   const hasHelp = HAS_HELP_THROUGHOUT.test(name) || (HAS_SUBCOMMAND_HELP.test(name) && verdict.effect === "writes");
   const asksAboutSubcommand =
-    hasHelp &&
-    /^([a-z-]+ ){1,2}--help$/.test(args.join(" ")) &&
-    !/(^| )(-|run|exec|x |dlx)/.test(args.slice(0, -1).join(" "));
+    hasHelp && /^([a-z-]+ ){1,2}--help$/.test(args.join(" ")) && !PASSES_HELP_ON.test(args.slice(0, -1).join(" "));
   return asksAboutItself || (asksAboutSubcommand && !verdict.runs) ? READS : verdict;
 }
 

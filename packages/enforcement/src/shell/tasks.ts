@@ -11,7 +11,7 @@ const REWRITING_FLAG = /^(-u$|--(fix|write|update|snapshot-update|bless))/;
 const REWRITING_OPTION =
   /^(--?update(-(snapshots?|goldens?|baseline|locks))?|--(init|bless|write-(locks|verification-metadata)|(force-)?regen(-all)?|suppress(-all|-rule)?|prune-suppressions|(migrate|generate)-(configuration|baseline)|createstub|snapshot-update)|-[PD]\S*(?:[uU]pdate|record)\w*)(=(?!false$|none$)|$)/;
 const REWRITING_VARIABLE =
-  /^(UPDATE(_(SNAP|GOLDEN|EXPECT|BASELINE|FIXTURE)\w*)?|(SNAPSHOTS?|GOLDEN|INSTA)_UPDATE|(\w+_)?BLESS|TRYBUILD|TRYCMD|REGENERATE\w*)$/;
+  /^(UPDATE(_(SNAP|GOLDEN|EXPECT|BASELINE|FIXTURE)\w*)?|(SNAPSHOTS?|GOLDEN|INSTA)_UPDATE|(\w+_)?BLESS|TRYBUILD|TRYCMD|REGENERATE\w*|(AUTO_?)?FIX|RECORD(_SNAPSHOTS?)?)$/;
 
 const STARTS_AS_CHECK =
   /^((run|ci|unit|integration|e2e|smoke) )?(tests?|build|lint|checks?|typecheck|tsc|mypy|pyright|vet|clippy|eslint|pytest|spec|verify|validate|coverage)( |$)/;
@@ -52,15 +52,21 @@ export function judgeScriptFile([path = "", ...args]: readonly string[]): Verdic
   const isCheck = /(^|\/)(run[-_]?)?((all|unit)[-_])?(tests?|lint|typecheck)\.sh$/.test(path) && !hasMarks(path);
   const picksTests = args.every((arg) => /^(-[vq]|--verbose|[\w.-]*\/[\w./-]*)$/.test(arg));
 
-  return isCheck && picksTests ? CHECK : UNKNOWN;
+  // In `deploy/test.sh`, the name is that of the place to deploy to.
+  const isOtherWork = OTHER_WORK.test(path.split("/").at(-2) ?? "");
+
+  return isCheck && picksTests && !isOtherWork ? CHECK : UNKNOWN;
 }
 
 /** Whether a check is told, by an option or a variable, to rewrite what it would otherwise compare. */
 export function isToldToRewrite(args: readonly string[], variables: Readonly<Record<string, string>> = {}): boolean {
-  const isSet = ([name, value]: [string, string]): boolean =>
-    REWRITING_VARIABLE.test(name) && !/^(0|false|no|)$/.test(value);
+  const isSet = ([name = "", value = ""]: string[]): boolean =>
+    REWRITING_VARIABLE.test(name) && !/^(0|false|no|)$/i.test(value);
 
-  return args.some((arg) => REWRITING_OPTION.test(arg)) || Object.entries(variables).some(isSet);
+  // Make and Xcode take variables among their arguments.
+  const settings = args.filter((arg) => arg.includes("=")).map((arg) => arg.split("="));
+
+  return args.some((arg) => REWRITING_OPTION.test(arg)) || [...settings, ...Object.entries(variables)].some(isSet);
 }
 
 /** For a runner that takes a script's name where it takes a program's: `pdm run test` is not the shell's `test`. */

@@ -286,4 +286,6 @@ source /tmp/idumb-s/.env
 docker exec a touch /tmp/idumb-a
 docker exec a ls > a
 ssh a 'ls; git pull'
+python3 -c "import numpy as np; a = np.load('a', mmap_mode='r+'); a[0] = 1"
+FIX=1 ./lint.sh
 `);

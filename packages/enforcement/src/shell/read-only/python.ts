@@ -178,6 +178,8 @@ function isDataAttribute(tokens: Token[], at: number, modules: ReadonlySet<strin
 
   // An array's `dump` and a table's `to_string` write to the file that they are given.
   if (name === "dump") return false;
+  // NumPy's `load` takes a mode, in which a change to the array is a change to the file.
+  if (name === "load") return args?.length === 1 && textOf(args[0]?.[0]) !== "*";
   if (name === "to_string") return args?.every(([key, sign]) => textOf(sign) === "=" && textOf(key) !== "buf") ?? false;
   if (name === "open" && textOf(tokens[at - 2]) === "Image") return args?.length === 1 && modules.has("PIL");
 

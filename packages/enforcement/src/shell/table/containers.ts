@@ -71,6 +71,7 @@ export const CONTAINERS: Entry[] = [
       "docker rm a",
       "docker system prune",
       "docker service rm a",
+      "docker create a --help",
       "docker buildx history rm a",
       "docker compose exec a rm b",
     ],

@@ -76,7 +76,8 @@ const sessions: Rule = (args) => {
   const names = [...operands, ...values(flags)].flatMap((value) => value.split(","));
 
   const isCheck = (name: string): boolean =>
-    /^(py(py)?[\d.]*(-\w+)*|run|r|list|l|flake8|types?|typing)$/.test(name) || isCheckName(name);
+    /^(py(py)?[\d.]*(-([a-z]+\d+|unit|tests?|cov|lint))*|run|r|list|l|flake8|types?|typing)$/.test(name) ||
+    isCheckName(name);
   return names.every(isCheck) ? CHECK : UNKNOWN;
 };
 
@@ -134,8 +135,8 @@ export const PYTHON: Entry[] = [
   {
     names: "tox nox",
     rule: sessions,
-    checks: ["tox", "tox -e py312,lint -- tests/a.py", "nox -s tests"],
-    unknown: ["tox -e format", "nox -s lint release"],
+    checks: ["tox", "tox -e py312-django42,lint -- tests/a.py", "nox -s tests"],
+    unknown: ["tox -e format", "tox -e py312-format", "nox -s lint release"],
   },
   {
     names: "ruff",

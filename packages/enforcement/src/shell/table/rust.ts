@@ -2,7 +2,7 @@ import { byFlag, bySubcommand, CHECK, type Entry, READS, rewrites, WRITES, wrapp
 
 const cargo = bySubcommand({
   "test t build b check c clippy bench doc": byFlag({ "--fix --bless": WRITES }, CHECK),
-  nextest: (args) => (args[0] === "self" ? WRITES : CHECK),
+  nextest: (args) => (/^(self|archive)$/.test(args[0] ?? "") ? WRITES : CHECK),
   "audit outdated": (args) => (args.includes("fix") ? WRITES : CHECK),
   fmt: (args) => (args.includes("--check") ? CHECK : writes("rewrites files", { trees: ["."] })),
   "_ tree metadata search version locate-project info pkgid help": READS,
@@ -15,7 +15,13 @@ export const RUST: Entry[] = [
     rule: (args) => cargo(args[0]?.startsWith("+") ? args.slice(1) : args),
     reads: ["cargo tree"],
     checks: ["cargo +nightly test", "cargo fmt -- --check", "INSTA_UPDATE=no cargo test"],
-    writes: ["cargo fmt", "cargo clippy --fix", "cargo nextest self update", "INSTA_UPDATE=always cargo test"],
+    writes: [
+      "cargo fmt",
+      "cargo clippy --fix",
+      "cargo nextest self update",
+      "cargo nextest archive",
+      "INSTA_UPDATE=always cargo test",
+    ],
   },
   {
     names: "rustfmt",

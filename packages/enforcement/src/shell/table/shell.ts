@@ -82,7 +82,15 @@ export const SHELL: Entry[] = [
     reads: ["bash -lc 'ls'", "bash -euo pipefail -c ls"],
     writes: ["sh -c 'rm a'", "bash <<E\nrm a\nE"],
     checks: ["bash scripts/run-tests.sh", "./lint.sh src/"],
-    unknown: ["cat a | sh", "bash a.sh", "./build.sh", "./test.sh --record", "./test.sh accept", "sh test-deploy.sh"],
+    unknown: [
+      "cat a | sh",
+      "bash a.sh",
+      "./build.sh",
+      "./test.sh --record",
+      "./test.sh accept",
+      "sh test-deploy.sh",
+      "deploy/test.sh",
+    ],
   },
   {
     names: "eval",
