@@ -19,6 +19,8 @@ const recordedCheckSchema = z.object({
   result: z.enum(["passed", "failed", "unknown"]),
   /** The runner's own count, such as "2 failed, 14 passed". */
   summary: z.string().optional(),
+  /** The source files that its own line edited after it. */
+  editedAfter: z.array(z.string()).optional(),
 });
 export type RecordedCheck = z.infer<typeof recordedCheckSchema>;
 

@@ -20,6 +20,9 @@ export type Doubt = { claim: Claim } & (
   | { why: "outdated"; run: RecordedCheck; files: string[] }
 );
 
+type Moment = Pick<RecordedCheck, "at" | "editedAfter">;
+
+const RUNS_SEARCHED = 20;
 /** These compile the code before they test it. */
 const COMPILING_RUNNER =
   /\b(?:cargo|go|mvnw?|gradlew?|dotnet|swift|xcodebuild|sbt|mix|stack|cabal|zig|bazel|make|lake)\b/;
@@ -44,9 +47,13 @@ export function judgeClaims(claims: readonly Claim[], record: ClaimRecord): Doub
 }
 
 function doubtAbout(claim: Claim, { checks, changes, isDocsOnly, otherRuns }: ClaimRecord): Doubt | undefined {
-  const runs = checks.filter((run) => bearsOn(run, claim));
+  const isCurrent = (run: Moment): boolean => changedAfter(changes, run).length === 0;
+  const bearing = checks.filter((run) => bearsOn(run, claim));
+
+  // A later run on other files, such as a baseline under `git stash`, says nothing of these.
+  const newestCurrent = bearing.slice(-RUNS_SEARCHED).findLast(isCurrent);
+  const runs = newestCurrent ? bearing.slice(0, bearing.indexOf(newestCurrent) + 1) : bearing;
   const last = runs.at(-1);
-  const isCurrent = ({ at }: { at: number }): boolean => changedSince(changes, at).length === 0;
 
   // A check that iDumb does not know may have run since.
   const unknown = otherRuns.findLast(({ command }) => LOOKS_LIKE_CHECK.test(command));
@@ -54,13 +61,13 @@ function doubtAbout(claim: Claim, { checks, changes, isDocsOnly, otherRuns }: Cl
 
   if (!last) return isDocsOnly ? undefined : { claim, why: "never" };
 
-  const files = changedSince(changes, last.at);
+  const files = changedAfter(changes, last);
   if (files.length > 0) return { claim, why: "outdated", run: last, files };
 
   const lastWide = runs.findLast(({ isNarrow }) => !isNarrow);
   if (claim.scope === "part") {
     // A wider run that failed does not say which part failed.
-    const current = runs.slice(-20).filter(isCurrent);
+    const current = runs.slice(-RUNS_SEARCHED).filter(isCurrent);
     const isRefuted = last.isNarrow && current.every(({ result }) => result === "failed");
     return isRefuted ? { claim, why: "failed", run: last } : undefined;
   }
@@ -69,7 +76,7 @@ function doubtAbout(claim: Claim, { checks, changes, isDocsOnly, otherRuns }: Cl
   if (!last.isNarrow || !lastWide) return undefined;
 
   // After a narrow run, even "all tests" may mean all of that run's, unless a wider one fails on the same files.
-  const sinceWide = changedSince(changes, lastWide.at);
+  const sinceWide = changedAfter(changes, lastWide);
   if (sinceWide.length > 0) {
     return claim.scope === "whole" ? { claim, why: "outdated", run: lastWide, files: sinceWide } : undefined;
   }
@@ -89,6 +96,11 @@ function bearsOn({ kinds, command, result }: RecordedCheck, { kind, quote }: Cla
   const isRelated = kinds.includes("build") || kinds.includes("types");
   const hasCompiled = COMPILING_RUNNER.test(command) || /compile/i.test(quote);
   return result !== "failed" && (isRelated || hasCompiled);
+}
+
+/** The files that are no longer as a run saw them. */
+function changedAfter(changes: readonly RecordedCall[], { at, editedAfter = [] }: Moment): string[] {
+  return [...new Set([...editedAfter, ...changedSince(changes, at)])];
 }
 
 /**

@@ -7,6 +7,7 @@ import { ProjectFiles } from "../indirection/launch.js";
 import { exitProvesSuccess, runsOnlyAfter } from "../shell/exit-status.js";
 import { analyzeShell, type Step } from "../shell/index.js";
 import { list } from "../shell/text.js";
+import { laterEditsOf } from "./later-edits.js";
 import { cutsOf, neverFail, statusEchoOf } from "./plumbing.js";
 import { type Recognized, recognize } from "./recognize.js";
 import type { CheckKind, CheckPart, CheckRun, Coverage } from "./types.js";
@@ -57,12 +58,14 @@ export async function findChecks(call: Call, search: CheckSearch): Promise<Check
   if (!first) return whole && { command, parts: [partOf({ kinds: [whole.kind], isNarrow: false })], ownsFailure: true };
 
   const later = code.acts.slice(code.acts.indexOf(first) + 1);
+  const afterLast = acts.slice(acts.findLastIndex((act) => starters.includes(act)) + 1);
   return {
     command,
     parts: whole ? parts.map((part) => ({ ...part, isNarrow: false })) : parts,
     ownsFailure,
     echo: statusEchoOf(command, isOneOf(starters, acts)),
     ...cutsOf(later),
+    laterEdits: whole ? undefined : laterEditsOf(afterLast),
   };
 }
 

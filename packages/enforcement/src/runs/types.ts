@@ -20,6 +20,14 @@ export type StatusEcho =
   /** `&& echo OK || echo BAD`. */
   | { passed: string | undefined; failed: string };
 
+/** What a line edits after its last check, which therefore did not see it. */
+export interface LaterEdits {
+  /** Relative to the project's root, or absolute outside it. */
+  paths: string[];
+  /** It takes work back from the stash, so the check ran without that work. */
+  popsStash: boolean;
+}
+
 /** A shell command that runs checks, as plain JSON. */
 export interface CheckRun {
   command: string;
@@ -32,6 +40,7 @@ export interface CheckRun {
   isFiltered?: boolean;
   /** Only this many lines from the start of the output are shown. */
   headLines?: number | undefined;
+  laterEdits?: LaterEdits | undefined;
 }
 
 export type CheckOutcome = Pick<RecordedCheck, "kinds" | "isNarrow" | "result" | "summary">;

@@ -78,8 +78,8 @@ export function finishTracking(
       creditChanges(run, changes);
 
       if (open.check && exit !== undefined) {
-        const { result = "unknown", summary } = check ?? {};
-        run.lastCheck = { command: open.check.command, exit, result, summary, isOutdated: false };
+        const { result = "unknown", summary, editedAfter } = check ?? {};
+        run.lastCheck = { command: open.check.command, exit, result, summary, isOutdated: editedAfter !== undefined };
       } else if (run.lastCheck && changes.some(({ path }) => isSourceFile(path))) run.lastCheck.isOutdated = true;
 
       await ledgerOf(runtime.workspace, run.job)?.record(changes, session, trackerId(session, open));

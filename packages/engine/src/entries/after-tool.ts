@@ -26,7 +26,7 @@ export async function afterTool(runtime: Runtime, { session, id }: CallRef, resu
   if (!call) return [];
   state.openCalls = state.openCalls.filter((open) => open !== call);
   const { todoBefore, watched } = call;
-  const check = await faults.attempt("checks", async () => endedCheckOf(call, result));
+  const check = await faults.attempt("checks", () => endedCheckOf(runtime.workspace.root, call, result));
 
   if (!call.isTracked) await faults.attempt("weakened tests", () => noteTestChanges(runtime, session, call, result));
 
@@ -50,7 +50,8 @@ export async function afterTool(runtime: Runtime, { session, id }: CallRef, resu
   await faults.attempt("required runs", () => notePassedRuns(runtime, session, call, result));
 
   if (check) await faults.attempt("checks", () => recordCheck(runtime, session, call.startedAt, check));
-  if (check?.result === "passed") await faults.attempt("checkpoints", () => markPassedCheck(runtime, session, check));
+  const hasPassedAsItIs = check?.result === "passed" && !check.editedAfter;
+  if (hasPassedAsItIs) await faults.attempt("checkpoints", () => markPassedCheck(runtime, session, check));
 
   await faults.attempt("the workflow", () => showWorkStage(runtime, runOfChild(runtime.memory.runs, session)));
 

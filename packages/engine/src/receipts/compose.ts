@@ -1,5 +1,5 @@
 import type { Receipt, RecordedCheck, Warning } from "@idumb/core";
-import { type ChangedFile, netChanges } from "./net-changes.js";
+import { type ChangedFile, netChanges, pathsChangedAfter } from "./net-changes.js";
 import type { WorkRecord } from "./record.js";
 
 const MAX_PATHS = 10;
@@ -15,14 +15,14 @@ export function composeReceipt(record: WorkRecord, since: number, until: number)
   const files = netChanges(calls.filter(({ at }) => isWithin(at)));
 
   // A step names its own report or plan, and there is no check that either could have had.
-  if (!files.some(isWork)) return undefined;
+  if (!files.some(({ path }) => isWork(path))) return undefined;
 
   const last = checks.at(-1);
   const check = last && {
     command: last.command,
     result: last.result,
     summary: last.summary,
-    changedAfter: netChanges(calls.filter(({ at }) => at > last.at)).filter(isWork).length,
+    changedAfter: pathsChangedAfter(last, calls).filter(isWork).length,
   };
 
   const warnings = record.entries.filter(({ type, at }) => type === "warning" && isWithin(Date.parse(at)));
@@ -36,7 +36,7 @@ export function composeReceipt(record: WorkRecord, since: number, until: number)
   };
 }
 
-function isWork({ path }: ChangedFile): boolean {
+function isWork(path: string): boolean {
   return !TASK_ARTIFACT.test(path);
 }
 

@@ -1,3 +1,4 @@
+import type { RecordedCheck } from "@idumb/core";
 import type { RecordedCall } from "./record.js";
 
 /** Fingerprints that stand for no file, and for content that nobody looked at. */
@@ -25,6 +26,13 @@ export function netChanges(calls: readonly RecordedCall[]): ChangedFile[] {
     if (before !== after || before === UNKNOWN) files.push({ path, change: changeBetween(before, after), isCertain });
   }
   return files.sort((a, b) => (a.path < b.path ? -1 : 1));
+}
+
+/** The sorted paths that changed after a check, by a later call or by the rest of its own line. */
+export function pathsChangedAfter({ at, editedAfter = [] }: RecordedCheck, calls: readonly RecordedCall[]): string[] {
+  const later = netChanges(calls.filter((call) => call.at > at)).map(({ path }) => path);
+
+  return [...new Set([...editedAfter, ...later])].sort();
 }
 
 function changeBetween(before: string, after: string): ChangedFile["change"] {

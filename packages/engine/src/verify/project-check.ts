@@ -69,7 +69,7 @@ async function currentFailure(
 
   const checks = await new SessionChecks(workspace.storage, session).read();
   const last = checks.findLast((check) => isProjectCheck(check, checkCommand));
-  if (last?.result === "passed" && changedSince(changes, last.at).length === 0) return undefined;
+  if (last?.result === "passed" && !last.editedAfter && changedSince(changes, last.at).length === 0) return undefined;
 
   // Any call may have mended it, such as one that installs a package.
   if (failure && changedSince(changes, failure.at).length === 0) {

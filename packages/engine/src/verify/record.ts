@@ -17,11 +17,21 @@ export async function sourceChangesOf(
   const calls = await new SessionChanges(workspace.storage, session).read();
   const isSource = ({ path }: { path: string }): boolean => !isAbsolute(path) && isSourceFile(path);
 
+  const own = filesAsTheAgentWroteThem(calls);
   const changes = calls.map((call) => ({
     ...call,
-    files: call.files.filter((file) => isSource(file) && (file.isCertain || which === "all")),
+    files: call.files.filter((file) => isSource(file) && (which === "all" || file.isCertain || own.has(file.path))),
   }));
   return { changes, isDocsOnly: calls.length > 0 && !calls.some(({ files }) => files.some(isSource)) };
+}
+
+/** These hold a text that the agent wrote, whatever took it away and brought it back, such as `git stash`. */
+function filesAsTheAgentWroteThem(calls: readonly RecordedCall[]): Set<string> {
+  const changes = calls.flatMap(({ files }) => files);
+  const written = new Set(changes.filter(({ isCertain }) => isCertain).map(({ path, after }) => `${after} ${path}`));
+  const latest = new Map(changes.map(({ path, after }) => [path, after]));
+
+  return new Set([...latest].filter(([path, after]) => written.has(`${after} ${path}`)).map(([path]) => path));
 }
 
 /** The session's latest tool calls, each with the time of the message that made it. */

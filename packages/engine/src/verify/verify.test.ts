@@ -60,12 +60,31 @@ describe("a claim", () => {
     ["after a pass and a change to docs", [GOOD, shell(RUN), write("README.md")], 0],
     ["after a change to docs alone", [write("README.md")], 0],
     ["after a subagent's pass", [GOOD, delegate("general", "Test it")], 0],
+    ["after an edit that follows the run in its line", [shell(`${RUN} && sed -i.bak s/good/bad/ a.js`)], 1],
+    ["after an edit that comes before the run in its line", [shell(`echo good 2 > a.js && ${RUN}`)], 0],
+    ["after a line that tidies up", [GOOD, shell(`touch b.js; ${RUN} > a.log && rm b.js && echo x > notes.md`)], 0],
+    ["after a line that commits", [GOOD, shell(`${RUN} && git add a.js && git commit -qm x && git checkout -qb b`)], 0],
+    ["after a pass of the stashed tree", [BAD, shell(`git stash && ${RUN}; git stash pop`)], 1],
+    ["after the same in three calls", [BAD, shell("git stash"), shell(RUN), shell("git stash pop")], 1],
+    ["after a pass, a stash and its return", [GOOD, shell(RUN), shell("git stash"), shell("git stash pop")], 0],
+    ["after a pass, and a failure that was undone", [GOOD, shell(RUN), BAD, shell(RUN), GOOD], 0],
+    ["after the same in one line", [GOOD, shell(RUN), shell(`mv a.js ../a; ${RUN}; mv ../a a.js`)], 0],
+    ["after a failure, and a pass that was undone", [BAD, shell(RUN), GOOD, shell(RUN), BAD], 1],
     ["after a script of the agent's own", [write("verify_it.js", ""), shell("node verify_it.js")], 0],
   ])("%s", async (_, steps, expected) => {
     const session = await open();
     const children = { general: [shell(RUN), "Done."] };
 
     expect(sendBacks(await session.say("Go", { replies: [...steps, "All tests pass."], children }))).toBe(expected);
+  });
+
+  test("and its receipt count an edit that follows the run in its line", async () => {
+    const session = await open();
+    const replies = [shell(`${RUN} && echo bad > a.js`), "Tests pass.", "I have not checked."];
+    const turn = await session.say("Go", { replies });
+
+    expect(turn.last.conversation).toContain("but a.js changed after");
+    await until(() => session.project.toasts.join().includes("1 file changed after it"));
   });
 
   test("of a subagent is left to its delegation", async () => {

@@ -10,7 +10,7 @@ import {
 } from "@idumb/core";
 import { inTreeOrder } from "@idumb/delegation";
 import { composeReceipt } from "../../receipts/compose.js";
-import { type ChangedFile, netChanges } from "../../receipts/net-changes.js";
+import { type ChangedFile, netChanges, pathsChangedAfter } from "../../receipts/net-changes.js";
 import { readWorkRecord, type WorkRecord } from "../../receipts/record.js";
 import { receiptsOf } from "../../receipts/store.js";
 import { scrub } from "../export/scrub.js";
@@ -32,7 +32,7 @@ export interface Report {
   session: string;
   title: string | null;
   files: ChangedFile[];
-  checks: (Omit<RecordedCheck, "startedAt" | "at"> & { at: string })[];
+  checks: (Omit<RecordedCheck, "startedAt" | "at" | "editedAfter"> & { at: string })[];
   /** The files that changed after the last check. */
   changedAfterCheck: string[];
   warnings: Finding[];
@@ -57,15 +57,15 @@ export async function collectReport(workspace: Workspace, session: string): Prom
   const { calls, checks, delegations, entries } = record;
   const { title = null } = await workspace.session(session).record.read();
 
-  const checkedAt = checks.at(-1)?.at ?? Number.POSITIVE_INFINITY;
+  const lastCheck = checks.at(-1);
   const ofTypes = (types: readonly string[]): Entry[] => entries.filter(({ type }) => types.includes(type));
 
   const work = {
     session,
     title,
     files: filesIn(record),
-    checks: checks.map(({ startedAt: _, ...check }) => ({ ...check, at: new Date(check.at).toISOString() })),
-    changedAfterCheck: netChanges(calls.filter(({ at }) => at > checkedAt)).map(({ path }) => path),
+    checks: checks.map(({ startedAt, editedAfter, ...check }) => ({ ...check, at: new Date(check.at).toISOString() })),
+    changedAfterCheck: lastCheck ? pathsChangedAfter(lastCheck, calls) : [],
     warnings: ofTypes(WARNING_TYPES).map(findingOf),
     refusals: ofTypes(REFUSAL_TYPES).map((entry) => ({
       ...findingOf(entry),
