@@ -15,9 +15,10 @@ const REWRITING_VARIABLE =
 
 const STARTS_AS_CHECK =
   /^((run|ci|unit|integration|e2e|smoke) )?(tests?|build|lint|checks?|typecheck|tsc|mypy|pyright|vet|clippy|eslint|pytest|spec|verify|validate|coverage)( |$)/;
-const ENDS_AS_CHECK = / (check|lint|typecheck)$|^(unit|e2e|cov|ci)$/;
+const ENDS_AS_CHECK = / (check|lint|typecheck)$|^(unit|e2e|cov|ci|audit|security( (audit|scan))?)$/;
 const OTHER_WORK =
   /\b(deploy|publish|(?<!^build )release|push|upload|install|clean|reset|seed|migrate|drop|generate|gen|bump|staged|apply|accept|approve|record|bless|commit)\b/;
+const CHECK_SCRIPT = /(^|\/)((run[-_]?)?((all|unit)[-_])?(tests?|lint|typecheck)|tests?\/(all|run|run[-_]all))\.sh$/;
 const FORMATS = /\b(format|fmt)\b/;
 
 /** Programs in the shell's table whose names a project or a package may well give to a script of its own. */
@@ -49,7 +50,7 @@ export function judgeTask([name = "", ...args]: readonly string[]): Verdict {
 
 /** A script file is a check only under the plainest of names: a `build.sh` or a `test-deploy.sh` may do anything. */
 export function judgeScriptFile([path = "", ...args]: readonly string[]): Verdict {
-  const isCheck = /(^|\/)(run[-_]?)?((all|unit)[-_])?(tests?|lint|typecheck)\.sh$/.test(path) && !hasMarks(path);
+  const isCheck = CHECK_SCRIPT.test(path) && !hasMarks(path);
   const picksTests = args.every((arg) => /^(-[vq]|--verbose|[\w.-]*\/[\w./-]*)$/.test(arg));
 
   // In `deploy/test.sh`, the name is that of the place to deploy to.

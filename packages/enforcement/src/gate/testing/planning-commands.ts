@@ -101,6 +101,12 @@ python3 -c "import struct; print(struct.unpack('<I', open('a', 'rb').read(4)))"
 ~/miniconda3/envs/a/bin/python -m pytest
 .venv312/bin/mypy src
 docker compose exec -T db psql -U a -c '\dt' | head
+python3 -c "import pdfplumber; print(pdfplumber.open('a.pdf').pages[0].extract_text())"
+python3 -c "from pypdf import PdfReader; print(len(PdfReader('a.pdf').pages))"
+python3 -c "import fitz; print(fitz.open('a.pdf')[0].get_text())"
+sh test/run.sh
+npm run audit
+make security-scan
 `);
 
 export const CHANGING: string[] = lines(`
@@ -288,4 +294,11 @@ docker exec a ls > a
 ssh a 'ls; git pull'
 python3 -c "import numpy as np; a = np.load('a', mmap_mode='r+'); a[0] = 1"
 FIX=1 ./lint.sh
+python3 -c "import fitz; fitz.open('a.pdf').save('b.pdf')"
+python3 -c "import pypdf; pypdf.PdfWriter().write('a.pdf')"
+python3 -c "import pdfplumber; pdfplumber.open('a.pdf').pages[0].to_image().save('a')"
+sh scripts/run.sh
+sh tests/run.sh --accept
+npm run audit:fix
+make security-patch
 `);

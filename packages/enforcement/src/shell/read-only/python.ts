@@ -21,13 +21,14 @@ const LIBRARIES = new Set(
 );
 
 /** With these libraries, code may also use `DATA_ATTRIBUTES`, which load, show or compute. */
-const DATA_LIBRARIES = new Set(list("numpy pandas scipy scipy.stats PIL openpyxl"));
+const DATA_LIBRARIES = new Set(list("numpy pandas scipy scipy.stats PIL openpyxl pdfplumber pypdf PyPDF2 fitz"));
 const DATA_ATTRIBUTES = new Set(
   list(`read_csv read_json read_excel read_parquet DataFrame Series shape columns dtype dtypes head tail describe info loc
     iloc iterrows groupby value_counts unique nunique isna isnull notna dropna fillna astype sort_values reset_index to_dict
     tolist to_list sum min max abs round std var corr any all array arange linspace zeros ones where argmax argmin argsort
     percentile quantile ndim stats norm beta cdf ppf ttest_ind ttest_rel pearsonr spearmanr Image size mode width height
-    getpixel getbbox load_workbook sheetnames worksheets active iter_rows max_row max_column cell`),
+    getpixel getbbox load_workbook sheetnames worksheets active iter_rows max_row max_column cell PdfReader pages
+    page_count extract_text extract_tables get_text`),
 );
 const ABOUT_A_MODULE = new Set(list("__version__ __file__ __path__ __name__ __doc__ VERSION"));
 
@@ -181,7 +182,11 @@ function isDataAttribute(tokens: Token[], at: number, modules: ReadonlySet<strin
   // NumPy's `load` takes a mode, in which a change to the array is a change to the file.
   if (name === "load") return args?.length === 1 && textOf(args[0]?.[0]) !== "*";
   if (name === "to_string") return args?.every(([key, sign]) => textOf(sign) === "=" && textOf(key) !== "buf") ?? false;
-  if (name === "open" && textOf(tokens[at - 2]) === "Image") return args?.length === 1 && modules.has("PIL");
+
+  // Given only a path, the `open` of these libraries reads it.
+  const owner = textOf(tokens[at - 2]);
+  const library = owner === "Image" ? "PIL" : owner;
+  if (name === "open" && /^(PIL|pdfplumber|fitz)$/.test(library)) return args?.length === 1 && modules.has(library);
 
   return DATA_ATTRIBUTES.has(name) || isKnownAttribute(tokens, at, modules);
 }

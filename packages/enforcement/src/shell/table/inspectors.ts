@@ -25,18 +25,39 @@ export const INSPECTORS: Entry[] = [
   },
   {
     // `--version` and `--help` are reads for every program in the table.
-    names: "opencode claude codex gemini code lua elixir erl ghc kotlinc scala nginx ffmpeg pandoc protoc pre-commit",
+    names: "code lua elixir erl ghc kotlinc scala nginx ffmpeg pandoc protoc pre-commit",
     rule: query(/^-(V|version)$/),
-    reads: ["opencode --version", "ffmpeg -version"],
-    unknown: ["opencode run a", "pre-commit run", "claude -p --help", "./opencode --help", "a --help"],
+    reads: ["ffmpeg -version"],
+    unknown: ["pre-commit run", "./ffmpeg --help", "a --help"],
+  },
+  {
+    // Listing MCP servers can start them, to see whether they answer.
+    names: "opencode claude codex gemini",
+    rule: query(/^-(V|version)$/, (args) => (args.join() === "mcp,list" ? CHECK : UNKNOWN)),
+    reads: ["opencode --version"],
+    checks: ["claude mcp list"],
+    unknown: ["opencode run a", "claude -p --help", "claude mcp add a", "claude 'mcp list'", "claude -p mcp list"],
+  },
+  {
+    names: "openspec",
+    rule: bySubcommand({ "list show status validate instructions": READS }),
+    reads: ["openspec status --change a --json"],
+    unknown: ["openspec archive a", "openspec new change a"],
+  },
+  {
+    // Its queries may first bring its own database up to date.
+    names: "bd",
+    rule: checkForm(/^(list|show|ready|blocked|stats|search)(?!.* --claim)( |$)/),
+    checks: ["bd ready --json"],
+    unknown: ["bd close a", "bd ready --claim"],
   },
   {
     // Of these, only `--version` and `--help` are known.
     names: `shadcn expo tauri nest ng nvcc meson pod godot hugo julia R Rscript pdflatex xelatex tesseract ansible mongosh
-      jupyter uvicorn chromium google-chrome firefox clang++ gdb lldb nasm`,
+      jupyter uvicorn chromium google-chrome firefox clang++ gdb lldb nasm render rector infection php-cs-fixer pint psalm phpmd`,
     rule: always(UNKNOWN),
     reads: ["nvcc --version", "npx shadcn add --help"],
-    unknown: ["hugo -version", "npx shadcn add a"],
+    unknown: ["hugo -version", "npx shadcn add a", "vendor/bin/rector"],
   },
   {
     names: "ffprobe identify",
@@ -87,17 +108,19 @@ export const INSPECTORS: Entry[] = [
   },
   {
     names: "xcrun xcode-select",
-    rule: query(/^(-p|--print-path|--show-sdk-\w+|(-f|--find) \S+|(simctl|devicectl|xctrace) list( .*)?)$/),
-    reads: ["xcrun simctl list devices"],
-    unknown: ["xcrun simctl erase all"],
+    rule: query(
+      /^(--?sdk \S+ )?(-p|--print-path|--show-sdk-[\w-]+|(-f|--find) \S+|(simctl|devicectl|xctrace) list( .*)?)$/,
+    ),
+    reads: ["xcrun simctl list devices", "xcrun --sdk iphoneos --show-sdk-version"],
+    unknown: ["xcrun simctl erase all", "xcrun --sdk macosx clang a.c"],
   },
   {
     names: "adb",
     rule: query(
-      /^(-s \S+ )?(version|devices( -l)?|logcat -d( -[st] [\w:*]+)*|shell (getprop|pm list packages)( [\w.-]+)?)$/,
+      /^(-s \S+ )?(version|devices( -l)?|(shell )?logcat -d( -[stv] [\w:*]+)*|shell (getprop|pidof|pm (list packages|path))( [\w.-]+)?)$/,
     ),
-    reads: ["adb devices"],
-    unknown: ["adb logcat -c", "adb shell 'getprop; rm a'"],
+    reads: ["adb devices", "adb shell logcat -d -v time"],
+    unknown: ["adb logcat -c", "adb shell logcat -d -f a", "adb shell 'getprop; rm a'"],
   },
   {
     // It takes a word that is no subcommand for a folder to deploy.
@@ -115,10 +138,16 @@ export const INSPECTORS: Entry[] = [
     unknown: ["supabase db push"],
   },
   {
-    names: "tailscale pm2 ollama ufw minikube colima orbctl",
+    names: "tailscale ollama ufw minikube colima orbctl",
     rule: query(/^(status|list|ps|version)( --json| verbose)?$/),
-    reads: ["tailscale status", "pm2 list"],
-    unknown: ["pm2 restart a", "tailscale up"],
+    reads: ["tailscale status"],
+    unknown: ["tailscale up"],
+  },
+  {
+    names: "pm2",
+    rule: bySubcommand({ "status list ls ps jlist info show describe logs env": READS }),
+    reads: ["pm2 list", "pm2 describe a", "pm2 logs a --lines 9 --nostream"],
+    unknown: ["pm2 restart a", "pm2 flush"],
   },
   {
     names: "pacman rpm",
@@ -154,8 +183,8 @@ export const INSPECTORS: Entry[] = [
   {
     names: "alembic",
     rule: checkForm(/^(current|history|heads|show)( |$)/),
-    checks: ["alembic heads"],
-    unknown: ["alembic upgrade head"],
+    checks: ["alembic heads", "python -m alembic history"],
+    unknown: ["alembic upgrade head", "python -m alembic stamp head"],
   },
   {
     names: "ty pyrefly phpstan",

@@ -31,7 +31,7 @@ const python: Rule = (args, input) => {
   const [first = "-", ...rest] = at < 0 ? [] : args.slice(at);
   if (first === "-m" && /^(site|sysconfig|platform)$/.test(rest.join(" "))) return READS;
   if (first === "-m")
-    return /^(pytest|unittest|pip|mypy|ruff|black|isort|flake8|pylint|pyright|venv|json\.tool|py_compile|compileall|tox|coverage|pipdeptree)$/.test(
+    return /^(pytest|unittest|pip|mypy|ruff|black|isort|flake8|pylint|pyright|venv|json\.tool|py_compile|compileall|tox|coverage|pipdeptree|alembic)$/.test(
       rest[0] ?? "",
     )
       ? wraps(rest)
