@@ -42,7 +42,7 @@ export async function changesOfNamed(root: string, earlier: NamedFiles, use: Too
   });
 }
 
-function isFolder(path: string): boolean {
+export function isFolder(path: string): boolean {
   try {
     return lstatSync(path).isDirectory();
   } catch {

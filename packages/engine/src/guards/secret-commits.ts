@@ -8,10 +8,10 @@ import type { Guard } from "./guard.js";
 const MAX_NAMED = 5;
 
 /** A secret in a commit outlives its removal, so the user is asked first. */
-export const secretCommits: Guard = async (use, { call, secrets, settings }) => {
+export const secretCommits: Guard = async (use, { call, facts, secrets, settings }) => {
   if (use.kind !== "shell" || !call || !secrets || !settings.secrets.enabled) return ALLOW;
 
-  const plans = planCommits(call, use.cwd);
+  const plans = planCommits(call, use.cwd, facts?.place.root ?? use.cwd);
   if (plans.length === 0) return ALLOW;
 
   const content = (await Promise.all(plans.map(contentOf))).flat();

@@ -1,7 +1,9 @@
+import { existsSync } from "node:fs";
 import { lstat, readFile } from "node:fs/promises";
 import { resolve } from "node:path";
 import { decodeText, isWithin, runGit } from "@idumb/core";
-import type { CommitPlan, Selection } from "./commit-plan.js";
+import { type CommitPlan, EVERYTHING, type Selection } from "./commit-plan.js";
+import type { Copy } from "./line-copies.js";
 
 /** What a commit adds to one file. */
 export interface Added {
@@ -15,12 +17,14 @@ const MAX_FILE_BYTES = 1024 * 1024;
 const MAX_CHARS = 32 * 1024 * 1024;
 /** Past this many untracked files, the rest are judged by their names. */
 const MAX_FILES_READ = 2000;
+/** Each costs a git process. */
+const MAX_COPIES = 20;
 
 /** The user's settings must not change what a diff looks like. */
 const DIFF = "diff -U0 --no-color --no-ext-diff --no-textconv --no-renames --no-prefix --no-relative".split(" ");
 
 /** What a commit would add. It changes nothing, not even the index. */
-export async function contentOf({ cwd, takesIndex, selections, unstaged }: CommitPlan): Promise<Added[]> {
+export async function contentOf({ cwd, takesIndex, selections, unstaged, copies }: CommitPlan): Promise<Added[]> {
   const [up, staged] = await Promise.all([
     git(["rev-parse", "--show-cdup"], cwd),
     takesIndex ? git([...DIFF, "--cached"], cwd) : "",
@@ -33,13 +37,38 @@ export async function contentOf({ cwd, takesIndex, selections, unstaged }: Commi
 
   // What is added again replaces what was staged.
   const byPath = new Map([...addedIn(staged ?? "", top), ...selected.flat()].map((added) => [added.path, added]));
-  return [...byPath.values()].filter(({ path }) => !unstaged.some((removed) => isWithin(removed, path)));
+  const all = [...byPath.values(), ...(await copiedContent(copies, inTop, top))];
+  return all.filter(({ path }) => !unstaged.some((removed) => isWithin(removed, path)));
+}
+
+async function copiedContent(copies: readonly Copy[], selections: readonly Selection[], top: string): Promise<Added[]> {
+  const added: Added[] = [];
+
+  for (const { from, to } of copies.filter((copy) => isWithin(top, copy.to)).slice(0, MAX_COPIES)) {
+    if (!(await isSelected(to, selections, top))) continue;
+
+    const [source] = await newFiles([from]);
+    added.push({ path: to, text: source?.text ?? "", isNewFile: !existsSync(to) });
+  }
+  return added;
+}
+
+/** For a file that may not be there yet, so git cannot list it. */
+async function isSelected(path: string, selections: readonly Selection[], top: string): Promise<boolean> {
+  const covering = selections.filter(({ cwd, pathspecs }) => {
+    return pathspecs.some((pathspec) => pathspec === EVERYTHING || isWithin(resolve(cwd, pathspec), path));
+  });
+  const takes = (untracked: Selection["untracked"]): boolean => covering.some((each) => each.untracked === untracked);
+
+  if (takes("all")) return true;
+  if (takes("unignored")) return !(await git(["check-ignore", "--", path], top));
+  return takes("none") && Boolean(await git(["ls-files", "--", path], top));
 }
 
 /** The same line may run `git init`, and then all that it adds is new. */
 async function contentOutsideGit(selections: readonly Selection[]): Promise<Added[]> {
   const paths = selections.flatMap(({ cwd, pathspecs }) => {
-    return pathspecs.map((pathspec) => resolve(cwd, pathspec === "." || pathspec === ":/" ? ".env" : pathspec));
+    return pathspecs.map((pathspec) => resolve(cwd, pathspec === "." || pathspec === EVERYTHING ? ".env" : pathspec));
   });
 
   const added = await newFiles(paths);

@@ -1,5 +1,6 @@
 import { resolve } from "node:path";
 import type { Call } from "@idumb/enforcement";
+import { type Copy, copiesIn } from "./line-copies.js";
 
 /** Files that a command takes from the working tree into a commit. */
 export interface Selection {
@@ -15,19 +16,20 @@ export interface CommitPlan {
   selections: Selection[];
   /** Absolute paths that the line takes out of the index again. */
   unstaged: string[];
+  copies: Copy[];
 }
 
 const GLOBAL_WITH_VALUE = /^(-[Cc]|--(git-dir|work-tree|namespace|config-env))$/;
 const COMMIT_WITH_VALUE =
   /^(-[a-zA-Z]*[mFCct]|--(message|file|author|date|template|fixup|squash|cleanup|trailer|re(use|edit)-message))$/;
-const EVERYTHING = ":/";
+export const EVERYTHING = ":/";
 
-export function planCommits({ acts }: Call, directory: string): CommitPlan[] {
+export function planCommits({ acts }: Call, directory: string, root: string): CommitPlan[] {
   const plans: CommitPlan[] = [];
   const added: Selection[] = [];
   let unstaged: string[] = [];
 
-  for (const { words, effect, cwd = directory } of acts) {
+  for (const [at, { words, effect, cwd = directory }] of acts.entries()) {
     if (effect === "reads" || !/^git(\.exe)?$/i.test(words[0] ?? "")) continue;
 
     const { subcommand, args } = splitGit(words);
@@ -55,8 +57,9 @@ export function planCommits({ acts }: Call, directory: string): CommitPlan[] {
       const pathspecs = has("-a", "--all") ? [EVERYTHING] : operands;
       const own: Selection[] = pathspecs.length > 0 ? [{ cwd, pathspecs, untracked: "none" }] : [];
       const takesIndex = operands.length === 0 || has("-i", "--include");
+      const copies = copiesIn(acts.slice(0, at), root);
 
-      plans.push({ cwd, takesIndex, selections: [...added, ...own], unstaged: [...unstaged] });
+      plans.push({ cwd, takesIndex, selections: [...added, ...own], unstaged: [...unstaged], copies });
     }
   }
   return plans;

@@ -97,6 +97,22 @@ test("a commit of a secret file or a known value is asked about, and no other", 
   project.write(".npmrc", "save-exact=true\n");
   expect(await asked(["git add -A && git commit -m .env"])).toEqual([]);
 
+  const copied = [
+    "cp .env .env.example && git add -A && git commit -m Work",
+    "cat .env >> app.js && git commit -am Work",
+    "mv .env settings.txt; git add settings.txt; git commit -m Work",
+  ];
+  const notCopied = [
+    "cp .env.example .env && git add -A && git commit -m Work",
+    "cp .env .env.example && sed -i s/=.*/=/ .env.example && git add -A && git commit -m Work",
+    "cp .env .env.bak && echo .env.bak >> .gitignore && git add -A && git commit -m Work",
+    "cp .env .env.bak && git commit -am Work",
+    "cp .env .env.bak && git add clean.js && git commit -m Work",
+    "git add -A && git commit -m Work && cp .env .env.bak",
+    "cp clean.js other.js && git add -A && git commit -m Work",
+  ];
+  expect(await asked([...copied, ...notCopied])).toEqual(copied);
+
   project.write("app.js", `start("${KEY}");\n`);
   project.write("api/.env.local", "A=1\n");
   const stopped = [
