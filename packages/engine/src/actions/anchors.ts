@@ -128,6 +128,12 @@ function enforcementLine({ workspace }: Context, rules: readonly Rule[]): string
 function ruleWarnings(anchor: Anchor, added: readonly Rule[]): string[] {
   const warnings = added.flatMap((rule) => deadPatternsOf(rule));
 
+  // `/api/` may well be meant as a path, so `validate` does not report this.
+  const patterns = added.flatMap(({ denyContent = [], commitMessage = [] }) => denyContent.concat(commitMessage));
+  if (patterns.some((pattern) => /^\/.+\/[gimsu]*$/.test(pattern))) {
+    warnings.push("The slashes around a pattern are matched as text. Write a regular expression without them.");
+  }
+
   // Someone who pins a text again with an exception expects it to narrow the rule, and it does not.
   const isNarrowed = added.some(({ except, onBranch }) => except ?? onBranch);
   if (isNarrowed && rulesOf(anchor).length > added.length) {

@@ -96,6 +96,16 @@ test("a build that fails with nothing to read is a failure, and resolves nothing
   expect(registry(project).errors).toMatchObject([{ status: "active" }]);
 });
 
+test.each([
+  ["", "is empty"],
+  ["Starting the build\n", "holds no error and no result"],
+])("the log %j is refused as a log, not as a command", async (text, cause) => {
+  const project = fakeProject();
+  project.write("old.log", text);
+
+  await expect(project.cli("errors", `--update --from ${project.path("old.log")}`)).rejects.toThrow(cause);
+});
+
 const failing = { errors: { command: "echo \"a.c:3:7: error: expected ';'\"; exit 1" } };
 
 test.each([

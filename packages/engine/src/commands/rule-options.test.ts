@@ -168,3 +168,13 @@ test("a global file that cannot be read is named, and stops no project's rule", 
   expect(await verdictOn(project, "deploy")).toBe("deny");
   expect((await findings(project)).join()).toContain(personalFolder());
 });
+
+test.each([
+  ["--deny-content '/console\\.log/'", true],
+  ["--commit-message '/^fix: /i'", true],
+  ["--deny-content '/api/users'", false],
+])("the slashes in %s are warned of: %s", async (option, isWarned) => {
+  const { text } = await fakeProject().cli("anchor", `add Rule ${option}`);
+
+  expect(text.includes("slashes around a pattern")).toBe(isWarned);
+});

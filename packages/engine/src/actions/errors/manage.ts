@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import { escapeMarkers, plural } from "@idumb/core";
+import { escapeMarkers, plural, Refusal } from "@idumb/core";
 import {
   type BuildReport,
   buildFaultOf,
@@ -31,7 +31,7 @@ export async function showErrors(context: Context): Promise<Outcome> {
 export async function updateErrors(context: Context, log?: string): Promise<Outcome> {
   const report = log ? await readLog(context, log) : await buildProject(context);
   const fault = buildFaultOf(report);
-  if (fault) throw fault.refusal;
+  if (fault) throw log ? unreadableLog(report) : fault.refusal;
 
   const { book, added, resolved, reopened } = await new ErrorRegistry(context.workspace).update(report);
   const source = log ? "The saved build" : `\`${report.command}\``;
@@ -92,6 +92,13 @@ export function describeErrors(context: Context, book: ErrorBook): string {
   }
 
   return escapeMarkers(lines.join("\n"));
+}
+
+function unreadableLog({ command, tail }: BuildReport): Refusal {
+  const cause = tail.trim() === "" ? "is empty" : "holds no error and no result that iDumb can read";
+  const next = "Save the whole output of the build, its standard error too, and read that.";
+
+  return new Refusal("BUILD_ERROR", `The log \`${command}\` ${cause}. Nothing was resolved.`, next);
 }
 
 function readLog({ workspace, invokedVia }: Context, log: string): Promise<BuildReport> {
