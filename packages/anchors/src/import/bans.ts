@@ -25,7 +25,7 @@ const ON_BRANCH = / (?:while )?on (?:the )?(§\d+|main|master)(?: branch)?$/;
 const SKIPS = /--no-|skip|hooksPath| -n\b/i;
 /** "Never access §0 directly" says how the program is to reach the file. */
 const ABOUT_CODE = /^(?:access|read) §\d+ directly$/;
-const LIST = /^(?:such as |like |including )?§\d+(?:(?:,? (?:and|or) |, | ?\/ ?)§\d+)*$/;
+const LIST = /^(?:such as |like |including |notably )?§\d+(?:(?:,? (?:and|or) |, | ?\/ ?)(?:everything under )?§\d+)*$/;
 
 /** The rules of a directive. Whatever is not understood in full gives none. */
 export function bansOf(directive: Directive, surroundings: Surroundings): Rule[] {

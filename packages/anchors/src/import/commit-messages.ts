@@ -54,7 +54,7 @@ export function commitRulesOf(wording: Wording, topic: string, types: readonly s
   }
 
   return [...sentences.values()].flatMap((text): Rule[] => {
-    const rest = text.replace(/conventional[ -]commits?/g, "");
+    const rest = text.replace(/(?:conventional|semantic)[ -]commits?/g, "");
     const isAboutOther = OTHER_TOPIC.test(rest) && !/\bcommit|messages and/.test(rest);
     const isUnderOther =
       /\b(?:prs?|pull requests?|releas\w+)\b/.test(topic) && !/\bcommit|\bgit\b|workflow/.test(`${topic} ${rest}`);
@@ -69,7 +69,7 @@ export function commitRulesOf(wording: Wording, topic: string, types: readonly s
     const isConventional =
       (rest !== text || hasTemplate) &&
       !OTHER_PREFIX.test(text.replace(/\b(?:no|without) \w+/g, "")) &&
-      !/\b(?:not|no|never|avoid|without)\b/.test(text.split(/conventional|§/)[0] ?? "") &&
+      !/\b(?:not|no|never|avoid|without)\b/.test(text.split(/conventional|semantic|§/)[0] ?? "") &&
       !/\bnot (?:required|used|enforced)/.test(text);
 
     const [subject = ""] = text.split(/(?:,| and) (?:wrap |keep |the )*body\b/);

@@ -76,12 +76,16 @@ export function isPronoun(object: string): boolean {
 
 /** The paths that "do not edit it" refers to: those that the words before it are about, and not their sources. */
 export function subjectsOf(earlier: string, wording: Wording): string[] {
-  const leading = /^(?:the |all |files |everything |in |under |generated )*((?:§\d+(?:,? and |, )?)+)/.exec(
+  const leading = /^(?:the |all |files |everything |in |under |matching |generated )*((?:§\d+(?:,? and |, )?)+)/.exec(
     earlier,
   )?.[1];
   const subject = leading ?? earlier.split(/\b(?:from|by|see|via|with|edit|run|using|source|update|change)\b/)[0] ?? "";
   const isEnvFile = / in §\d+$/.test(subject) && /^\.env(?:\.local)?$/.test(spansIn(subject, wording).join());
   if (!leading && !isEnvFile && !/generat|vendor|output|compiled/.test(subject)) return [];
+
+  // "§0 in §1" is not every §0, unless its name says that it is generated.
+  const isPlaced = /^[^§]*§\d+ (?:files )?(?:in|under) §/.test(earlier);
+  if (leading && isPlaced && !/generated|\.gen\./.test(spansIn(leading, wording).join())) return [];
 
   const marks = subject.match(/§\d+/g) ?? [];
   const paths = marks.filter((mark) => spansIn(mark, wording).every(isPath));

@@ -47,7 +47,7 @@ const PHRASES: readonly Phrase[] = [
   { words: /^push (?:git |release )?tags?$/, commands: ["git push --tags", "git push --follow-tags"] },
   { words: /^(?:create|use) (?:new |git )*worktrees?$/, commands: ["git worktree add"] },
   {
-    words: /^run dev(?:elopment)? servers?$/,
+    words: /^run (?:another )?dev(?:elopment)? servers?$/,
     commands: ["npm run dev", "pnpm dev", "pnpm run dev", "yarn dev", "yarn run dev", "bun dev", "bun run dev"],
   },
   // "Change branches" arrives with the verb "edit".

@@ -138,7 +138,8 @@ function bansIn(directive: Directive, index: number, wording: Wording, impliedVe
   if (!asks && (isTakenBack || asides.some((aside) => opensScope(aside) && !aside.includes("§")))) return [];
 
   // "Never commit:" over a list is about the list.
-  const next = introduces ? later[0]?.text : undefined;
+  const isSpelledOut = introduces || /^(?:such as|notably) §/.test(later[0]?.text ?? "");
+  const next = isSpelledOut ? later[0]?.text : undefined;
   if (introduces && ONLY_VERBS.test(directive.body) && !next?.includes("§")) return [];
 
   // So is the ban in "If they fail, stop. Do not commit." about that case.

@@ -26,7 +26,7 @@ const LOOKS_LIKE_NAME =
   /^--|^\.\w|\/$|^(?!(?:p?npm|yarn|pip)\/)[^/]*\/.*[./*]|\.(?:json|ya?ml|toml|lock|md|rst|txt|sum|mod)$/;
 /** Commands that read as nothing else, even without backticks. */
 const UNQUOTED_COMMAND = new RegExp(
-  pattern`(?<=\b(?:[Rr]un|[Uu]se|or|and) )['"]?((?:
+  pattern`(?<=\b(?:[Rr]un|[Uu]se|or|and) |\b(?:run [\w:-]{1,30}), )['"]?((?:
     git (?:[a-z]+(?= --?[a-zA-Z])|(?<=(?:[Rr]un|[Uu]se) ['"]?git )(?:push|commit|rebase|reset|clean))
     |(?:npm|pnpm|yarn|bun) (?:run [a-z][\w:-]*\w|test|ci|lint|build|dev|install)
     |(?:cargo|make) (?:test|lint|check|fmt|clippy|build)

@@ -11,6 +11,7 @@ const INSISTS = /\b(?:even|never|including|not skip|no exceptions?)\b/;
 const TO_TRUNK = /\b(?:can|may|fine|ok|okay|allowed)\b/;
 const TRUNK = /\b(?:straight|direct|directly) (?:\w+ )?(?:to|on) `?(?:main|master)\b/;
 const ALTERNATIVE = /^\W*(?:or|alternatively)\b/i;
+const OR_COMMAND = /\bor `([^`]{1,200})`/g;
 const FIXES = /(?::|-| --| -- --)fix$/;
 const MOST_WAIVED = 100;
 
@@ -27,6 +28,8 @@ export class Waivers {
 
     for (const block of blocks) {
       if (block.kind === "prose") this.read(block.text);
+      if (block.kind === "prose" && /\bbefore\b/i.test(block.text))
+        this.waive([...block.text.matchAll(OR_COMMAND)].map((match) => match[1] ?? ""));
       if (block.kind === "code" && ALTERNATIVE.test(block.leads.at(-1)?.text ?? ""))
         this.sectionsWithChoice.add(sectionOf(block));
     }
@@ -40,9 +43,13 @@ export class Waivers {
     if (TO_TRUNK.test(text) && TRUNK.test(line)) this.opensTrunk = true;
     if (!NO_NEED.test(text) || INSISTS.test(text)) return;
 
-    const named = spansIn(text, wording).filter(isCommand).map(commandGlob);
+    const named = spansIn(text, wording).filter(isCommand);
     if (named.length === 0 && CHECKS.test(text)) this.waivesAllChecks = true;
-    if (this.commands.length < MOST_WAIVED) this.commands.push(...named);
+    this.waive(named);
+  }
+
+  private waive(commands: readonly string[]): void {
+    if (this.commands.length < MOST_WAIVED) this.commands.push(...commands.map(commandGlob));
   }
 
   /** Does the file let some commits go without this rule of `block`? */
@@ -53,7 +60,8 @@ export class Waivers {
     // Beside `lint`, `lint:fix` is what to run when it fails.
     const isRemedy = FIXES.test(check) && this.required.has(check.replace(FIXES, ""));
     const isOneWay = block.kind === "code" && this.sectionsWithChoice.has(sectionOf(block));
-    return isRemedy || isOneWay || this.waivesAllChecks || this.commands.some((command) => check.startsWith(command));
+    const isWaived = this.waivesAllChecks || this.commands.some((command) => `${check} `.startsWith(`${command} `));
+    return isRemedy || isOneWay || isWaived;
   }
 }
 

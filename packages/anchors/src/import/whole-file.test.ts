@@ -34,6 +34,10 @@ describe("a check is due for every commit", () => {
     expect(rulesOf(CHECK, "Never skip the tests, even for a typo.")).toEqual([required]);
   });
 
+  test("unless another line gives it as one of two ways", () => {
+    expect(rulesOf(CHECK, "Before a commit, `just lint` will do (or `just verify`).")).toEqual([]);
+  });
+
   test("while the command that repairs it is not", () => {
     expect(rulesOf("## Before committing", fenced("just verify", "just verify --fix"))).toEqual([required]);
   });
@@ -90,6 +94,9 @@ test("a line that opens with a condition is about that case to its end", () => {
 });
 
 test.each([
+  ["Never edit generated code - notably `a/` and everything under `b/`.", { denyPaths: ["a/", "b/"] }],
+  ["Files matching `*.gen.go` in `api/` come from a tool. Never edit them.", { denyPaths: ["*.gen.go"] }],
+  ["Write semantic commits.", { commitMessage: expect.stringContaining("Merge") }],
   ["I handle git.", { askCommands: ["git commit", "git push"] }],
   ["Work on a topic branch, not on `trunk`.", { denyCommands: ["git commit"], onBranch: ["trunk"] }],
   ["Tidy up before committing - run `just verify`.", required],
@@ -103,4 +110,12 @@ test.each([
 
 test("an opening about all work is a condition once it names a place", () => {
   expect(rulesOf("When making changes to the parser, never run `just fmt`.")).toEqual([]);
+});
+
+test("files of one kind in one folder do not stand for all of that kind", () => {
+  expect(rulesOf("`*.go` in `api/` come from a tool. Never edit them.")).toEqual([]);
+});
+
+test("each of a list of unquoted scripts is required", () => {
+  expect(rulesOf("Run yarn run a1, yarn run b1 and yarn run c1 before pushing.")).toHaveLength(3);
 });
