@@ -5,28 +5,37 @@ import { branchesOf } from "./branches.js";
 
 const PUSH = "o|push-option= repo= receive-pack= exec= tags all branches mirror d|delete";
 
+/** The last word of a glob such as `git push * main`. */
+const NAMED_BRANCH = /^git push \S+ (\w[\w./-]*)$/;
+
 /**
- * `git push` and `git push origin HEAD` push the branch that is checked out. This gives each such step again with the
- * branch spelled out, so that a glob which names the branch holds.
+ * `git push` and `git push origin HEAD` push the branch that is checked out, and `git push --all` pushes every branch.
+ * This gives each such step again with the branch spelled out, so that a glob which names the branch holds.
  */
-export function impliedPushes(call: Call, place: Place): Act[] {
+export function impliedPushes(call: Call, globs: readonly string[], place: Place): Act[] {
+  if (!globs.some((glob) => glob.includes("push"))) return [];
   if (!call.acts.some(({ words }) => words.includes("push"))) return [];
 
   const branches = branchesOf(call, place);
-  return call.acts.flatMap((act, index) => spelledOut(act, branches[index]) ?? []);
+  const ruled = globs.flatMap((glob) => NAMED_BRANCH.exec(glob)?.[1] ?? []);
+  return call.acts.flatMap((act, index) => spelledOut(act, branches[index], ruled) ?? []);
 }
 
-function spelledOut(act: Act, branch: string | undefined): Act | undefined {
+function spelledOut(act: Act, current: string | undefined, ruled: string[]): Act | undefined {
   const git = readInvocation(act);
-  if (git?.subcommand !== "push" || branch === undefined) return undefined;
+  if (git?.subcommand !== "push") return undefined;
 
   const { has, operands } = readArguments(git.args, PUSH);
-  if (has("tags", "all", "branches", "mirror", "delete")) return undefined;
-
   const [remote, ...refs] = operands;
-  const named = git.args.map((word) => (word === "HEAD" || word === "@" ? branch : word));
-  const missing = [...(remote === undefined ? ["origin"] : []), ...(refs.length === 0 ? [branch] : [])];
 
-  const words = ["git", "push", ...named, ...missing];
+  const named = git.args.map((word) =>
+    /^(HEAD|@)$/.test(word) ? (current ?? word) : word.replaceAll("refs/heads/", ""),
+  );
+  const isPlain = refs.length === 0 && !has("tags", "delete");
+  const own = isPlain && current !== undefined ? [current] : [];
+  const implied = has("all", "branches", "mirror") ? ruled : own;
+  const missing = implied.length > 0 && remote === undefined ? ["origin"] : [];
+
+  const words = ["git", "push", ...named, ...missing, ...implied];
   return { ...act, words, spellings: [...act.spellings, words.join(" ")] };
 }

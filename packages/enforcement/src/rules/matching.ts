@@ -3,6 +3,7 @@ import { type Act, type Call, ignoresCase, nameOf, type Place, readShell } from 
 import { deniesCommand, pathMatcher } from "../gate/deny-patterns.js";
 import { matchesArguments, matchesText } from "./command-glob.js";
 import { impliedPushes } from "./implied-push.js";
+import { rootedSteps } from "./rooted-paths.js";
 import { withTemplateSteps } from "./templates.js";
 
 /** The conditions of a rule that matching honours. Its branch is the caller's concern. */
@@ -15,9 +16,8 @@ const COMPOUND = /[|>&;]/;
 export function commandMatch(rule: Conditions, globs: Globs, call: Call, place: Place): string | undefined {
   if (!call.command || !globs?.length) return undefined;
 
-  const isAboutPushes = globs.some((glob) => glob.includes("push"));
   const written = call.acts.flatMap((act) => withTemplateSteps(act, place));
-  const acts = isAboutPushes ? [...written, ...impliedPushes(call, place)] : written;
+  const acts = [...written, ...impliedPushes(call, globs, place), ...rootedSteps(call, globs, place)];
 
   return globs.find((glob) => {
     if (COMPOUND.test(glob)) return matchesLine(rule, glob, call, place);
