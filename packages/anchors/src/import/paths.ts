@@ -38,12 +38,15 @@ export function pathRuleOf({ verb, object }: Action, wording: Wording): Rule | u
     return undefined;
 
   // A file that may not be committed, or deleted, may still be written.
-  const program = verb === "delete" ? "rm" : "git add";
+  const programs = verb === "delete" ? ["rm", "git rm"] : ["git add"];
+  const keepsFile = verb === "delete" ? ["git rm --cached"] : [];
   const name = glob.replace(/^\/|\/\**$/g, "");
   const forms = span.endsWith("/") ? [name, `${name}/*`] : [name];
   return {
-    denyCommands: forms.flatMap((form) => [`${program} ${form}`, `${program} * ${form}`]),
-    except: except.map((file) => `${program} ${file}`),
+    denyCommands: programs.flatMap((program) =>
+      forms.flatMap((form) => [`${program} ${form}`, `${program} * ${form}`]),
+    ),
+    except: [...programs.flatMap((program) => except.map((file) => `${program} ${file}`)), ...keepsFile],
   };
 }
 

@@ -10,7 +10,16 @@ export interface Phrase {
 const FORCE_PUSH = ["git push --force*", "git push -f"];
 const NO_VERIFY = ["git commit --no-verify", "git push --no-verify"];
 /** With these, `npm install` has arguments and still adds nothing. */
-const INSTALL_OPTIONS = ["--legacy-peer-deps", "--omit*", "--prefix", "--no-*", "--ignore-scripts", "--force", "-g"];
+const INSTALL_OPTIONS = [
+  "--legacy-peer-deps",
+  "--omit*",
+  "--prefix",
+  "--no-*",
+  "--ignore-scripts",
+  "--force",
+  "-g",
+  "--silent",
+];
 const WORK = "(?: (?:changes|code|work|anything|files|commits|to git))?";
 const PACKAGES = `(?:${anyOf("new external third-party production runtime additional extra npm")} )*(?:dependenc(?:y|ies)|deps|packages?|librar(?:y|ies))`;
 const PULL_REQUEST = "(?:prs?|pull requests?)";
@@ -84,12 +93,13 @@ const PHRASES: readonly Phrase[] = [
       "bun add",
       "npm install ?*",
       "npm i ?*",
+      "pnpm install ?*",
       "uv add",
       "poetry add",
       "cargo add",
       "go get",
     ],
-    except: INSTALL_OPTIONS.map((option) => `npm install ${option}`),
+    except: [...INSTALL_OPTIONS.flatMap((option) => [`npm install ${option}`, `npm i ${option}`]), "pnpm install -*"],
   },
 ];
 

@@ -15,6 +15,22 @@ const offers = async (project, line = "") =>
 const stored = async (project) => (await project.cli("anchor", "list")).data;
 const isAllowed = async (project, command) => (await project.cli("check", command)).data.allowed;
 
+test.each([
+  ["Never delete `data/`.", ["rm ./data/a", "cd data && rm a", "git rm data/a"], ["rm a", "git rm --cached data/a"]],
+  [
+    "Ask before adding dependencies.",
+    ["pnpm install left-pad", "npm i -D left-pad"],
+    ["pnpm install", "pnpm install --frozen-lockfile", "npm i --legacy-peer-deps", "npm install --silent"],
+  ],
+])("%j holds for each spelling", async (line, stopped, passed) => {
+  const project = fakeProject({ files: { "AGENTS.md": `- ${line}\n`, "data/a": "", a: "" } });
+  await run(project, "--yes");
+
+  for (const command of [...stopped, ...passed]) {
+    expect([command, await isAllowed(project, `'${command}'`)]).toEqual([command, passed.includes(command)]);
+  }
+});
+
 describe("proposing and accepting", () => {
   test("it proposes with line and options, counts the advice, and writes nothing", async () => {
     const project = fakeProject({ files: { "AGENTS.md": RULES } });
