@@ -48,6 +48,7 @@ describe("a line of .env", () => {
     [`export WHATEVER="${A}" # why`, 'export WHATEVER="#" # why', A],
     [`# OLD_KEY=${A}`, "# OLD_KEY=#", A],
     [`KEY=${A}\nKEY=${B}`, "KEY=#\nKEY=#", A],
+    [`CACHE_KEY=${A}`, "CACHE_KEY=#", A],
     ["DB_PASS=tr0ub4d#or&3x", "DB_PASS=#", "tr0ub4d#or&3x"],
     ["PASSWORD='$uperSecretWord'", "PASSWORD='#'", "$uperSecretWord"],
     [`KEY="${A}`, 'KEY="#', A],
@@ -65,6 +66,7 @@ describe("a line of .env", () => {
   test.each([
     ["DB_PASSWORD=postgres", '{"DB_PASSWORD": "postgres"}', '{"DB_PASSWORD": "#"}', "image: postgres"],
     ["PASSWORD_DB=admin", "PASSWORD_DB: admin", "PASSWORD_DB: #", "the admin page"],
+    ["SORT_KEY=customer_account_id", "SORT_KEY=customer_account_id", "SORT_KEY=#", "SELECT customer_account_id"],
     ["PIN=4821", "PIN = 4821", "PIN = #", "line 4821"],
     ["SECRET=password123", "SECRET=password123", "SECRET=#", "login('password123')"],
     ["URL=mysql://root:root@db/app", "mysql://root:root@db/app", "mysql://root:#@db/app", "root@db, the root"],

@@ -17,7 +17,9 @@ const SECRET_WORD =
   /_(\w*(secret|token|password|passwd|passphrase|credential|apikey)s?|keys?|pass|pwd|pw|pat|pin|auth|salt|pepper|seed|mnemonic|cookie|signature|private)\d*_/;
 /** A last word which says that the value is only about a secret, as in `TOKEN_URL`. */
 const ABOUT_SECRET =
-  /_(enabled|mode|url|uri|endpoint|host|port|domain|name|dir|path|file|prefix|version|driver|provider|type|format|algorithm|scopes?|header|timeout|ttl|expiry|in|length|size|limit|rounds)_$/;
+  /_(enabled|mode|url|uri|endpoint|host|port|domain|name|dir|path|file|prefix|version|driver|provider|model|type|format|algorithm|scopes?|header|timeout|ttl|expiry|in|length|size|limit|rounds)_$/;
+/** A key that finds data, and unlocks nothing. */
+const LOOKUP_KEY = /_(partition|sort|range|foreign|row|cache|routing|object|group|queue)_keys?_$/;
 /** A last word which says that the value is a setting, unless another says that it is secret, as in `PASSWORD_DB`. */
 const SETTING_WORD =
   /_(env|environment|stage|mode|level|debug|enabled|host|hostname|hosts|port|domain|origins?|url|uri|endpoint|server|region|zone|tz|timezone|lang|language|locale|name|title|user|username|login|email|from|db|database|schema|bucket|dir|path|file|root|prefix|version|model|driver|connection|provider|channel|type|format|algorithm|scopes?|header|timeout|ttl|expiry|in|length|size|limit|rounds|tag|branch|options)_$/;
@@ -38,7 +40,7 @@ const PARAMETER = /(?:^|[?&; ])([\w-]{1,40})=([^&;\s]+)/g;
 
 export function namesSecret(name: string): boolean {
   const words = wordsOf(name);
-  return SECRET_WORD.test(words) && !ABOUT_SECRET.test(words);
+  return SECRET_WORD.test(words) && !ABOUT_SECRET.test(words) && !LOOKUP_KEY.test(words);
 }
 
 /** `apiKey` and `API-KEY` both give `_api_key_`. */

@@ -1,9 +1,10 @@
 import { existsSync } from "node:fs";
 import { lstat, readFile } from "node:fs/promises";
-import { resolve } from "node:path";
+import { join, resolve } from "node:path";
 import { decodeText, isWithin, runGit } from "@idumb/core";
 import { type CommitPlan, EVERYTHING, type Selection } from "./commit-plan.js";
 import type { Copy } from "./line-copies.js";
+import { ignoresName, type LineIgnores, patternsOnDisk } from "./line-ignores.js";
 
 /** What a commit adds to one file. */
 export interface Added {
@@ -24,21 +25,35 @@ const MAX_COPIES = 20;
 const DIFF = "diff -U0 --no-color --no-ext-diff --no-textconv --no-renames --no-prefix --no-relative".split(" ");
 
 /** What a commit would add. It changes nothing, not even the index. */
-export async function contentOf({ cwd, takesIndex, selections, unstaged, copies }: CommitPlan): Promise<Added[]> {
+export async function contentOf(plan: CommitPlan): Promise<Added[]> {
+  const { cwd, takesIndex, selections, unstaged, copies, ignores, hasInit } = plan;
   const [up, staged] = await Promise.all([
     git(["rev-parse", "--show-cdup"], cwd),
     takesIndex ? git([...DIFF, "--cached"], cwd) : "",
   ]);
-  if (up === undefined) return contentOutsideGit(selections);
+  if (up === undefined || (hasInit && up.trim() !== "")) return contentOutsideGit(selections, ignores);
 
   const top = resolve(cwd, up.trim());
   const inTop = selections.filter((selection) => isWithin(top, selection.cwd));
   const selected = await Promise.all(inTop.map((selection) => selectedContent(selection, top)));
 
+  const sweeping = inTop.filter(({ untracked }) => untracked === "unignored");
+  const noLongerIgnored = ignores.replacedIn.map((folder) => join(folder, ".env")).filter((path) => existsSync(path));
+  const exposed = await newFiles(noLongerIgnored.filter((path) => sweeping.some((each) => covers(each, path))));
+
+  const isForced = (path: string): boolean => inTop.some((each) => each.untracked === "all" && covers(each, path));
+  const isLeftOut = ({ path, isNewFile }: Added): boolean =>
+    isNewFile && ignoresName(ignores.patterns, path) && !isForced(path);
+  const taken = [...selected.flat(), ...exposed].filter((added) => !isLeftOut(added));
+  const copied = (await copiedContent(copies, inTop, top)).filter((added) => !isLeftOut(added));
+
   // What is added again replaces what was staged.
-  const byPath = new Map([...addedIn(staged ?? "", top), ...selected.flat()].map((added) => [added.path, added]));
-  const all = [...byPath.values(), ...(await copiedContent(copies, inTop, top))];
-  return all.filter(({ path }) => !unstaged.some((removed) => isWithin(removed, path)));
+  const byPath = new Map([...addedIn(staged ?? "", top), ...taken].map((added) => [added.path, added]));
+  return [...byPath.values(), ...copied].filter(({ path }) => !unstaged.some((removed) => isWithin(removed, path)));
+}
+
+function covers({ cwd, pathspecs }: Selection, path: string): boolean {
+  return pathspecs.some((pathspec) => pathspec === EVERYTHING || isWithin(resolve(cwd, pathspec), path));
 }
 
 async function copiedContent(copies: readonly Copy[], selections: readonly Selection[], top: string): Promise<Added[]> {
@@ -55,9 +70,7 @@ async function copiedContent(copies: readonly Copy[], selections: readonly Selec
 
 /** For a file that may not be there yet, so git cannot list it. */
 async function isSelected(path: string, selections: readonly Selection[], top: string): Promise<boolean> {
-  const covering = selections.filter(({ cwd, pathspecs }) => {
-    return pathspecs.some((pathspec) => pathspec === EVERYTHING || isWithin(resolve(cwd, pathspec), path));
-  });
+  const covering = selections.filter((selection) => covers(selection, path));
   const takes = (untracked: Selection["untracked"]): boolean => covering.some((each) => each.untracked === untracked);
 
   if (takes("all")) return true;
@@ -66,10 +79,16 @@ async function isSelected(path: string, selections: readonly Selection[], top: s
 }
 
 /** The same line may run `git init`, and then all that it adds is new. */
-async function contentOutsideGit(selections: readonly Selection[]): Promise<Added[]> {
-  const paths = selections.flatMap(({ cwd, pathspecs }) => {
-    return pathspecs.map((pathspec) => resolve(cwd, pathspec === "." || pathspec === EVERYTHING ? ".env" : pathspec));
-  });
+async function contentOutsideGit(selections: readonly Selection[], ignores: LineIgnores): Promise<Added[]> {
+  const paths: string[] = [];
+
+  for (const { cwd, pathspecs, untracked } of selections) {
+    const kept = ignores.replacedIn.includes(cwd) ? [] : await patternsOnDisk(cwd);
+    const patterns = untracked === "all" ? [] : [...kept, ...ignores.patterns];
+
+    const named = pathspecs.map((pathspec) => (pathspec === "." || pathspec === EVERYTHING ? ".env" : pathspec));
+    paths.push(...named.map((name) => resolve(cwd, name)).filter((path) => !ignoresName(patterns, path)));
+  }
 
   const added = await newFiles(paths);
   return added.filter(({ text }) => text !== "");

@@ -1,6 +1,7 @@
 import { resolve } from "node:path";
 import type { Call } from "@idumb/enforcement";
 import { type Copy, copiesIn } from "./line-copies.js";
+import { ignoresIn, type LineIgnores } from "./line-ignores.js";
 
 /** Files that a command takes from the working tree into a commit. */
 export interface Selection {
@@ -17,6 +18,9 @@ export interface CommitPlan {
   /** Absolute paths that the line takes out of the index again. */
   unstaged: string[];
   copies: Copy[];
+  ignores: LineIgnores;
+  /** The line runs `git init` in this folder. */
+  hasInit: boolean;
 }
 
 const GLOBAL_WITH_VALUE = /^(-[Cc]|--(git-dir|work-tree|namespace|config-env))$/;
@@ -24,9 +28,10 @@ const COMMIT_WITH_VALUE =
   /^(-[a-zA-Z]*[mFCct]|--(message|file|author|date|template|fixup|squash|cleanup|trailer|re(use|edit)-message))$/;
 export const EVERYTHING = ":/";
 
-export function planCommits({ acts }: Call, directory: string, root: string): CommitPlan[] {
+export function planCommits({ acts, command = "" }: Call, directory: string, root: string): CommitPlan[] {
   const plans: CommitPlan[] = [];
   const added: Selection[] = [];
+  const initialised = new Set<string>();
   let unstaged: string[] = [];
 
   for (const [at, { words, effect, cwd = directory }] of acts.entries()) {
@@ -35,6 +40,8 @@ export function planCommits({ acts }: Call, directory: string, root: string): Co
     const { subcommand, args } = splitGit(words);
     const { flags, operands } = splitArguments(args, subcommand === "commit");
     const has = (short: string, long: string): boolean => flags.includes(short) || flags.includes(long);
+
+    if (subcommand === "init") initialised.add(cwd);
 
     if (subcommand === "add" || subcommand === "stage") {
       // What `xargs` or a substitution supplies is not known, so it could be any file.
@@ -57,9 +64,17 @@ export function planCommits({ acts }: Call, directory: string, root: string): Co
       const pathspecs = has("-a", "--all") ? [EVERYTHING] : operands;
       const own: Selection[] = pathspecs.length > 0 ? [{ cwd, pathspecs, untracked: "none" }] : [];
       const takesIndex = operands.length === 0 || has("-i", "--include");
-      const copies = copiesIn(acts.slice(0, at), root);
+      const earlier = acts.slice(0, at);
 
-      plans.push({ cwd, takesIndex, selections: [...added, ...own], unstaged: [...unstaged], copies });
+      plans.push({
+        cwd,
+        takesIndex,
+        selections: [...added, ...own],
+        unstaged: [...unstaged],
+        copies: copiesIn(earlier, root),
+        ignores: ignoresIn(earlier, command, root),
+        hasInit: initialised.has(cwd),
+      });
     }
   }
   return plans;

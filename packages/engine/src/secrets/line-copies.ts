@@ -18,9 +18,6 @@ export function copiesIn(steps: readonly Act[], root: string): Copy[] {
 
   for (const [at, step] of steps.entries()) {
     const written = step.writes.map(({ real }) => resolve(root, real));
-    // Which copies git will ignore can then not be told.
-    if (written.some((path) => basename(path) === ".gitignore")) return [];
-
     const kept = step.words[0] === "git" ? copies : copies.filter(({ to }) => !written.includes(to));
 
     copies = [...kept, ...copiesBy(step, steps[at - 1], root)];

@@ -137,6 +137,28 @@ test("a commit of a secret file or a known value is asked about, and no other", 
   expect(await asked(["git commit -m Work", "git commit -m Work README.md"])).toEqual(["git commit -m Work"]);
 });
 
+test.each([
+  ["echo dist > .gitignore && git add . && git commit -m x", true],
+  ["cat > .gitignore <<E\ndist\nE\ngit add -A && git commit -m x", true],
+  ["cat > .gitignore <<E\ndist\n.env*\napp\nE\ngit add -A && git commit -m x", false],
+  ["echo dist >> .gitignore && git add -A && git commit -m x", false],
+  ["echo dist > .gitignore && git commit -am x", false],
+  ["git add open && git commit -m x", true],
+  ["echo .env.local >> .gitignore && git add open && git commit -m x", false],
+  ["echo .env.local >> .gitignore && git add -f open && git commit -m x", true],
+  ["cd app/bare && git init && git add -A && git commit -m x", true],
+  ["cd app/bare && git init && echo .env > .gitignore && git add -A && git commit -m x", false],
+  ["cd app/tidy && git init && git add -A && git commit -m x", false],
+])("what %j will ignore decides the question: %s", async (command, isAsked) => {
+  const { project, session } = await start();
+  project.write(".gitignore", ".env\napp\n");
+  project.write("app/tidy/.gitignore", "dist\r\n/.env\r\n");
+  for (const path of ["app/bare/.env", "app/tidy/.env"]) project.write(path, "A=1\n");
+  if (command.includes("open")) project.write("open/.env.local", "A=1\n");
+
+  expect((await session.shell(command)).refusal?.code).toBe(isAsked ? "SECRET_HIDDEN" : undefined);
+});
+
 test("a workflow step commits no secret", async () => {
   const { project, session } = await start();
   project.write("TODO.md", "### 1. Retry\n- **Status**: [NOT STARTED]\n");
