@@ -24,4 +24,5 @@ test.each([
   "test.log",
   "/tmp/try.py",
   "C:/Temp/try.py",
+  ...["fix.patch", "a.js.bak", ".env.example"],
 ])("%s is no source", (path) => expect(isSourceFile(path)).toBe(false));

@@ -3,6 +3,8 @@ import { posix } from "node:path";
 /** Prose and pictures. */
 const DOCUMENT = /\.(md|mdx|markdown|rst|adoc|asciidoc|org|txt|log|pdf|png|jpe?g|gif|webp|svg|ico)$/;
 const NOTICE = /^(readme|licen[sc]e|copying|notice|authors|contributors|changelog|changes|codeowners|todo)(-\w+)?$/;
+/** Diffs, backups and examples, which nothing runs. */
+const SIDE_FILE = /\.(patch|diff|orig|rej|bak|tmp|example|sample)$/;
 /** Settings that only git, an editor or an agent reads. */
 const TOOL_FILE = /^(\.git(ignore|attributes|keep)|\.mailmap|\.editorconfig|\.ds_store|opencode\.jsonc?)$/;
 const TOOL_FOLDER = /(^|\/)\.(idumb|opencode|claude|cursor|changeset|github|git|vscode|idea)\//;
@@ -25,5 +27,5 @@ export function isSourceFile(path: string): boolean {
   if (INPUT.test(lower) || TEST_DATA.test(lower)) return true;
 
   const name = posix.basename(lower);
-  return !DOCUMENT.test(name) && !NOTICE.test(name) && !TOOL_FILE.test(name);
+  return ![DOCUMENT, NOTICE, SIDE_FILE, TOOL_FILE].some((kind) => kind.test(name));
 }

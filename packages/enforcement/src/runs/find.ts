@@ -7,7 +7,7 @@ import { ProjectFiles } from "../indirection/launch.js";
 import { exitProvesSuccess, runsOnlyAfter } from "../shell/exit-status.js";
 import { analyzeShell, type Step } from "../shell/index.js";
 import { list } from "../shell/text.js";
-import { laterEditsOf } from "./later-edits.js";
+import { laterEditsOf, repeatsAfterEdit } from "./later-edits.js";
 import { cutsOf, neverFail, statusEchoOf } from "./plumbing.js";
 import { type Recognized, recognize } from "./recognize.js";
 import type { CheckKind, CheckPart, CheckRun, Coverage } from "./types.js";
@@ -59,13 +59,15 @@ export async function findChecks(call: Call, search: CheckSearch): Promise<Check
 
   const later = code.acts.slice(code.acts.indexOf(first) + 1);
   const afterLast = acts.slice(acts.findLastIndex((act) => starters.includes(act)) + 1);
+  const isComparison = !whole && repeatsAfterEdit(acts, (act) => starters.includes(act));
   return {
     command,
     parts: whole ? parts.map((part) => ({ ...part, isNarrow: false })) : parts,
     ownsFailure,
     echo: statusEchoOf(command, isOneOf(starters, acts)),
     ...cutsOf(later),
-    laterEdits: whole ? undefined : laterEditsOf(afterLast),
+    laterEdits: whole || isComparison ? undefined : laterEditsOf(afterLast),
+    ...(isComparison && { isComparison }),
   };
 }
 
@@ -162,7 +164,8 @@ function placed(act: Action, parts: CheckPart[], { root, configured }: CheckSear
   const isExact = setting !== undefined && act.spellings.includes(setting.command);
 
   const known = parts.length === 0 && setting ? [partOf({ kinds: [setting.kind], isNarrow: !isExact })] : parts;
-  if (known.length === 0) return [];
+  const isElsewhere = act.cwd !== undefined && !new ProjectFiles(root).holds(act.cwd);
+  if (known.length === 0 || isElsewhere) return [];
 
   const isAside = isInOnePackage(act.cwd, root);
   return known.map((part) => ({ ...part, isNarrow: isAside || (part.isNarrow && !isExact) }));
@@ -173,7 +176,7 @@ function isInOnePackage(cwd: string | undefined, root: string): boolean {
   const files = new ProjectFiles(root);
   if (cwd === undefined || files.nameOf(cwd) === "") return false;
 
-  const isDeep = !files.holds(cwd) || files.nameOf(cwd).includes("/");
+  const isDeep = files.nameOf(cwd).includes("/");
   return isDeep || MANIFESTS.some((name) => files.read(join(root, name)) !== undefined);
 }
 

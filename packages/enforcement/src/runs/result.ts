@@ -44,7 +44,7 @@ export function outcomesOf(run: CheckRun, ending: Ending): CheckOutcome[] {
 
 function evidenceOf(run: CheckRun, { exit, text }: Ending): Evidence {
   const lines = exit === undefined ? [] : linesOf(text.trimEnd());
-  const signs = signsIn(lines);
+  const signs = run.isComparison ? [] : signsIn(lines);
 
   // What was stopped, or is shown only from its start, may have failed further on.
   const isUnfinished = exit === null || (run.headLines !== undefined && lines.length >= run.headLines);

@@ -41,6 +41,8 @@ export interface CheckRun {
   /** Only this many lines from the start of the output are shown. */
   headLines?: number | undefined;
   laterEdits?: LaterEdits | undefined;
+  /** It runs one check before and after an edit, and its output does not say which lines are of which run. */
+  isComparison?: boolean;
 }
 
 export type CheckOutcome = Pick<RecordedCheck, "kinds" | "isNarrow" | "result" | "summary">;

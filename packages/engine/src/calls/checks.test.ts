@@ -34,6 +34,13 @@ test("a run behind a pipe is recorded by its summary, and only a pass makes a ch
   expect(JSON.parse(session.notices.at(-1))).toMatchObject([{ label: `${PIPED} passed` }]);
 });
 
+test("a check that runs before and after an edit is not failed by its first run", async () => {
+  const session = await fakeSession({ files: { ...files, broken: "" } });
+  await session.say("Go", { replies: [shell(`${PIPED}; mv broken mended; ${PIPED}`), "Done."] });
+
+  expect(await checksOf(session)).toMatchObject([{ result: "unknown" }]);
+});
+
 test("a subagent's hidden failure is on its receipt and on the record of the top session", async () => {
   const session = await fakeSession({ files: { ...files, broken: "" } });
   const children = { general: [shell(PIPED), "Done."] };

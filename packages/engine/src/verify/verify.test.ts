@@ -69,6 +69,9 @@ describe("a claim", () => {
     ["after a pass, a stash and its return", [GOOD, shell(RUN), shell("git stash"), shell("git stash pop")], 0],
     ["after a pass, and a failure that was undone", [GOOD, shell(RUN), BAD, shell(RUN), GOOD], 0],
     ["after the same in one line", [GOOD, shell(RUN), shell(`mv a.js ../a; ${RUN}; mv ../a a.js`)], 0],
+    ["after a comparison with the stash", [GOOD, shell(`git stash; ${RUN}; git stash pop; ${RUN}`)], 0],
+    ["after a pass, and a failure outside the project", [GOOD, shell(RUN), shell(`cd .. && ${RUN}`)], 0],
+    ["after a pass and a saved diff", [GOOD, shell(RUN), shell("git diff > fix.patch")], 0],
     ["after a failure, and a pass that was undone", [BAD, shell(RUN), GOOD, shell(RUN), BAD], 1],
     ["after a script of the agent's own", [write("verify_it.js", ""), shell("node verify_it.js")], 0],
   ])("%s", async (_, steps, expected) => {
