@@ -35,21 +35,26 @@ const STEMS: Record<string, string> = {
   other: "overwrit replac renam mov suggest expos log shar deploy releas reset revert squash reformat format",
 };
 
-const ADVERBS = "(?:(?:manually|directly|ever|automatically|proactively|blindly|just|no|never|auto)[ -])*";
+const ADVERBS = "(?:(?:manually|directly|ever|automatically|proactively|blindly|just|no|never|auto|otherwise)[ -])*";
 const VERBS = Object.entries(STEMS).map(([verb, stems]) => ({
   verb,
   opening: pattern`^${ADVERBS}(?:git )?${anyOf(stems)}(?:e|[ntpg]?(?:ing|ed))?(?: |$)`,
 }));
 
 const EMPHASIS = pattern`,? \b${anyOf(`
-  directly manually by-hand yourself at-all ever anywhere under-any-circumstances for-any-reason (?:on|to)-any-branch straight
+  directly manually by-hand yourself themselves at-all ever anywhere under-any-circumstances for-any-reason (?:on|to)-any-branch straight
   (?:in|from|for)-this-(?:repo|repository|project|codebase|monorepo) from-a-checkout locally here(?<!files-here) as-an-agent
   (?:via|from|in)-(?:the-)?(?:bash|terminal) for-(?:all|python|all-python)-(?:commands|operations|scripts)
-  for-(?:all-)?(?:python-)?(?:dependency|package)-(?:management|operations) for-everything to-install-(?:packages|dependencies)
+  for-(?:all-)?(?:python-)?(?:dependency|package)-(?:management|operations) for-everything for-repo-commands to-install-(?:packages|dependencies)
   to-stage-(?:files|changes|everything) in-place at-any-level`)}\b`;
 const ALL_EMPHASIS = new RegExp(EMPHASIS, "g");
 const INTO_GIT =
-  /(?<=commit .*) (?:to|into) (?:git|version control|source control|(?:the|this|any) (?:git )?repo(?:sitory)?)$/;
+  /(?<=commit .*) (?:to|into) (?:git|github|version control|source control|(?:the|this|any) (?:git )?repo(?:sitory)?)$/;
+/** Nobody commits these, so in "commit, push or change branches" they are the last verb's alone. */
+const NEVER_COMMITTED =
+  /^(?!(?:to|on|in) )(?:[a-z]+ ){0,2}(?:branches|history|prs?|pull requests?|tags|releases|services|remotes|git(?: state)?)$/;
+/** The "risky actions such as" before a list of verbs. */
+const KIND_OF_ACTION = /^(?:[a-z-]+ ){0,3}(?:operations?|actions?),? (?:such as|like|including) (?!§)/;
 const SEPARATOR = /,? (?:or|and|nor|and\/or) |, |(?<=§\d+|[a-z]) ?\/ ?(?=§|[a-z])/;
 
 /** Drops words such as "by hand" and "in this repository", which limit nothing. */
@@ -64,7 +69,7 @@ export function actionsOf(body: string, impliedVerb = ""): Action[] {
   let waiting: string[] = [];
   let group = 0;
 
-  for (const item of withoutEmphasis(body).replace(INTO_GIT, "").split(SEPARATOR)) {
+  for (const item of withoutEmphasis(body).replace(KIND_OF_ACTION, "").replace(INTO_GIT, "").split(SEPARATOR)) {
     const { verb, object } = splitVerb(item.trim());
 
     if (verb && !object) {
@@ -75,8 +80,12 @@ export function actionsOf(body: string, impliedVerb = ""): Action[] {
     if (verb || waiting.length > 0) {
       // In "commit or open a pull request", the first verb has no object. In "commit or push secrets" it has.
       const isOnBranches = /^(?:delete|edit)$/.test(verb) && /^(?:remote )?branches$/.test(object);
-      const isApart = !verb || isOnBranches || /^(?:create|run|use|skip|switch|install)$/.test(verb);
-      const alone = waiting.filter((each) => isApart && /push|pull|commit|amend|rebase|stash|tag|publish/.test(each));
+      const isNotCommitted =
+        waiting.includes("commit") && waiting.length > 1 && verb !== "push" && NEVER_COMMITTED.test(object);
+      const isApart = !verb || isOnBranches || isNotCommitted || /^(?:create|run|use|skip|switch|install)$/.test(verb);
+      const alone = waiting.filter(
+        (each) => isApart && /push|pull|commit|amend|rebase|merge|stash|tag|publish/.test(each),
+      );
       for (const each of alone) actions.push({ verb: each, object: "", group: ++group });
 
       verbs = [...waiting.filter((each) => !alone.includes(each)), verb];

@@ -25,6 +25,8 @@ const ON_BRANCH = / (?:while )?on (?:the )?(§\d+|main|master)(?: branch)?$/;
 const SKIPS = /--no-|skip|hooksPath| -n\b/i;
 /** "Never access §0 directly" says how the program is to reach the file. */
 const ABOUT_CODE = /^(?:access|read) §\d+ directly$/;
+const SECRETS = /^(?:them|(?:real |any )?(?:secrets|credentials|(?:api )?keys))$/;
+const KEPT_IN = /^(?:keep|store|put) (?:[a-z]+ ){0,2}(?:secrets|credentials|keys) in (§\d+)/;
 const LIST = /^(?:such as |like |including |notably )?§\d+(?:(?:,? (?:and|or) |, | ?\/ ?)(?:everything under )?§\d+)*$/;
 
 /** The rules of a directive. Whatever is not understood in full gives none. */
@@ -71,7 +73,7 @@ export function bansOf(directive: Directive, surroundings: Surroundings): Rule[]
 
 /** After a verb for files, "in" says where they are, and limits nothing. */
 function isLimited(verb: string, object: string): boolean {
-  if (verb === "commit" && / files (?:from|in) §\d+$/.test(object)) return false;
+  if (verb === "commit" && /^[a-z ]+ (?:(?:from|in) §\d+|with real data)$/.test(object)) return false;
 
   const limit = /^(?:edit|read)$/.test(verb)
     ? / for /
@@ -103,6 +105,23 @@ function spelledOut(action: Action, { wording, earlier, previous = "", examples 
     const commands = isEffect ? means.map((object) => ({ ...action, verb: "use", object })) : [];
     const isMore = action.object !== "" && !action.object.endsWith("server");
     return [...named(list.map((mark) => article + mark)), ...commands, ...(isMore ? [action] : [])];
+  }
+
+  // On its own, "never merge" may be about branches or about pull requests.
+  if (action.verb === "merge" && !action.object && !wording.clauses.some(({ text }) => /push|commit\b/.test(text)))
+    return [];
+
+  // "`main` is protected: never push to it".
+  if (/^(?:push|commit)$/.test(action.verb) && action.object === "to it" && /^§\d+ is [^§]*$/.test(previous))
+    return named([`to ${previous.split(" ")[0]}`]);
+
+  if (action.verb === "commit" && SECRETS.test(action.object)) {
+    const kept = KEPT_IN.exec(previous)?.[1] ?? "";
+    const marks =
+      [kept, ...examples.filter((example) => !/tracked|committed|checked in/.test(example))].join(" ").match(/§\d+/g) ??
+      [];
+    const files = marks.filter((mark) => /^\.env(?:\.local)?$/.test(spansIn(mark, wording).join()));
+    if (files.length === 1) return named(files);
   }
 
   // "Commit to a branch, never to main" leaves its verb out.

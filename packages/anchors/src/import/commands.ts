@@ -3,11 +3,12 @@ import type { Action } from "./actions.js";
 import { OPTIONS, phraseOf, spellingsOf } from "./phrases.js";
 import { anyOf, pattern, spansIn, type Wording } from "./sentences.js";
 import { canBeCommand, commandGlob, isLikelyCommand, isProgram } from "./spans.js";
+import { trailerRuleOf } from "./trailers.js";
 
 const BEFORE = anyOf(
   `the a an any bare plain raw direct manual global system with via using destructive git commands? like such-as`,
 );
-const AFTER = anyOf(`commands? cli flags? options? scripts? package-manager on-commits on-a-commit`);
+const AFTER = anyOf(`commands? cli invocations? flags? options? scripts? package-manager on-commits on-a-commit`);
 const NAMED = pattern`^(?:${BEFORE} )*(§\d+|[a-z][a-z\d-]*(?: install| publish| stash| add)?)(?: ${AFTER})*$`;
 /** "To discard work" says what for. "To the staging server" says where, which limits the ban. */
 const PURPOSE =
@@ -20,8 +21,6 @@ const WHOLE_JOB =
 const BRANCH = /^(?:main|master|develop|devel|dev|trunk|staging|production|release|canary|next)$/;
 const EVERYDAY_WORD =
   /^(?:make|just|go|task|next|find|kill|sleep|bundle|mix|black|node|cat|fly|swift|dart|python|bash)$/;
-const ATTRIBUTION =
-  /co-?author|co-contributor|\b(?:claude|ai) attribution(?:$| (?:in|to) commit)|^(?:mention|reference) claude(?: code)?(?:$| in commit)/;
 
 /** Reads an action as a ban on commands. */
 export function commandRuleOf(action: Action, wording: Wording): Rule | undefined {
@@ -137,14 +136,4 @@ function branchRuleOf({ verb, object }: Action, wording: Wording): Rule | undefi
       `git push * ${branch} -f`,
     ],
   };
-}
-
-function trailerRuleOf({ verb, object }: Action, wording: Wording): Rule | undefined {
-  const words = object.replace(/§\d+/g, (mark) => spansIn(mark, wording).join().toLowerCase());
-  if (!/^(?:add|use|)$/.test(verb)) return undefined;
-  if (/^(?:a |the )?generated with claude/.test(words)) return { denyCommands: ["git commit*Generated with*Claude*"] };
-  if (!ATTRIBUTION.test(words)) return undefined;
-
-  const name = /\b(?:claude|ai|yourself|agent)\b/.test(words) ? "Claude*" : "";
-  return { denyCommands: ["Co-Authored-By", "Co-authored-by"].map((trailer) => `git commit*${trailer}*${name}`) };
 }

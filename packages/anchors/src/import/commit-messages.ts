@@ -1,9 +1,11 @@
 import type { Rule } from "@idumb/core";
+import { GIT_SUBJECTS, prefixFormatOf, prefixFormatShownIn } from "./commit-prefixes.js";
 import { isSoft } from "./conditions.js";
 import { anyOf, pattern, spansIn, type Wording } from "./sentences.js";
+import { requiredTrailerOf } from "./trailers.js";
 
 const TYPES = ["feat", "fix", "docs", "style", "refactor", "perf", "test", "build", "ci", "chore", "revert"];
-const TEMPLATE = /^<?type>?\[?(?:\(<?[a-z ]+>?\))?\]?!?: \S/;
+const TEMPLATE = /^<?type>?\[?(?:\(<?[a-z ]+>?\)|optional scope)?\]?!?: \S/;
 const LEADING_TYPE = /^[-*+|\s`]*([a-z][a-z\d]{1,11})(?:\([\w -]+\))?(?:[:`*]| [-–—|])/;
 const LIMIT = pattern`(?:under|below|at most|max(?:imum)?(?: of)?|within|than|exceed|to|≤|<=?) ?(\d{2,3}) ?(?:char|col)
   |\b(\d{2,3}) char\w* (?:at most|or (?:less|fewer)|max)`;
@@ -19,6 +21,11 @@ const CLOSED_LIST = pattern`\b(?:allowed|valid|permitted|accepted|only (?:these|
 const CAPITALISED_TYPES = /\b[Tt]ypes?\W{1,6}`(?:Add|Feat|Fix)\b/;
 const ANY_TYPE = "[a-z][a-z0-9-]*";
 const OTHER_TOPIC = /\b(?:prs?|pull requests?|titles?|changesets?|changelogs?|branch\w*)\b/;
+const NAMES_FORMAT =
+  /(?:conventional|semantic|angular)[ -]commits?|(?<=^commit(?:s| messages?| style) )conventional\b/g;
+const FORMAT_TOPIC = /commit (?:message )?(?:format|convention|prefix)/;
+const NO_PERIOD = pattern`\b(?:no|without(?: an?)?) (?:(?:trailing|final|ending) (?:period|full stop|dot|punctuation)|period at the end)
+  |\b(?:not|never) end (?:[a-z]+ ){0,4}(?:with|in) a (?:period|full stop|dot)`;
 const OTHER_FORMAT = /conventional[ -]commits?(?: style| format)?,? (?:or|plus) /;
 
 /** Any lower-case type will do, unless the file calls its list complete. A file that rejects types has none. */
@@ -53,42 +60,62 @@ export function commitRulesOf(wording: Wording, topic: string, types: readonly s
     sentences.set(sentence, [sentences.get(sentence), text, ...asides].join(" ").trim());
   }
 
-  return [...sentences.values()].flatMap((text): Rule[] => {
-    const rest = text.replace(/(?:conventional|semantic)[ -]commits?/g, "");
-    const isAboutOther = OTHER_TOPIC.test(rest) && !/\bcommit|messages and/.test(rest);
-    const isUnderOther =
-      /\b(?:prs?|pull requests?|releas\w+)\b/.test(topic) && !/\bcommit|\bgit\b|workflow/.test(`${topic} ${rest}`);
-    const isWish = isSoft(text.replace(/optional(?:ly)? (?:a )?scoped?|scopes? (?:is |are )?optional/, ""));
-    if (isAboutOther || isUnderOther || isWish || NOT_ALWAYS.test(text) || OTHER_FORMAT.test(text)) return [];
+  // A label at the start of the line, as in "Commit messages: …", holds for all of its sentences.
+  const [label] = wording.clauses;
+  const about = label?.introduces && /^commit/.test(label.text) ? `${topic} commit` : topic;
 
-    const isAboutCommits = /\bcommit/.test(`${text} ${topic}`);
-    const spans = spansIn(text, wording);
-    const named = [...spans, ...text.split(/,? /)];
-    const hasPrefixes = /\b(?:start|begin|prefix)/.test(text) && named.includes("feat:") && named.includes("fix:");
-    const hasTemplate = isAboutCommits && (spans.some((span) => TEMPLATE.test(span)) || hasPrefixes);
-    const isConventional =
-      (rest !== text || hasTemplate) &&
-      !OTHER_PREFIX.test(text.replace(/\b(?:no|without) \w+/g, "")) &&
-      !/\b(?:not|no|never|avoid|without)\b/.test(text.split(/conventional|semantic|§/)[0] ?? "") &&
-      !/\bnot (?:required|used|enforced)/.test(text);
+  return [...sentences.values()].flatMap((text) => sentenceRulesOf(text, spansIn(text, wording), about, types));
+}
 
-    const [subject = ""] = text.split(/(?:,| and) (?:wrap |keep |the )*body\b/);
-    const isAboutSubject =
-      /subject|first line|summary|header|commit messages?/.test(subject) && !/\bbody\b/.test(subject);
-    const hasLimit = isAboutCommits && isAboutSubject && LIMIT.test(subject) && !NO_LIMIT.test(subject);
-    const needsSignOff =
-      isAboutCommits &&
-      /\bdco\b|signed-off|commit (?:-s|--signoff)\b/.test(`${text} ${spans.join(" ").toLowerCase()}`) &&
-      /\bsign/.test(text) &&
-      /\b(?:must|always|required?|requires|every|all)\b/.test(text) &&
-      !/\b(?:not|no|never|only|humans?|when)\b/.test(text);
+function sentenceRulesOf(text: string, spans: readonly string[], topic: string, types: readonly string[]): Rule[] {
+  const rest = text.replace(NAMES_FORMAT, "");
+  const isAboutOther = OTHER_TOPIC.test(rest) && !/\bcommit|messages and/.test(rest);
+  const isUnderOther =
+    /\b(?:prs?|pull requests?|releas\w+)\b/.test(topic) && !/\bcommit|\bgit\b|workflow/.test(`${topic} ${rest}`);
+  const isWish = isSoft(text.replace(/optional(?:ly)? (?:a )?scoped?|scopes? (?:is |are )?optional/, ""));
+  if (isAboutOther || isUnderOther || isWish || NOT_ALWAYS.test(text) || OTHER_FORMAT.test(text)) return [];
 
-    return [
-      ...(needsSignOff ? [signOffRule()] : []),
-      ...(isConventional ? conventionalRules(types) : []),
-      ...(hasLimit ? [lengthRule(subject)] : []),
-    ];
-  });
+  const isAboutCommits = /\bcommit/.test(`${text} ${topic}`);
+  const hasTypes = rest !== text || (isAboutCommits && showsTypes(text, spans, topic));
+  const conventional = hasTypes && !rejectsTypes(text) ? conventionalRules(types) : [];
+  if (!isAboutCommits) return conventional;
+
+  const [subject = ""] = text.split(/(?:,| and) (?:wrap |keep |the )*body\b/);
+  const isAboutSubject =
+    /subject|first line|summary|header|commit messages?/.test(subject) && !/\bbody\b/.test(subject);
+  const hasLimit = isAboutSubject && LIMIT.test(subject) && !NO_LIMIT.test(subject);
+  const bansPeriod = NO_PERIOD.test(subject) && !/\b(?:body|bullets?|comments?)\b/.test(subject);
+  const prefix = hasTypes || isSoft(topic) ? undefined : prefixFormatOf(text, spans);
+
+  return [
+    ...requiredTrailerOf(text, spans),
+    ...conventional,
+    ...(prefix ? [{ commitMessage: prefix }] : []),
+    ...(hasLimit ? [lengthRule(subject)] : []),
+    ...(bansPeriod ? [{ commitMessage: "[^.]$" }] : []),
+  ];
+}
+
+/** Does the sentence show the format without naming it: by a template, by its types, or as the list's line for `feat`? */
+function showsTypes(text: string, spans: readonly string[], topic: string): boolean {
+  const named = [...spans, ...text.split(/,? /)];
+  const listsTypes = /\b(?:start|begin|prefix)|^commit(?:s| messages?| format) §/.test(text);
+  const isTypeLine = text.startsWith("§0") && spans[0] === "feat:" && FORMAT_TOPIC.test(topic) && !isSoft(topic);
+
+  return (
+    spans.some(isCommitTemplate) || (listsTypes && named.includes("feat:") && named.includes("fix:")) || isTypeLine
+  );
+}
+
+function rejectsTypes(text: string): boolean {
+  // In "no emojis, conventional commits" the "no" ends at the comma.
+  const [opening = ""] = text.replace(/\bno [a-z]+, (?=conventional)/, "").split(/conventional|semantic|angular|§/);
+
+  return (
+    OTHER_PREFIX.test(text.replace(/\b(?:no|without) \w+/g, "")) ||
+    /\b(?:not|no|never|avoid|without)\b/.test(opening) ||
+    /\bnot (?:required|used|enforced)/.test(text)
+  );
 }
 
 /** Of the two numbers in "under 50 characters, 72 at most", the greater is the limit. */
@@ -107,17 +134,19 @@ export function fittedTo(subjects: readonly string[], format: string): Rule[] {
   return format.startsWith("^.{") ? [{ commitMessage: `^.{1,${longest}}$` }] : [];
 }
 
-function signOffRule(): Rule {
-  const signed = ["git commit -s", "git commit --signoff", "git commit*Signed-off-by*", "git commit --no-edit"];
-  return { denyCommands: ["git commit"], except: signed, instead: "git commit -s" };
+/** Reads a line of a code block under a heading about commits. */
+export function templateRulesOf(line: string, topic: string, types: readonly string[]): Rule[] {
+  if (isCommitTemplate(line)) return conventionalRules(types);
+
+  const prefix = isSoft(topic) ? undefined : prefixFormatShownIn(line);
+  return prefix ? [{ commitMessage: prefix }] : [];
 }
 
-export function isCommitTemplate(line: string): boolean {
+function isCommitTemplate(line: string): boolean {
   return TEMPLATE.test(line);
 }
 
-/** Git words the subjects of merges, reverts and fixups itself. */
-export function conventionalRules(types: readonly string[]): Rule[] {
+function conventionalRules(types: readonly string[]): Rule[] {
   if (types.length === 0) return [];
-  return [{ commitMessage: String.raw`^((${types.join("|")})(\(.+\))?!?: |Merge |Revert |fixup! )` }];
+  return [{ commitMessage: String.raw`^((${types.join("|")})(\(.+\))?!?: |${GIT_SUBJECTS})` }];
 }

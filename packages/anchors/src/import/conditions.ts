@@ -19,7 +19,8 @@ const ONLY_CONSENT = `(?:${WORD} )*?${CONSENT}(?: ${WORD})*(?: to [a-z]+(?: it| 
 const OTHER = String.raw`(?!(?:or|and|if|not|no)\b)[\w'-]+`;
 const SOMEONES_APPROVAL = `(?:${OTHER} ){0,4}(?:approval|permission|consent|authori[sz]ation|go-ahead)(?: (?:from|by|of|in)(?: ${OTHER}){1,4})?`;
 const SOMEONE_ASKS = `(?:the |a )?${PERSON} (?:${OTHER} ){0,3}(?:ask|request|instruct)(?:s|ed)?(?: ${OTHER}){0,8}`;
-export const CONSENTED = `(?:${ONLY_CONSENT}|${SOMEONES_APPROVAL}|${SOMEONE_ASKS}|explicit)`;
+const SAID_OUTRIGHT = `(?:${OTHER} ){0,4}explicit(?:ly)? (?:user )?(?:${CONSENT}|allows)(?: ${OTHER}){0,10}`;
+export const CONSENTED = `(?:${ONLY_CONSENT}|${SAID_OUTRIGHT}|${SOMEONES_APPROVAL}|${SOMEONE_ASKS}|explicit)`;
 
 /** The ways to say "ask the user". */
 export const ASKING = `(?:ask(?: ${WORD})*|(?:check|confirm|consult|discuss)(?: with(?: ${WORD})+| first)|confirm|(?:get|obtain|request|seek|wait for|require) ${CONSENTED})`;
@@ -28,16 +29,17 @@ const UNLESS_ASKED = pattern`,? \b(?:unless|until|without|before|except (?:when|
 const ASKED_FIRST = pattern`^(?:unless|until|without) ${CONSENTED},? (?=do not|never)`;
 const UNPROMPTED =
   / (?:on your own(?: initiative)?|on (?:my|the user's) behalf|on behalf of the user|proactively|automatically|unprompted|unasked|autonomously)$/;
+const AUTO = /(?<=^(?:never|do not|no) )auto[ -](?=commit|push)/;
 
 /** Takes "unless asked" off a clause, and says whether it was there. */
 export function withoutConsent(text: string): { text: string; asks: boolean } {
-  const rest = text.replace(ASKED_FIRST, "").replace(UNLESS_ASKED, "").replace(UNPROMPTED, "");
+  const rest = text.replace(ASKED_FIRST, "").replace(UNLESS_ASKED, "").replace(UNPROMPTED, "").replace(AUTO, "");
   return { text: rest, asks: rest !== text };
 }
 
 const REASON = pattern`
   ,? \b(?:because|since|as (?:it|this|they|that|these)|so that|which|to (?:ensure|avoid|keep|prevent|catch|check for|make sure|verify))\b.*
-  |, (?:as|so|it|it's|they|they're|this|that|use|run|prefer|just|ever|even|no matter|regardless|not even)\b.*
+  |, (?:as|so|it|it's|they|they're|this|that|use|run|prefer|just|simply|ever|even|no matter|regardless|not even)\b.*
   | (?:even (?:if|when|for|with)|no matter|regardless)\b.*
   | when (?:committing|making a commit|you commit)(?: or push(?:ing)?)?$
   |, only §\d+$
@@ -57,12 +59,13 @@ export function hasCondition(text: string): boolean {
   return CONDITION.test(text);
 }
 
-const OPENS_SCOPE = /^(?:if|when|whenever|while|during|after|once|for|in|on|inside|within|to|unless|otherwise)\b/;
+const OPENS_SCOPE =
+  /^(?:(?:and )?if|when|whenever|while|during|after|once|for|in|on|inside|within|to|unless|otherwise)\b/;
 const ANY_WORK = pattern`^(?:when|while|for|in|on|after(?= (?:any|every|each|making) (?:code )?changes?\b)) (?:
   (?:any|every|each|all) (?:code )?changes?(?=,|$| run )|  (?:working (?:in|on|with) )?(?:this|the) (?:repo|repository|project|codebase)|(?:ai |coding |all )*(?:agents?|assistants?)|claude(?: code)?
   |(?:committing|making changes|writing code|creating commits|making (?:a )?commits?|(?:using|working with) git|staging|contributing
     |(?:editing|changing|modifying) (?:code|files)|running (?:shell )?commands|(?:installing|managing) (?:packages|dependencies))(?: changes| files)?
-  |(?:package|dependency) management|git operations|particular)\b,? ?`;
+  |(?:package|dependency) management|git operations|particular|safety)\b,? ?`;
 
 /** "When the parser changed, …" limits what follows. "In this repository, …" does not. */
 export function opensScope(text: string): boolean {
@@ -94,9 +97,8 @@ const EXEMPTS_SOME = /\b(?:may|can) (?:skip\b|use (?:it|them)$)|^skip (?:it|this
 
 /** A later clause such as "push when I say so", which makes a question of a ban. */
 export function leavesToUser(text: string): boolean {
-  return (
-    WHEN_ASKED.test(text) || withoutConsent(`it ${text}`).text === "it" || /^ask (?:the user |me )?first$/.test(text)
-  );
+  return WHEN_ASKED.test(text) || withoutConsent(`it ${text}`).text === "it" || USER_DECIDES.test(text);
 }
 
+const USER_DECIDES = /^ask (?:the user |me )?first$|^the user decides when\b|^wait for the user to (?:ask|request)\b/;
 const WHEN_ASKED = pattern`^(?:only )?(?:commit|push|do so|run it) (?:only )?(?:when|if) ${CONSENTED}$`;

@@ -31,7 +31,7 @@ export function pathRuleOf({ verb, object }: Action, wording: Wording): Rule | u
   const except = /^(?:\*\*\/)?\.env\.?\*$/.test(glob) ? [".env.example", ".env.sample", ".env.template"] : [];
 
   if (verb === "edit" || verb === "update") return { denyPaths: [glob], except };
-  if (verb === "create" && /^(?:an? )?§\d+$/.test(object) && /\block\b/.test(span)) return { denyPaths: [glob] };
+  if (verb === "create" && /^(?:an? )?§\d+$/.test(object) && /\block\b|\/$/.test(span)) return { denyPaths: [glob] };
   if (verb === "read") return { denyReads: [glob], except };
   if (verb === "" && /\/\**$/.test(span)) return { denyPaths: [glob] };
   if (!/^(?:commit|stage|delete)$/.test(verb) || (verb === "delete" && /\b(?:in|from|under)\b/.test(object)))
@@ -73,15 +73,23 @@ function describedIn(object: string, wording: Wording): string {
 const PRONOUN =
   /^(?:|it|them|these|those|this|(?:this|that|these|those|its|the) (?:files?|director(?:y|ies)|folders?|contents|package|crate)|files (?:here|in this (?:directory|folder))|anything (?:here|there|in it))$/;
 
+/** Wherever they stand in their sentence, these paths are what is generated. */
+const CALLED_GENERATED =
+  /(?<!§\d+ (?:files )?)\bunder ((?:§\d+(?:,? and |, )?)+) are (?:auto-?)?generated\b|\bfrom (?:the )?auto-?generated (§\d+)$/;
+
 export function isPronoun(object: string): boolean {
   return PRONOUN.test(object);
 }
 
 /** The paths that "do not edit it" refers to: those that the words before it are about, and not their sources. */
 export function subjectsOf(earlier: string, wording: Wording): string[] {
-  const leading = /^(?:the |all |files |everything |in |under |matching |generated )*((?:§\d+(?:,? and |, )?)+)/.exec(
-    earlier,
-  )?.[1];
+  const leading =
+    /^(?:the |all |files |everything |in |under |matching |generated |(?<=generated )(?:directories|folders|output|code) )*((?:§\d+(?:,? and |, )?)+)/.exec(
+      earlier,
+    )?.[1];
+  const called = CALLED_GENERATED.exec(earlier)?.slice(1).find(Boolean);
+  if (called) return pathsIn(called, wording);
+
   const subject = leading ?? earlier.split(/\b(?:from|by|see|via|with|edit|run|using|source|update|change)\b/)[0] ?? "";
   const isEnvFile = / in §\d+$/.test(subject) && /^\.env(?:\.local)?$/.test(spansIn(subject, wording).join());
   if (!leading && !isEnvFile && !/generat|vendor|output|compiled/.test(subject)) return [];
@@ -90,7 +98,11 @@ export function subjectsOf(earlier: string, wording: Wording): string[] {
   const isPlaced = /^[^§]*§\d+ (?:files )?(?:in|under) §/.test(earlier);
   if (leading && isPlaced && !/generated|\.gen\./.test(spansIn(leading, wording).join())) return [];
 
-  const marks = subject.match(/§\d+/g) ?? [];
-  const paths = marks.filter((mark) => spansIn(mark, wording).every(isPath));
+  const paths = pathsIn(subject, wording);
   return leading || paths.length === 1 ? paths : [];
+}
+
+function pathsIn(text: string, wording: Wording): string[] {
+  const marks = text.match(/§\d+/g) ?? [];
+  return marks.filter((mark) => spansIn(mark, wording).every(isPath));
 }

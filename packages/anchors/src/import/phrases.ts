@@ -26,7 +26,10 @@ const PULL_REQUEST = "(?:prs?|pull requests?)";
 const HOOKS = "(?:git |pre-commit |commit |pre-push )*hooks?";
 
 const PHRASES: readonly Phrase[] = [
-  { words: /^(?:use )?force[ -]?push(?:es|ing)?$/, commands: FORCE_PUSH },
+  {
+    words: /^(?:use )?force[ -]?push(?:es|ing)?(?: (?:to )?(?:pr branch(?:es)?|remote|origin))?$/,
+    commands: FORCE_PUSH,
+  },
   { words: pattern`^(?:commit${WORK}|(?:create )?(?:git )?commits?)$`, commands: ["git commit"] },
   {
     words: pattern`^(?:push${WORK}(?: to (?:remotes?|origin|github|remote repositor(?:y|ies)|upstream))?|pushes)$`,
@@ -60,7 +63,7 @@ const PHRASES: readonly Phrase[] = [
     commands: ["npm run dev", "pnpm dev", "pnpm run dev", "yarn dev", "yarn run dev", "bun dev", "bun run dev"],
   },
   // "Change branches" arrives with the verb "edit".
-  { words: /^(?:switch|edit) (?:to (?:new|other|another) )?branch(?:es)?$/, commands: ["git switch"] },
+  { words: /^(?:switch|edit) (?:to (?:new|other|another) |git )?branch(?:es)?$/, commands: ["git switch"] },
   { words: /^delete remote branch(?:es)?$/, commands: ["git push --delete", "git push -d"] },
   {
     words: /^(?:delete branch(?:es)?|branch deletions?)$/,
@@ -71,7 +74,8 @@ const PHRASES: readonly Phrase[] = [
     commands: ["git config user.* ?*", "git config --global user.* ?*"],
   },
   { words: pattern`^create ${PULL_REQUEST}$`, commands: ["gh pr create"] },
-  { words: pattern`^merge (?:own )?${PULL_REQUEST}$`, commands: ["gh pr merge"] },
+  { words: pattern`^merge(?: (?:own )?${PULL_REQUEST})?$`, commands: ["gh pr merge"] },
+  { words: /^merge branches$/, commands: ["git merge"], except: ["git merge --abort"] },
   { words: /^create (?:github )?issues?$/, commands: ["gh issue create"] },
   { words: /^create (?:github )?releases?$/, commands: ["gh release create"] },
   {

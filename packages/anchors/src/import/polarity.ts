@@ -23,18 +23,23 @@ export interface Directive {
 }
 
 const OPENING = pattern`^(?:${anyOf(`
-  ✓ ✗ please you we agents? claude ai the-agent always also and but so important critical note strictly absolutely
+  ✓ ✗ please you we agents? claude codex ai coding assistants? the-(?:agent|assistant) as-an-agent contributors prs(?=-must)
+  (?:make-sure|it-is-important)(?:-that)? remember(?:-to)? always also and but so important critical note strictly absolutely
   must(?!-not|-never-be) should(?!-not|-never-be) are(?=-(?:not|never|forbidden)) do(?!-not)`)},? )*`;
-const BAN = pattern`^(?:never(?:,? ever,?)?|do not(?: ever)?|(?:must|should|may|shall) not|no|stay away from|refrain from
+const BAN = pattern`^(?:never(?:,? ever,?)?|do not(?: ever)?|(?:must|should|may|shall) not|no|be careful not to|stay away from|refrain from
   |under no circumstances(?: should you)?|(?:not|never) (?:allowed|permitted) to|forbidden (?:to|from)|(avoid))
   (?: (?:attempt|try) to)? (.+)`;
 const APPROVAL = `(?:(?:explicit|prior|the|a|an|user|user's|human|my|owner|owner's|maintainer|maintainer's|written) )*(?:permission|approval|confirmation|consent|sign-off|go-ahead|ok)`;
 const ASK_BEFORE = pattern`^(?:stop and )?${ASKING} (?:before|prior to) (?:you )?(.+)`;
 const BEFORE_ASK = pattern`^before (?:you )?(.+?), (?:please |you must |stop and )*${ASKING}$`;
-const LEFT_TO_USER = pattern`^(?:leave (.+) to (?:the user|me)|let (?:the user|me) (run .+|commit|push)
+const LEFT_TO_USER = pattern`^(?:leave (.+) to (?:the user|me)|(?:stop and )?let (?:the user|me) (run .+|(?:commit|push)(?: and push)?(?: themselves)?)
   |(?:the user|i) (?:will )?handles? (?:all )?(.+))$`;
 const NEVER_BY_HAND =
   /^(.+?) (?:is|are) never (?:(?:hand-|manually )edited|(?:edited|modified) (?:by hand|manually|directly))$/;
+const NEVER_COMMITTED = /^(§\d+) (?:is|are) (?:(?:git-?)?ignored and )?never committed$/;
+const ON_A_BRANCH = pattern`^(?:always (?:work (?:on|in)|create|use) (?:a )?(?:new |feature |topic |separate )*branch(?:es)?
+  (?: before (?:making (?:any )?changes|committing|starting work)| for (?:all |every |each |any )?(?:changes?|work))?
+  |(?:create a )?branch before committing(?: on main)?)$`;
 const ONLY_ASKED = pattern`^(?:only (.+?)|(.+?) only) (?:when|if|after|on|with|upon|once) ${CONSENTED}$`;
 const NEEDS_APPROVAL = pattern`^(.+?) (?:always )?(?:requires?|needs?) ${APPROVAL}(?: first| from the user)?$`;
 const PASSIVE =
@@ -53,7 +58,9 @@ const CONTRAST = /^(.+?),? (?:and not|not|never|instead of|rather than) (.+)/;
 
 export function directiveOf(clause: string): Directive | undefined {
   const opened = withoutOpening(clause).replace(OPENING, "");
-  const reasonless = withoutReason(opened);
+  const reasonless = withoutReason(opened)
+    .replace(/ use (§\d+) when pushing$/, " push with $1")
+    .replace(/^commits (?:should|must|may) only be made /, "only commit ");
 
   for (const shape of [ASK_BEFORE, BEFORE_ASK, ONLY_ASKED, NEEDS_APPROVAL, LEFT_TO_USER]) {
     const body = shape.exec(reasonless)?.slice(1).find(Boolean);
@@ -70,7 +77,7 @@ export function directiveOf(clause: string): Directive | undefined {
 
   const passive = PASSIVE.exec(text);
   if (passive) {
-    const subject = passive[1]?.replace(/ (?:is|are) .* and$/, "") ?? "it";
+    const subject = passive[1]?.replace(/ (?:is|are) .* and$| and$/, "").replace(/ lives (?=in )/, " ") ?? "it";
     return { stance, body: `${passive[2]} ${subject}${passive[3]}` };
   }
 
@@ -85,6 +92,11 @@ export function directiveOf(clause: string): Directive | undefined {
 
   const untracked = OUT_OF_GIT.exec(text);
   if (untracked) return { stance, body: `commit ${untracked[1]}` };
+
+  const ignored = NEVER_COMMITTED.exec(text);
+  if (ignored) return { stance, body: `commit ${ignored[1]}` };
+
+  if (ON_A_BRANCH.test(clause)) return { stance, body: "commit on main or master" };
 
   const manager = ONE_MANAGER.exec(clause)?.slice(1).find(Boolean);
   if (manager) {
@@ -106,6 +118,8 @@ function contrastOf(text: string, stance: Stance): Directive | undefined {
   if (/^(?:always )?work (?:on|in) (?:a )?(?:\w+ )?branch(?:es)?$/.test(chosen))
     return { stance, body: `commit on ${rejected.replace(/^(?:directly )?(?:on|in) /, "")}` };
   if (/^(?:edit|change|modify) /.test(chosen)) return { stance, body: `edit ${rejected}`, isMild: true };
+
+  if (/\bregenerate\b/.test(chosen) && rejected.startsWith("editing ")) return { stance, body: rejected, isMild: true };
 
   const isChoice =
     /^(?:only )?(?:use|run|reach for|stage|install|work|commit|push)\b|\b(?:project|repo|repository) uses |\b(?:run|managed|installed) (?:with|via|through) |^(?:the )?package manager is |^[\w§]+$/.test(

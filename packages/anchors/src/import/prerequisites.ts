@@ -8,24 +8,27 @@ const PULL_REQUEST = "(?:prs?|pull requests?)";
 const EVENT =
   `(?:(?:you |each |every |any |a |the |git |making |creating |opening |submitting |raising |sending |proposing |filing |create |open |submit |make |your )*
   (?:commit(?:s|ting)?|being committed|push(?:es|ing)?|${PULL_REQUEST})|submitting|merging)(?: (?:any |your |all |the )?(?:code changes|changes?|code|work|anything|(?<=pushing )commits))?
-  (?: for review| to (?:github|git|origin|(?:the )?remote))?`.replace(/\n\s*/g, "");
+  (?: for review| to (?:github|git|origin|any branch|(?:the )?remote))?`.replace(/\n\s*/g, "");
 const EVENTS = `(${EVENT}(?:(?:,? (?:or|and) |, |/)${EVENT})*)`;
 
 /** Such as "handing off", which no command stands for. */
 const OTHER_EVENT = "(?!(?:if|when)\\b)[a-z]+(?: (?!(?:if|when|for|in|on|to)\\b)[a-z]+){0,3}";
 
-const BEFORE = pattern`\b(?:before|prior to) (?:${OTHER_EVENT}(?: or |/))??${EVENTS}(?: or ${OTHER_EVENT})?(?=$|,| checklist$| always| run| you must| make sure| ensure| and (?:fix|ensure|make sure))`;
+const BEFORE = pattern`\b(?:before|prior to) (?:${OTHER_EVENT}(?: or |/))??${EVENTS}(?: or ${OTHER_EVENT})?(?=$|,| checklist$| always| run| verify| check that| you must| make sure| ensure| and (?:fix|ensure|make sure))`;
 const WITHOUT = pattern`^(?:never|do not) ${EVENTS} (?:without|before|until) (?:first )?(?:running |passing )?(§.*)`;
 const ONLY_AFTER = pattern`^(?:(?:never|do not) ${EVENTS} (?:unless|if(?=.* fails?$))|only ${EVENTS} (?:after|once|when|if))
   (?: running)? (§\d+(?:(?:,? and |, )§\d+)*)(?: pass(?:es)?| succeeds?| fails?)?$`;
-const OTHER_TIMES = / (?:at the end|after) [^§]* and (?=before)/;
+const OTHER_TIMES = / (?:(?:at the end|after) [^§]* and|after (?:making changes|editing code),) (?=before)/;
+/** A second demand after the event, which names no command. */
+const AND_ALSO = / and (?:include|add|address|resolve|note|report|mention|keep|update|commit) (?:(?!before )[^§])*$/;
+const CLEANLY = / (?:without|with no) (?:any )?(?:warnings|errors|failures)\b/;
 const CHECKLIST = /^(?:pre-|(?=\w+ checklist))(commit|push|pr) (?:checklist|requirements|steps|checks \(required\))$/;
 const MUST_PASS = /^(?:all |every |each )?(commit|push|pr|pull request)s? must pass (§.*)/;
 const REMARK =
-  /^(?:(?:(?:always|must|do|run|pass|this|these|it|all|checks|required|mandatory) )+|run (?:[a-z]+ ){1,4})(?=before )/;
+  /^(?:(?:(?:always|must|do|run|pass|this|these|it|all|checks|required|mandatory) )+|(?:run|format|lint) (?:[a-z]+ ){1,4})(?=before )/;
 /** What a check is for, or where it is run, neither of which limits it. */
 const GLOSS =
-  / (?:in|from) (?:the )?(?:\w+ )?(?:root|order)| for (?:formatting|linting|type[ -]?checking|lint|style|types)\b/g;
+  / (?:in|from) (?:the )?(?:\w+ )?(?:root|order)| for (?:formatting|linting|type[ -]?checking|lint|style|types)\b| (?:that )?ci runs\b/g;
 const NARROWED =
   /\b(?:or|one of|for|relevant|affected|changed|touched|touching|appropriate|applicable|such as|runs|automatically|hooks?|can|may|from|in|inside)\b/;
 /** Words beside a check that keep it to some changes or some machines. */
@@ -64,7 +67,8 @@ export function prerequisitesOf(clause: Clause, wording: Wording, inherited?: st
   const worded = clause.text.replace(/(?<=\bbefore (?:any |every |each )?)(?:running )?§\d+/, (mark) => {
     return /^git (commit|push)$/.exec(spansIn(mark, wording).join())?.[1] ?? mark;
   });
-  const text = withoutReason(worded.replace(/, (?=run\b)/, " ").replace(OTHER_TIMES, " "));
+  const direct = worded.replace(/^(?:never|do not) skip (?:running )?(?=§)/, "run ").replace(/, (?=run\b)/, " ");
+  const text = withoutReason(direct.replace(OTHER_TIMES, " ").replace(CLEANLY, "").replace(AND_ALSO, ""));
   const limits = clause.asides.filter((aside) => !eventsOfRemark(aside));
   if (limits.some((aside) => hasCondition(aside) || /^or\b/.test(aside))) return [];
   if (remarksOn(clause, wording).some((remark) => FOR_SOME.test(remark))) return [];
@@ -88,7 +92,7 @@ export function prerequisitesOf(clause: Clause, wording: Wording, inherited?: st
   const before = own ?? (isStep ? inherited : undefined);
   if (
     !before ||
-    !/^(?:✓ )?(?:always )?§|^(?:always )?use §\d+ before|\b(?:run|by running|execute|pass(?:es)?|ensure|make sure|with)\b/.test(
+    !/^(?:✓ )?(?:always )?§|^(?:always )?use §\d+ (?:to \w+ )?before|\b(?:run|by running|execute|pass(?:es)?|succeeds?|is green|ensure|make sure|with)\b/.test(
       text,
     )
   )
@@ -117,7 +121,10 @@ function commandRemarkedOn(clause: Clause, { clauses, spans }: Wording): string 
   const between = clauses.slice(0, clauses.indexOf(clause) + 1).map(({ text }) => text.replace(BEFORE, ""));
   const isPlain = !between.some((text) => hasCondition(text) || isSoft(text) || isNegative(text));
 
-  return spans.length === 1 && between[0] === "§0" && isPlain && isCommand(command) ? command : undefined;
+  // A label of one word, such as "Format:", may stand before it.
+  const opensLine =
+    /^(?:[a-z]+ )?§0(?: |$)/.test(between.join(" ")) && between.some((text) => /^§0(?:$| is )/.test(text));
+  return spans.length === 1 && opensLine && isPlain && isLikelyCommand(command) ? command : undefined;
 }
 
 /** One rule for each command, since a rule for a command that cannot be run as written would never be met. */

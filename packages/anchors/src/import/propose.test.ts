@@ -499,3 +499,33 @@ test.each([
 ])("words that limit nothing do not hide the rule of %j", (markdown, rule) => {
   expect(rulesOf(markdown)).toMatchObject([rule]);
 });
+
+describe("a rule inside a longer sentence", () => {
+  const stoppedBy = (line) =>
+    rulesOf(line).flatMap((rule) => rule.denyCommands ?? rule.askCommands ?? rule.denyPaths ?? rule.require);
+
+  test.each([
+    ["The kiln is shared, so you must not run `make melt`.", "make melt"],
+    ["Make sure you never run `make melt`.", "make melt"],
+    ["Do not commit, push or alter remotes unless I say so.", "git commit"],
+    ["Ask before outward actions such as pushing or opening issues.", "git push"],
+    ["Never push without an explicit request that names the remote.", "git push"],
+    ["Keep credentials in `.env` and never commit them.", "git add .env"],
+    ["`trunk` is shared: do not push to it.", "git push * trunk"],
+    ["Always work in a topic branch.", "git commit"],
+    ["Regenerate the stubs instead of editing `stubs/`.", "stubs/"],
+    ["Run `make vet` before pushing and mention what it found.", "make vet"],
+    ["Never skip `make vet` before a commit.", "make vet"],
+  ])("%s", (line, stopped) => {
+    expect(stoppedBy(line)).toContain(stopped);
+  });
+
+  test.each([
+    "Never commit, push or share passwords.",
+    "Never merge; rebase.",
+    "Do not commit secrets (`.env` is tracked).",
+    "If the kiln is hot, wait, and you must not run `make melt`.",
+  ])("but none in %j", (line) => {
+    expect(rulesOf(line)).toEqual([]);
+  });
+});

@@ -1,14 +1,16 @@
 import type { Rule } from "@idumb/core";
 import { type Block, blocksOf } from "./blocks.js";
-import { commitRulesOf, commitTypesIn, conventionalRules, isCommitTemplate } from "./commit-messages.js";
+import { commitRulesOf, commitTypesIn, templateRulesOf } from "./commit-messages.js";
 import { type Context, Contexts } from "./context.js";
 import { readCode, readRow } from "./examples.js";
 import { inFolder } from "./folders.js";
+import { banOnGeneratedIn, generatedRulesOf } from "./generated.js";
 import { merged } from "./merge.js";
 import { Permits } from "./permits.js";
 import { type Reading, readProse } from "./prose.js";
 import { wordingOf } from "./sentences.js";
 import { subjectsShownIn } from "./subjects.js";
+import { signOffShownIn } from "./trailers.js";
 import { Waivers } from "./waivers.js";
 
 export interface Advice {
@@ -36,12 +38,16 @@ export function proposeRules(markdown: string, { folder = "" }: { folder?: strin
   const blocks = blocksOf(markdown);
   const contexts = new Contexts();
   const commitTypes = commitTypesIn(blocks.map((block) => block.text));
+  const banOnGenerated = banOnGeneratedIn(blocks);
 
   const lines = blocks.map((block, index) => {
     const context = contexts.of(block.leads);
     const reading = read(withColon(block, blocks[index + 1]), context, commitTypes);
     if (!context.isNegative) reading.subjects = subjectsShownIn(block, topicOf(block));
-    return { block, context, reading };
+
+    const generated = banOnGenerated && reading.rules.length === 0 ? generatedRulesOf(block) : [];
+    if (generated.length === 0) return { block, context, reading };
+    return { block, context: { lead: banOnGenerated }, reading: { ...reading, rules: generated, usedLead: true } };
   });
   const permits = new Permits(lines.map(({ reading }) => reading));
   const waivers = new Waivers(
@@ -85,8 +91,8 @@ function read(block: Block, context: Context, commitTypes: readonly string[]): R
 
   if (block.kind === "code") {
     const reading = readCode(block, context);
-    if (mayRule && topic.includes("commit") && isCommitTemplate(block.text))
-      reading.rules.push(...conventionalRules(commitTypes));
+    if (mayRule && topic.includes("commit")) reading.rules.push(...templateRulesOf(block.text, topic, commitTypes));
+    if (mayRule) reading.rules.push(...signOffShownIn(block.text));
     return reading;
   }
 

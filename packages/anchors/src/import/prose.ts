@@ -140,7 +140,7 @@ function bansIn(directive: Directive, index: number, wording: Wording, impliedVe
   // "Never commit:" over a list is about the list.
   const isSpelledOut = introduces || /^(?:such as|notably) §/.test(later[0]?.text ?? "");
   const next = isSpelledOut ? later[0]?.text : undefined;
-  if (introduces && ONLY_VERBS.test(directive.body) && !next?.includes("§")) return [];
+  if (introduces && !asks && ONLY_VERBS.test(directive.body) && !next?.includes("§")) return [];
 
   // So is the ban in "If they fail, stop. Do not commit." about that case.
   const followsCase = clauses.some((clause) => clause.sentence === sentence - 1 && /^(?:if|when) /.test(clause.text));

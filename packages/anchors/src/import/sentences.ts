@@ -37,7 +37,7 @@ const UNQUOTED_COMMAND = new RegExp(
 const NAMED_PERSON =
   /(?<=\b(?:when|if|unless|until) )[A-Z][a-z]+(?= (?:explicitly )?(?:says so|asks|approves|tells you))/g;
 const CLAUSE_END =
-  /(;|:(?= |$)| [-–—]+ |—| (?:→|->|=>) |,? (?:and|but|so) (?=never |do not |always )|, (?=never |do not |always ))/;
+  /(;|:(?= |$)| [-–—]+ |—| (?:→|->|=>) |,? (?:and|but|so) (?=(?:you )?(?:never|do not|always|must not|should not) )|, (?=never |do not |always |and if ))/;
 
 export function wordingOf(line: string): Wording {
   const spans: string[] = [];
@@ -71,6 +71,7 @@ function plainWords(text: string): string {
     .replace(/(?!✗|✓)\p{Extended_Pictographic}|\uFE0F|[*"“”¤]|\b_|_\b|\[!\w+\]/gu, "")
     .replace(/\bdon'?t\b(?!s)/g, "do not")
     .replace(/\b(?:do not|never) forget to /g, "")
+    .replace(/\bexplicit, /g, "explicit ")
     .replace(/\bci\/cd\b/g, "ci")
     .replace(/\b(must|should)n't\b/g, "$1 not")
     .replace(/\b(?:e\.g|i\.e)\.?,?/g, "such as")

@@ -22,7 +22,7 @@ const EXTENSIONS =
   |config|pbxproj|xcodeproj|gradle|properties|nix|db|sqlite|ipynb|svg|png|resolved|plist`.replace(/\s/g, "");
 const FILE_NAME = new RegExp(`\\.(?:${EXTENSIONS})(?:\\.?\\*)?$`);
 const BARE_NAMES =
-  /^(?:node_modules|vendor|dist|build|target|third_party|Makefile|Dockerfile|Gemfile|LICENSE|CODEOWNERS|VERSION)$/;
+  /^(?:node_modules|vendor|dist|build|target|third_party|Makefile|Dockerfile|Gemfile|LICENSE|CODEOWNERS|VERSION)\*?$/;
 const PLACEHOLDER = /<[^<>]*>|\{[^{},]*\}|\[[^[\]]*\]|\.\.\.(?<!\/\.\.\.)|…/g;
 
 export function isProgram(word: string): boolean {

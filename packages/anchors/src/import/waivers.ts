@@ -1,5 +1,6 @@
 import type { Rule } from "@idumb/core";
 import type { Block, Lead } from "./blocks.js";
+import { GIT_SUBJECTS, prefixesClash } from "./commit-prefixes.js";
 import { pattern, spansIn, wordingOf } from "./sentences.js";
 import { commandGlob, isCommand } from "./spans.js";
 
@@ -20,11 +21,13 @@ export class Waivers {
   private readonly commands: string[] = [];
   private readonly sectionsWithChoice = new Set<Lead | undefined>();
   private readonly required: Set<string>;
+  private readonly hasTwoPrefixes: boolean;
   private waivesAllChecks = false;
   private opensTrunk = false;
 
   constructor(blocks: readonly Block[], rules: readonly Rule[]) {
     this.required = new Set(rules.flatMap((rule) => rule.require ?? []));
+    this.hasTwoPrefixes = prefixesClash(rules.flatMap((rule) => rule.commitMessage ?? []));
 
     for (const block of blocks) {
       if (block.kind === "prose") this.read(block.text);
@@ -54,6 +57,8 @@ export class Waivers {
 
   /** Does the file let some commits go without this rule of `block`? */
   lift(rule: Rule, block: Block): boolean {
+    if (rule.commitMessage) return this.hasTwoPrefixes && rule.commitMessage.includes(GIT_SUBJECTS);
+
     const [check] = rule.require ?? [];
     if (!check) return this.opensTrunk && guardsTrunk(rule);
 
