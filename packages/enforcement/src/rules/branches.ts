@@ -32,6 +32,7 @@ export function branchesOf({ acts }: Call, place: Place): (string | undefined)[]
 
     const { branch } = checkout;
     if (git) follow(git, folder, checkout, checkouts);
+    else if (act.words.slice(0, 3).join(" ") === "gh pr checkout") checkout.branch = undefined;
     return branch;
   });
 }

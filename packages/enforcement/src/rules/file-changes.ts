@@ -8,6 +8,8 @@ const GIT_CHANGES_FILES = /^(am|apply|cherry-pick|clean|merge|mv|pull|rebase|rev
 const EDITORS = /^(sed|perl|patch|rm|mv|cp|prettier|black|isort|gofmt|rustfmt)$/;
 const FIXING_WORD = /^(--(fix|write)|fmt|format|\w+:fix|fix)$/;
 const WRITING_CODE = /\b(write|append)File|\bwrite_(text|bytes)\(|['"][wa]b?['"]\)/;
+const CHANGES_MANIFEST =
+  /^((p?npm|yarn|bun|cargo|uv|poetry) (add|remove)|npm (install|i|uninstall)|go get)( -[DSE]| --save\S*| --dev)* [^-]/;
 const NO_SOURCE = /^\.(git|idumb)\//;
 
 /** The files of the project that a step names and writes. Making a folder changes no file. */
@@ -25,6 +27,8 @@ export function changesUnnamedFiles(act: Act): boolean {
 
   const git = readInvocation(act);
   if (!git) {
+    if (CHANGES_MANIFEST.test(act.words.join(" "))) return true;
+
     const [program = "", ...args] = act.words;
     const isEditor = EDITORS.test(program) || args.some((arg) => FIXING_WORD.test(arg));
     return act.kind !== "check" && act.hasHiddenTargets && isEditor;

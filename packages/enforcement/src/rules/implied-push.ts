@@ -7,6 +7,9 @@ const PUSH = "o|push-option= repo= receive-pack= exec= tags all branches mirror 
 
 /** The last word of a glob such as `git push * main`. */
 const NAMED_BRANCH = /^git push \S+ (\w[\w./-]*)$/;
+const CURRENT = /^(HEAD|@|\$\(git (branch --show-current|rev-parse --abbrev-ref HEAD)\))$/;
+/** The `topic:` of `topic:main`, after the sign that forces it. */
+const SOURCE = /^(\+?)[^+:][^:]*:/;
 
 /**
  * `git push` and `git push origin HEAD` push the branch that is checked out, and `git push --all` pushes every branch.
@@ -18,24 +21,26 @@ export function impliedPushes(call: Call, globs: readonly string[], place: Place
 
   const branches = branchesOf(call, place);
   const ruled = globs.flatMap((glob) => NAMED_BRANCH.exec(glob)?.[1] ?? []);
-  return call.acts.flatMap((act, index) => spelledOut(act, branches[index], ruled) ?? []);
+  return call.acts.flatMap((act, index) => spelledOut(act, branches[index], ruled));
 }
 
-function spelledOut(act: Act, current: string | undefined, ruled: string[]): Act | undefined {
+function spelledOut(act: Act, current: string | undefined, ruled: string[]): Act[] {
   const git = readInvocation(act);
-  if (git?.subcommand !== "push") return undefined;
+  if (git?.subcommand !== "push") return [];
 
   const { has, operands } = readArguments(git.args, PUSH);
   const [remote, ...refs] = operands;
 
-  const named = git.args.map((word) =>
-    /^(HEAD|@)$/.test(word) ? (current ?? word) : word.replaceAll("refs/heads/", ""),
-  );
   const isPlain = refs.length === 0 && !has("tags", "delete");
   const own = isPlain && current !== undefined ? [current] : [];
   const implied = has("all", "branches", "mirror") ? ruled : own;
   const missing = implied.length > 0 && remote === undefined ? ["origin"] : [];
 
-  const words = ["git", "push", ...named, ...missing, ...implied];
-  return { ...act, words, spellings: [...act.spellings, words.join(" ")] };
+  const named = git.args.map((word) => (CURRENT.test(word) ? (current ?? word) : word.replaceAll("refs/heads/", "")));
+  const destinations = named.map((word, at) => (refs.includes(git.args[at] ?? "") ? word.replace(SOURCE, "$1") : word));
+
+  return [named, destinations].map((args) => {
+    const words = ["git", "push", ...args, ...missing, ...implied];
+    return { ...act, words, spellings: [...act.spellings, words.join(" ")] };
+  });
 }

@@ -46,8 +46,14 @@ const GLOBS = [
   ],
   [
     "git push * main",
-    ["git push --all", "git push --mirror up", "git push origin refs/heads/main"],
-    ["git push --tags", "git push origin refs/heads/a", "git push origin --delete a"],
+    [
+      "git push --all",
+      "git push --mirror up",
+      "git push origin refs/heads/main",
+      "git push origin a:main",
+      "git push origin +HEAD:refs/heads/main",
+    ],
+    ["git push --tags", "git push origin refs/heads/a", "git push origin --delete a", "git push origin main:a"],
   ],
   ["git push * *:main", ["git push origin HEAD:refs/heads/main"], ["git push origin main:refs/heads/a"]],
   [
@@ -69,6 +75,7 @@ const GLOBS = [
   [
     "git push*",
     [
+      "git submodule foreach --recursive 'git push'",
       "git subtree push --prefix dist origin pages",
       "git subtree -P dist push origin pages",
       "echo a | xargs -I{} sh -c 'git push origin {}'",
@@ -158,6 +165,10 @@ test("an exception excuses its own step, and no other", () => {
 
 test("the command that a rule names instead is not refused by it", () => {
   expect(stops("pytest*", "uv run pytest -x", { instead: "uv run pytest" })).toBe(false);
+  expect(stops("pytest", "uv run --frozen pytest -q", { instead: "uv run pytest" })).toBe(false);
+  expect(stops("python *", "uv run python a.py", { instead: "uv run" })).toBe(false);
+  expect(stops("python *", "uv run a.py && python a.py", { instead: "uv run" })).toBe(true);
+  expect(stops("pip install", "uv run pip install a", { instead: "uv add" })).toBe(true);
   expect(stops("pytest*", "pytest -x", { instead: "uv run pytest" })).toBe(true);
   expect(stops("git push --force*", "git push a --force-with-lease", { instead: "git push --force-with-lease" })).toBe(
     false,

@@ -106,9 +106,19 @@ function matchesLine(rule: Conditions, glob: string, call: Call, place: Place): 
 
 /** A refusal must not name a command that it would refuse too, as `pytest*` would `uv run pytest`. */
 function isReplacement({ instead }: Conditions, glob: string, act: Act, place: Place): boolean {
-  if (!instead || !excuses(instead, act, place)) return false;
+  if (!instead) return false;
+  if (isWrappedAs(instead, act)) return true;
+  if (!excuses(instead, act, place)) return false;
 
   return readShell("", instead, place).acts.some((step) => matchesAct(glob, step, place));
+}
+
+/** Whether a step runs under the wrapper that `uv run` or `uv run pytest` names, with whatever options. */
+function isWrappedAs(instead: string, { words: [program = ""], spellings }: Act): boolean {
+  const advised = instead.trim().split(/\s+/);
+  const wrapper = advised.includes(program) ? advised.slice(0, advised.indexOf(program)) : advised;
+
+  return wrapper.length > 1 && spellings.some((spelling) => spelling.startsWith(`${wrapper.join(" ")} `));
 }
 
 function runsUnder(rule: Conditions, { cwd }: Act, place: Place): boolean {

@@ -49,6 +49,10 @@ function codesOf({ words, kind, input = "" }: Act): string[] {
     return code ? [code, ...(code.includes("{}") ? fill(code, lines) : [])] : [];
   }
 
+  if (program === "git" && args[0] === "submodule" && args.includes("foreach")) {
+    return [options(args.slice(args.indexOf("foreach") + 1), "", true).operands.join(" ")];
+  }
+
   const isFed = lines.length > 0 && words.includes("{}");
   return isFed ? fill(words.map(quoted).join(" "), lines) : [];
 }

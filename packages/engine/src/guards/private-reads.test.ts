@@ -91,6 +91,8 @@ test("a search or a diff that passes over it runs, without its lines", async () 
     "grep -r wage .",
     "grep -Rn -C1 --color=always wage $PWD",
     "grep -r -A1 wage .",
+    "grep -r wage . | sort | uniq -c",
+    "grep -r wage . | cat -n",
     "grep wage *",
     "grep -rh wage .",
     "grep -r wage . | cut -d: -f2",

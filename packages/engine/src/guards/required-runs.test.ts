@@ -86,7 +86,7 @@ test("in one line, the run must guard the command", async () => {
     (await project.cli("check", `"${line.replace("Y", COMMIT).replace("X", "sh check.sh")}"`)).data.verdict;
 
   const guarded = ["X && Y", "X > out && git add -A && Y", "set -e; X; Y", "X || exit 1; Y", "if X; then Y; fi"];
-  const wrapped = ["npm run ci && Y", "X && npm run save", "npm run safe", "make save"];
+  const wrapped = ["npm run ci && Y", "X && npm install && Y", "X && npm run save", "npm run safe", "make save"];
   for (const line of [...guarded, ...wrapped, "Y --dry-run", "cd /tmp && Y"])
     expect(await verdictOf(line), line).toBe("allow");
 
@@ -98,6 +98,7 @@ test("in one line, the run must guard the command", async () => {
     "Y && X",
     "X && node -e 'fs.writeFileSync(a)' && Y",
     "X --help && Y",
+    "X && npm install -D left-pad && Y",
     "X && sed -i s/a/b/ a && Y",
   ];
   for (const line of [...unguarded, "npm run lax && Y", "npm run save"])

@@ -52,6 +52,7 @@ test("a rule for a branch follows switches, worktrees and a detached head", asyn
     `git switch -c x && ${commit}`,
     `git checkout -b x && ${commit}`,
     `git checkout --detach && ${commit}`,
+    `gh pr checkout 12 && ${commit}`,
     "git -C trees/side commit",
     `cd trees/side && ${commit}`,
     `git worktree add trees/new && cd trees/new && ${commit}`,
@@ -72,7 +73,12 @@ test("a glob that names a branch stops a push that only implies it", async () =>
   const kindOf = async (command) => (await session.shell(`false && ${command}`)).kind;
   project.git("branch", "-M", "trunk");
 
-  for (const command of ["git push", "git push -q origin", "git push -u origin HEAD"]) {
+  for (const command of [
+    "git push",
+    "git push -q origin",
+    "git push -u origin HEAD",
+    'git push origin "$(git branch --show-current)"',
+  ]) {
     expect(await kindOf(command), command).toBe("deny");
   }
   for (const command of ["git switch -c x && git push", "git push origin x", "git push --tags", "git stash push"]) {

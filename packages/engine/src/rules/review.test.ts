@@ -40,6 +40,36 @@ async function run(project, command, options = {}) {
 }
 
 test.each([
+  ["src/mine.ts", "mine();\n"],
+  ["src/a.ts", "console.log('old');\nold();\n"],
+])("%s comes back when it was moved and then given a breach", async (path, text) => {
+  const project = ruledProject();
+  project.write("src/mine.ts", "mine();\n");
+
+  expect(
+    await run(project, `mv ${path} src/v.ts && perl -pi -e 's/^(mine|old)/console.log(7); $1/' src/v.ts`),
+  ).toContain("RULE_BROKEN");
+  expect([project.read(path), project.exists("src/v.ts")]).toEqual([text, false]);
+});
+
+test("a moved and edited file that has no copy is left, with its breach", async () => {
+  const project = ruledProject();
+  project.write("draft.ts", "mine();\n");
+
+  expect(await run(project, "mv draft.ts src/v.ts && perl -pi -e 's/^/console.log(7); /' src/v.ts")).toContain(
+    "RULE_BROKEN",
+  );
+  expect(project.read("src/v.ts")).toContain("mine();");
+});
+
+test("a new worktree breaks no rule", async () => {
+  const anchors = [{ content: "Leave generated code alone", denyPaths: ["gen"] }];
+  const project = ruledProject({}, { ".idumb/brain/anchors.json": { version: 1, anchors }, ".gitignore": ".trees\n" });
+
+  expect(await run(project, "git worktree add -q .trees/x -b x")).toBe("");
+});
+
+test.each([
   "find . -name a.txt -exec sed -i.bak s/old/new/ {} +; find . -name '*.bak' -delete",
   "git ls-files '*.txt' | xargs perl -pi -e s/old/new/",
   "git ls-files '*.txt' | xargs sed -i s/old/new/",

@@ -9,6 +9,7 @@ import { someOf } from "../some-of.js";
 import type { RuleWatch } from "./watch-state.js";
 
 const ABSENT = "absent";
+const MOVES_CONTENT = /\b(mv|cp|cat|move|rename(Sync)?)\b/;
 
 export interface Undone {
   restored: string[];
@@ -42,6 +43,20 @@ export async function undoChanges(
   const vanished = all.filter((change) => change.after === ABSENT && change.isCertain && !isOwn.has(change));
   const origins = new Map(vanished.map(({ before, path }) => [before, path]));
 
+  // What was moved and then edited has no fingerprint in common with its origin, so each possible origin comes back.
+  const written = new Set(own.map(({ after }) => after));
+  const mayHaveMoved = use.kind === "shell" && MOVES_CONTENT.test(use.command) && kept.size > 0;
+  let isOriginLost = false;
+
+  for (const origin of mayHaveMoved ? vanished.filter(({ before }) => !written.has(before)) : []) {
+    try {
+      await putBack(store, earlier, origin);
+      restored.push(origin.path);
+    } catch {
+      isOriginLost = true;
+    }
+  }
+
   const undo = async (change: FileChange): Promise<void> => {
     const { path, after } = change;
     if (after !== ABSENT && !kept.has(path)) throw new IdumbError("refused", "no copy of it could be kept");
@@ -53,6 +68,8 @@ export async function undoChanges(
       await cp(join(root, path), join(root, origin), { force: false, verbatimSymlinks: true });
       origins.delete(after);
       restored.push(origin);
+    } else if (isOriginLost && change.before === ABSENT) {
+      throw new IdumbError("refused", "it may hold all that is left of a file that the call removed");
     }
 
     await putBack(store, earlier, change);

@@ -16,7 +16,8 @@ import { isContentRuled } from "./added-content.js";
 import { isAboutFiles, protects } from "./breaches.js";
 import type { RuleWatch } from "./watch-state.js";
 
-const BRINGS_WORK = /^(git (pull|merge|rebase|cherry-pick|revert|switch|stash|submodule)|gh pr checkout)( |$)/;
+const BRINGS_WORK =
+  /^(git (pull|merge|rebase|cherry-pick|revert|switch|stash|submodule|worktree|clone)|gh pr checkout)( |$)/;
 
 /** Undefined when nothing need be checked after this call, which is about to run. */
 export function ruleWatchFor(

@@ -91,7 +91,8 @@ export class ResultFilter {
     const inJson = /^\{"type":"\w+","data":\{"path":\{"text":"([^"]+)"/.exec(start)?.[1];
     if (inJson) return this.ruleOfName(inJson);
 
-    const name = this.nameAtStart(start);
+    // `uniq -c` and `cat -n` put a number before it.
+    const name = this.nameAtStart(start) ?? this.nameAtStart(start.replace(/^[\s\d]*\s/, ""));
     if (name !== undefined) return this.ruleOfName(name);
 
     // `git grep` puts the revision first, and its file may be gone from the disk.
