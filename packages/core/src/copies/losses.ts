@@ -12,6 +12,8 @@ import type { Copy, SavedFile } from "./schema.js";
 
 /** Such as `.env` or `api/.env.local`, but not `.env.example`. */
 const ENV_FILE = /(^|\/)(\.env(rc)?([._-](?!example|sample|template)[^/]*)?|[^/]*\.env|\.dev\.vars)$/i;
+/** An empty line, or a name that waits for its value. */
+const HOLDS_NO_VALUE = /^((export )?\w+=(""|'')?)?$/;
 
 /** Whether the file at this absolute path has the content that was saved. */
 export async function hasSavedContent(path: string, file: SavedFile, folder: CopyFolder): Promise<boolean> {
@@ -54,7 +56,7 @@ async function lacksSavedLines(path: string, file: SavedFile, folder: CopyFolder
   if (!before || !after) return false;
 
   const remaining = new Set(linesOf(after));
-  return linesOf(before).some((line) => line !== "" && !remaining.has(line));
+  return linesOf(before).some((line) => !HOLDS_NO_VALUE.test(line) && !remaining.has(line));
 }
 
 function linesOf(bytes: Buffer): string[] {

@@ -4,6 +4,7 @@ import { readFile, readlink } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
 import { LRUCache } from "lru-cache";
 import { mainWorktreeOf } from "../main-worktree.js";
+import { repositoryAround } from "../paths.js";
 import { ifAbsent, ignore } from "../storage/failure.js";
 import { stampFrom } from "../storage/stamp.js";
 import { excerpt } from "../text.js";
@@ -50,8 +51,11 @@ export class CopyStore {
   private prunedAt = 0;
   private bytesSincePruning = 0;
 
-  constructor(private readonly workspace: Workspace) {
-    this.root = realPathOf(workspace.root);
+  constructor(
+    private readonly workspace: Workspace,
+    root = workspace.root,
+  ) {
+    this.root = realPathOf(root);
     this.staged = new StagedVersions(this.root);
   }
 
@@ -184,8 +188,14 @@ export class CopyStore {
     if (worktree.name === worktreeNameOf(this.root)) return this.root;
 
     const root = realPathOf(worktree.name === "" ? (mainWorktreeOf(this.root) ?? worktree.root) : worktree.root);
-    const [theirs, ours] = [root, this.root].map((top) => gitFoldersOf(top)?.common);
-    return theirs && ours && realPathOf(theirs) === realPathOf(ours) ? root : undefined;
+    return this.sharesRepository(root) ? root : undefined;
+  }
+
+  /** A store that saves the files of another worktree of this repository, if `folder` lies in one. The list is shared. */
+  ofOtherWorktree(folder: string): CopyStore | undefined {
+    const top = repositoryAround(realPathOf(folder));
+
+    return top && top !== this.root && this.sharesRepository(top) ? new CopyStore(this.workspace, top) : undefined;
   }
 
   /** Holds the store to its limits of age and size. It does nothing if little was saved since it last did. */
@@ -208,6 +218,12 @@ export class CopyStore {
       const lost = await this.lostSince(copy);
       await this.remove(lost.length > 0 ? (await this.confirm(copy, lost)).rest : copy);
     }
+  }
+
+  private sharesRepository(root: string): boolean {
+    const [theirs, ours] = [root, this.root].map((top) => gitFoldersOf(top)?.common);
+
+    return theirs !== undefined && ours !== undefined && realPathOf(theirs) === realPathOf(ours);
   }
 
   private folderOf({ id }: Copy): CopyFolder {

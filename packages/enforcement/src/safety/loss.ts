@@ -7,9 +7,10 @@ export type Loss =
    * The uncommitted content of these files, links and whole folders would be gone. The paths are absolute, with the
    * links among their parents resolved, and need not exist. `replaces` puts other content in a file's place, as `>`
    * does. `discards` is all else, such as `rm` or `git restore`. A git command also takes the staged
-   * versions, unless it `sparesIndex`.
+   * versions, unless it `sparesIndex`. A loss `isDoubtful` if it takes something to go wrong, as when an earlier
+   * `git stash` fails. That is worth a copy, and no question.
    */
-  | { kind: "files"; how: "discards" | "replaces"; paths: string[]; sparesIndex?: boolean }
+  | { kind: "files"; how: "discards" | "replaces"; paths: string[]; sparesIndex?: boolean; isDoubtful?: boolean }
   /** Files would be removed, and nothing tells which. `why` is a clause: "$DIR is not known". */
   | { kind: "unknown-files"; why: string }
   | { kind: "commits"; commits: KeptCommit[] }

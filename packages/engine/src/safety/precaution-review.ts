@@ -1,7 +1,7 @@
 // Finds out what a command that iDumb could not read has destroyed, and tells the user and the agent.
 
 import { existsSync } from "node:fs";
-import { join } from "node:path";
+import { join, posix, resolve } from "node:path";
 import {
   type Copy,
   type CopyStore,
@@ -18,9 +18,11 @@ import type { Runtime } from "../runtime.js";
 import type { OpenCall } from "../session-state.js";
 import { someOf } from "../some-of.js";
 import { storeOf } from "./precaution.js";
-import { isLikelyOutput } from "./precaution-files.js";
+import { isOwnDoing, movedAndEdited, stashedSince } from "./precaution-doubts.js";
+import { isLikelyOutput, isPersonal } from "./precaution-files.js";
 import type { Precaution } from "./precaution-state.js";
 import { announceCopy } from "./saving.js";
+import { nameIn } from "./weigh/contents.js";
 
 const BACKGROUND_WATCH_MS = 30 * 60_000;
 /** Each costs a look at its files after every call. */
@@ -37,19 +39,27 @@ export async function reviewAfterCall(
   changes: readonly FileChange[] = [],
 ): Promise<string[]> {
   const { open, notes } = runtime.memory.precautions;
-  const own = open.find((one) => one.session === session && one.id === call.id);
+  const store = storeOf(runtime);
+  const own = open.filter((one) => one.session === session && one.id === call.id);
 
   // What this call did is not the doing of another command. If it was a script, its own precaution tells.
   const named = (call.namedFiles ?? []).map(([path]) => path);
-  const touched = [...named, ...changes.filter(({ isCertain }) => isCertain || !own).map(({ path }) => path)];
-  for (const other of open) if (other !== own) excuse(other, touched);
+  const touched = [
+    ...named,
+    ...changes.filter(({ isCertain }) => isCertain || own.length === 0).map(({ path }) => path),
+  ];
+  for (const other of open) if (!own.includes(other)) excuse(other, touched, store.root);
 
-  if (own) {
-    excuse(own, movedIn(changes));
+  for (const precaution of own) {
+    const { copy, root, tracker } = precaution;
+    const seen = tracker ? await tracker.end(call.id).catch(() => []) : changes;
+
+    excuse(precaution, movedIn(seen), root);
+    precaution.probablyMoved = new Set(await movedAndEdited(store, copy, root, seen));
 
     // A host can move a slow command to the background by itself.
-    own.isBackground ||= !result.isFailure && result.exit === undefined;
-    own.isDetached = true;
+    precaution.isBackground ||= !result.isFailure && result.exit === undefined;
+    precaution.isDetached = true;
   }
   await reviewDetached(runtime, session);
 
@@ -89,7 +99,8 @@ async function reviewDetached(runtime: Runtime, session: string): Promise<void> 
 
 /** `listener` is the session whose agent is told. */
 async function reportLosses(runtime: Runtime, precaution: Precaution, listener: string): Promise<void> {
-  const { open, notes } = runtime.memory.precautions;
+  const { notes } = runtime.memory.precautions;
+  const { root, ownSteps } = precaution;
   const store = storeOf(runtime);
   const command = excerpt(precaution.copy.command, 60);
 
@@ -99,25 +110,45 @@ async function reportLosses(runtime: Runtime, precaution: Precaution, listener: 
     return;
   }
 
-  const copy = await dropExcused(store, precaution);
-  const lost = await store.lostSince(copy);
+  // A stash takes the work away on purpose, and keeps it.
+  if (ownSteps.stashes) excuse(precaution, await stashedSince(precaution.copy, root), root);
+  const missing = await store.lostSince(await dropExcused(store, precaution));
 
   // Builds clear away their own output all the time, and not everyone has git ignore it.
-  const matters = (path: string): boolean => !isLikelyOutput(path) || existsSync(join(store.root, path));
-  if (!lost.some(matters)) return;
+  const matters = (path: string): boolean => !isLikelyOutput(path) || existsSync(join(root, path));
+  const doubtful = new Set(missing.filter((path) => isProbablyMeant(precaution, path)));
+  const lost = missing.filter((path) => !doubtful.has(path));
 
-  const { listed, rest } = await store.confirm(copy, lost);
-  precaution.copy = rest;
-  for (const other of open) excuse(other, lost);
+  // The loss is listed first, as that copy keeps the id which the user may have seen.
+  const listed = lost.some(matters) ? await list(runtime, precaution, lost) : undefined;
+  if ([...doubtful].some(matters)) await list(runtime, precaution, [...doubtful]);
+  if (!listed) return;
 
+  const names = lost.map((path) => posix.join(nameIn(store.root, root), path));
   const when = precaution.isBackground ? `since \`${command}\` began` : `while \`${command}\` ran`;
-  await announceCopy(runtime, precaution, listed, `Removed or reverted ${when}: ${someOf(lost)}.`, "warning");
+  await announceCopy(runtime, precaution, listed, `Removed or reverted ${when}: ${someOf(names)}.`, "warning");
 
   const note =
-    `Uncommitted work was removed or reverted ${when}: ${someOf(lost, MAX_NAMED_TO_AGENT)}. iDumb kept a copy. ` +
+    `Uncommitted work was removed or reverted ${when}: ${someOf(names, MAX_NAMED_TO_AGENT)}. iDumb kept a copy. ` +
     `Unless this was meant, tell the user, who can bring it back with /idumb:restore ${listed.id}. ` +
     "Do not rewrite it from memory.";
   notes.set(listener, [...(notes.get(listener) ?? []), frame("NOTE", escapeMarkers(note))]);
+}
+
+/** Such a file gets a copy and no warning. A stash that the line made may have been popped elsewhere since. */
+function isProbablyMeant({ ownSteps, probablyMoved, root }: Precaution, path: string): boolean {
+  const mayBeStashed = ownSteps.stashes && !isPersonal(path);
+
+  return mayBeStashed || probablyMoved.has(path) || isOwnDoing(ownSteps, root, path);
+}
+
+/** Makes a lasting copy of some of a precaution's files, and stops watching them. */
+async function list(runtime: Runtime, precaution: Precaution, paths: readonly string[]): Promise<Copy> {
+  const { listed, rest } = await storeOf(runtime).confirm(precaution.copy, paths);
+
+  precaution.copy = rest;
+  for (const other of runtime.memory.precautions.open) excuse(other, paths, precaution.root);
+  return listed;
 }
 
 /** Another process lists what a pending copy has lost, so the stored one must not hold what is no news. */
@@ -132,8 +163,9 @@ async function dropExcused(store: CopyStore, precaution: Precaution): Promise<Co
   return precaution.copy;
 }
 
-function excuse({ excused }: Precaution, paths: readonly string[]): void {
-  for (const path of paths) excused.add(path);
+/** `paths` are absolute, or count from the folder `from`. */
+function excuse({ excused, root }: Precaution, paths: readonly string[], from: string): void {
+  for (const path of paths) excused.add(nameIn(root, resolve(from, path)));
 }
 
 /** The files whose content turned up under another name. */

@@ -42,6 +42,8 @@ test.each([
 test.each([
   ["echo more >> app.js; echo DEBUG=1 >> .env", "sh run.sh"],
   ["rm -r dist debug.log", "sh run.sh"],
+  ["true", "git stash -u && sh run.sh"],
+  ["true", "git stash -q -- app.js && git stash -qu -- notes.txt && sh run.sh"],
   ["mv notes.txt ideas.txt", "sh run.sh"],
   ["echo more >> app.js; git commit -qam Release", "sh run.sh"],
   ["true", "git stash && sh run.sh"],
@@ -53,6 +55,58 @@ test.each([
   expect((await session.shell(command)).text).not.toContain("restore");
   expect(project.toasts).toEqual([]);
   expect(readdirSync(project.path(".git/idumb/copies/list"))).toEqual([]);
+});
+
+test.each([
+  ["true", "sed -i s/3000/4000/ .env && sh run.sh", ".env"],
+  ["true", "sed -i s/mine/committed/ app.js && sh run.sh", "app.js"],
+  ["true", `node -e 'fs.writeFileSync(".env", fs.readFileSync(".env", "utf8").replace("3", "4"))'`, ".env"],
+  ["true", "mkdir src && mv notes.txt src/n.txt && sed -i s/my/our/ src/n.txt && sh run.sh", "notes.txt"],
+  ["echo new > src/notes.txt", "mkdir src && mv notes.txt src && sh run.sh", "notes.txt"],
+  ["mv notes.txt ideas.txt; echo more >> ideas.txt", "sh run.sh", "notes.txt"],
+  ["git reset -q --hard", "git add -N notes.txt; git stash -q -- app.js missing; git reset -q; sh run.sh", "app.js"],
+])("`%s` in `%s` is not called a loss, and %s is kept in case", async (script, command, path) => {
+  const { project, session, listed } = await withScript(script);
+
+  const { kind, text } = await session.shell(command);
+
+  expect([kind, project.toasts]).toEqual(["allow", []]);
+  expect(text).not.toContain("restore");
+  expect(await listed()).toMatchObject([{ paths: [path] }]);
+});
+
+test.each([
+  ["rm .env", "sed -i s/3000/4000/ .env && sh run.sh", ".env"],
+  ["rm notes.txt", "sed -i s/3000/4000/ .env && sh run.sh", "notes.txt"],
+  ["echo PORT=1 > .env", "echo DEBUG=1 >> .env && sh run.sh", ".env"],
+  ["rm ideas.txt", "mv notes.txt ideas.txt && sh run.sh", "notes.txt"],
+  ["rm notes.txt; echo other > ideas.txt", "sh run.sh", "notes.txt"],
+])("`%s` in `%s` still loses %s", async (script, command, path) => {
+  const { session } = await withScript(script);
+
+  expect((await session.shell(command)).text).toContain(`ran: ${path}.`);
+});
+
+test("a script may fill in an empty value of .env", async () => {
+  const { project, session, listed } = await withScript("echo KEY=new > .env");
+  project.write(".env", "KEY=\n");
+
+  await session.shell("sh run.sh");
+
+  expect(await listed()).toEqual([]);
+});
+
+test.each(["../other", "inner", "ignored.log"])("a script is watched in the worktree %s too", async (folder) => {
+  const { project, session, listed } = await withScript("git checkout -q .; mv draft.txt final.txt");
+  project.git("worktree", "add", "-q", folder);
+  project.write(`${folder}/app.js`, "mine there\n");
+  project.write(`${folder}/draft.txt`, "a draft\n");
+
+  expect((await session.shell(`cd ${folder} && sh run.sh`)).text).toContain(`ran: ${folder}/app.js.`);
+
+  const [copy, ...others] = await listed();
+  await project.cli("restore", copy?.id);
+  expect([project.read(`${folder}/app.js`), project.read("app.js"), others]).toEqual(["mine there\n", "mine\n", []]);
 });
 
 test.each([

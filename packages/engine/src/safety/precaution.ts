@@ -1,17 +1,21 @@
 // A script or a build tool can destroy work unseen, so the uncommitted work is kept before one runs.
 
-import { join } from "node:path";
-import { CopyStore, type Keep } from "@idumb/core";
+import { join, posix } from "node:path";
+import { ChangeTracker, CopyStore, isWithin, type Keep } from "@idumb/core";
 import type { Call } from "@idumb/enforcement";
 import { trackerId } from "../calls/effects.js";
 import { topOf } from "../lineage.js";
 import type { Runtime } from "../runtime.js";
 import type { OpenCall } from "../session-state.js";
 import { someOf } from "../some-of.js";
+import { ownStepsOf } from "./precaution-doubts.js";
 import { isLikelyOutput, isPersonal, isToolMade } from "./precaution-files.js";
 import { nameIn } from "./weigh/contents.js";
 
+type Uncommitted = NonNullable<Awaited<ReturnType<ChangeTracker["uncommittedBefore"]>>>;
+
 const MB = 1024 * 1024;
+const MAX_OTHER_WORKTREES = 3;
 
 /** Bounds a copy that is made in case a call does harm, since the call waits for it. */
 export const QUICK_COPY = { limits: { fileBytes: 10 * MB, totalBytes: 100 * MB, files: 5000 }, timeoutMs: 2000 };
@@ -40,31 +44,54 @@ export async function takePrecaution(
   const { id, agent, use, startedAt } = open;
   if (!workspace.settings.safety.enabled || use.kind !== "shell" || !acts.some(isUnreadable)) return;
 
-  const before = await memory.tracker.uncommittedBefore(trackerId(session, open));
-  if (!before) return;
+  const own = storeOf(runtime);
+  const ownSteps = ownStepsOf(acts, own.root);
+  const isBackground = use.background || DETACHES.test(use.command);
+  const leftOut: string[] = [];
 
-  const store = storeOf(runtime);
-  const uncommitted = [...before.files.keys()].filter((path) => !isToolMade(path));
-  const ignored = before.ignored.filter(isPersonal);
-  const paths = [...uncommitted, ...ignored].map((path) => join(store.root, path));
+  const keep = async (store: CopyStore, before: Uncommitted, tracker?: ChangeTracker): Promise<void> => {
+    const { root } = store;
+    const uncommitted = [...before.files.keys()].filter((path) => !isToolMade(path));
+    const paths = [...uncommitted, ...before.ignored.filter(isPersonal)].map((path) => join(root, path));
 
-  const options = { head: before.head, ...QUICK_COPY };
-  const { copy, skipped } = await store.save({ paths, commits: [] }, use.command, options);
+    const options = { head: before.head, ...QUICK_COPY };
+    const { copy, skipped } = await store.save({ paths, commits: [] }, use.command, options);
 
-  if (copy) {
-    const meant = announced?.paths.map((path) => nameIn(store.root, path)) ?? [];
-    const excused = new Set([...meant, ...(acts.some(isStash) ? uncommitted : [])]);
-    const isBackground = use.background || DETACHES.test(use.command);
+    const missed = [...before.largeFolders.map((folder) => `${folder}/`), ...skipped];
+    leftOut.push(
+      ...missed.filter((path) => !isLikelyOutput(path)).map((path) => posix.join(nameIn(own.root, root), path)),
+    );
+    if (!copy) return;
 
-    memory.precautions.open.push({ session, id, agent, copy, startedAt, isBackground, isDetached: false, excused });
+    const excused = new Set(announced?.paths.map((path) => nameIn(root, path)));
+    const call = { session, id, agent, startedAt, ownSteps, isBackground, isDetached: false };
+    memory.precautions.open.push({ ...call, copy, root, tracker, excused, probablyMoved: new Set() });
+  };
+
+  const inProject = await memory.tracker.uncommittedBefore(trackerId(session, open));
+  if (!inProject) return;
+  await keep(own, inProject);
+
+  for (const store of otherWorktrees(own, acts, inProject)) {
+    const tracker = new ChangeTracker(store.root);
+    await tracker.begin({ id, owner: session, paths: [], isExact: false });
+
+    const before = await tracker.uncommittedBefore(id);
+    if (before) await keep(store, before, tracker);
   }
+  await tellOfLimits(runtime, session, leftOut);
+}
 
-  const largeFolders = before.largeFolders.map((folder) => `${folder}/`);
-  await tellOfLimits(
-    runtime,
-    session,
-    [...largeFolders, ...skipped].filter((path) => !isLikelyOutput(path)),
-  );
+/** The repository's other worktrees in which the line starts something unreadable. */
+function otherWorktrees(own: CopyStore, acts: Call["acts"], { files }: Uncommitted): CopyStore[] {
+  const folders = new Set(acts.filter(isUnreadable).flatMap(({ cwd }) => cwd ?? []));
+  const stores = [...folders].flatMap((folder) => own.ofOtherWorktree(folder) ?? []);
+  const distinct = [...new Map(stores.map((store) => [store.root, store])).values()];
+
+  // The project's own copy has a worktree that lies inside it, unless git ignores that.
+  const isKept = ({ root }: CopyStore): boolean =>
+    isWithin(own.root, root) && [...files.keys()].some((path) => isWithin(root, join(own.root, path)));
+  return distinct.filter((store) => !isKept(store)).slice(0, MAX_OTHER_WORKTREES);
 }
 
 /** What git's own commands discard is known beforehand, though they name no targets. What their hooks do is not. */
@@ -72,11 +99,6 @@ function isUnreadable({ effect, hasHiddenTargets, words, spellings }: Call["acts
   const runsHooks = effect !== "reads" && spellings.some((spelling) => RUNS_HOOKS.test(spelling));
 
   return effect === "unknown" || runsHooks || (hasHiddenTargets && words[0] !== "git");
-}
-
-/** A stash takes the work away on purpose, and keeps it. */
-function isStash({ effect, spellings }: Call["acts"][number]): boolean {
-  return effect !== "reads" && spellings.some((spelling) => /^git stash($| (-|push|save))/.test(spelling));
 }
 
 async function tellOfLimits(runtime: Runtime, session: string, skipped: string[]): Promise<void> {

@@ -46,11 +46,13 @@ async function found(use: ToolUse) {
   return call ? findFileLosses(call, use, place, { TMPDIR: join(base, "tmp"), OUT: "dist" }) : [];
 }
 
-/** Discarded paths as they are, replaced ones after a `>`, and any other loss by its kind. */
+/** Discarded paths as they are, replaced ones after a `>`, doubtful ones after a `?`, and any other loss by its kind. */
 async function summary(use: ToolUse): Promise<string> {
   const names = (await found(use)).flatMap((loss) => {
     if (loss.kind !== "files") return loss.kind;
-    return loss.paths.map((path) => (loss.how === "replaces" ? ">" : "") + (relative(root, path) || "."));
+
+    const signs = (loss.isDoubtful ? "?" : "") + (loss.how === "replaces" ? ">" : "");
+    return loss.paths.map((path) => signs + (relative(root, path) || "."));
   });
   return [...new Set(names)].sort().join(" ");
 }
@@ -150,6 +152,12 @@ cases(
   mv a.txt new && echo x > a.txt =>
   mkdir d && mv a.txt b.txt d && rm -r d => a.txt b.txt
   mv copy/* dist/ && rm -r copy =>
+  mv copy/* lib/; rm -r copy => ?copy
+  mv a.txt new; echo x > a.txt => ?>a.txt
+  make && mv a.txt new; rm -f a.txt => ?a.txt
+  mv a.txt new || exit; mv b.txt other; rm -f a.txt b.txt => ?b.txt
+  for f in copy/*; do mv "$f" dist; done && rm -r copy => ?copy ?copy/x.ts
+  mv a.txt new; make; mv new a.txt =>
   cd src && rm x.ts => src/x.ts
   cd missing && rm a.txt =>
   cd missing; rm a.txt => a.txt

@@ -3,6 +3,7 @@ import { normalize } from "node:path";
 import type { ToolUse } from "@idumb/core";
 import { type Act, type Call, type Place, shellPlaceOf } from "../../gate/call.js";
 import { rehearseShell } from "../../shell/index.js";
+import { doubtfulBeyond } from "../doubt.js";
 import type { Loss } from "../loss.js";
 import { lossesOfChanges } from "./edit-tools.js";
 import { mayLoseFiles } from "./programs/index.js";
@@ -12,6 +13,8 @@ import { type OnUnset, worldOf } from "./world.js";
 
 /** An answer from git can lead to another question, but seldom to a third. */
 const MAX_ROUNDS = 3;
+/** A line is followed again for each of its first moves, as if that one and all later ones failed. */
+const MAX_FAILED_MOVES = 4;
 /** Variables that name a folder for throwaway files, and that many machines do not set. */
 const THROWAWAY_VARIABLE = /^(TE?MP(_?DIR)?|RUNNER_TEMP|XDG_(CACHE_HOME|RUNTIME_DIR))$/;
 
@@ -34,12 +37,22 @@ export async function findFileLosses(
   const [fallback] = suspects;
   if (use.kind !== "shell" || !fallback) return [];
 
-  const { losses } = await rehearse(use, call, place, environment);
+  const lossesIn = ({ losses }: Pick<Scene, "losses">): (Loss & { act: Act })[] =>
+    losses.map(({ loss, words }) => ({
+      ...(loss.kind === "files" ? { ...loss, paths: [...new Set(loss.paths)].map(normalize) } : loss),
+      act: actOf(words, suspects) ?? fallback,
+    }));
 
-  return losses.map(({ loss, words }) => ({
-    ...(loss.kind === "files" ? { ...loss, paths: [...new Set(loss.paths)].map(normalize) } : loss),
-    act: actOf(words, suspects) ?? fallback,
-  }));
+  const planned = await rehearse(use, call, place, environment);
+  const found = lossesIn(planned);
+
+  // A move that fails leaves its files where a later step may remove them or write over them.
+  const failures = suspects.length > 1 ? Math.min(planned.moves, MAX_FAILED_MOVES) : 0;
+  for (let movesThatWork = 0; movesThatWork < failures; movesThatWork++) {
+    const failed = await rehearse(use, call, place, environment, movesThatWork);
+    found.push(...doubtfulBeyond(found, lossesIn(failed)));
+  }
+  return found;
 }
 
 /** All the paths that a command line removes, whether or not they exist. Undefined when that is not known. */
@@ -66,10 +79,11 @@ async function rehearse(
   { acts }: Call,
   place: Place,
   environment: Setting["environment"],
-): Promise<Pick<Scene, "losses" | "removed"> & { hasUnsetVariables: boolean }> {
+  movesThatWork = Number.POSITIVE_INFINITY,
+): Promise<Pick<Scene, "losses" | "removed" | "moves"> & { hasUnsetVariables: boolean }> {
   const suspects = acts.filter(isSuspect);
   const needsListings = suspects.some(({ hasHiddenTargets }) => hasHiddenTargets);
-  const setting: Setting = { place, environment, questions: new Questions(), needsListings };
+  const setting: Setting = { place, environment, questions: new Questions(), needsListings, movesThatWork };
   const unset = new Set<string>();
 
   const play = (onUnset: OnUnset): Scene => {
@@ -111,7 +125,7 @@ async function rehearse(
       entry.loss = { kind: "irreversible", what: `${entry.loss.what}, as ${names} is not set`, instead };
     }
   }
-  return { losses: scene.losses, removed: scene.removed, hasUnsetVariables: unset.size > 0 };
+  return { losses: scene.losses, removed: scene.removed, moves: scene.moves, hasUnsetVariables: unset.size > 0 };
 }
 
 /** Where `$TMPDIR` is not set, `$TMPDIR/x` is `/x`. That is a loss only if something lies there. */

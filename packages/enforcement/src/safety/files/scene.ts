@@ -28,6 +28,8 @@ export interface Setting {
   questions: Questions;
   /** Some command takes its files from another's output, so a search of the disk is worth its cost. */
   needsListings: boolean;
+  /** `mv` fails once it has been started this many times. */
+  movesThatWork?: number;
 }
 
 /** The disk during one rehearsal of a line, and what the line has taken from it so far. */
@@ -41,6 +43,8 @@ export class Scene {
   words: string[] = [];
   /** A program has run that may have made any file. */
   hasUnseenChanges = false;
+  /** How many times `mv` has been started. */
+  moves = 0;
 
   private freshNames = 0;
   private readonly home: string;

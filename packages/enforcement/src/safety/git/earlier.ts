@@ -1,3 +1,4 @@
+import type { Act } from "../../gate/call.js";
 import { type Arguments, isUnknown, readArguments } from "./arguments.js";
 import type { Invocation } from "./invocation.js";
 import { COMMIT_OPTIONS } from "./options.js";
@@ -6,6 +7,7 @@ import { type Change, readChanges } from "./status.js";
 
 /** An earlier git step of the line, in the same repository. */
 export interface EarlierStep {
+  act: Act;
   invocation: Invocation;
   repository: Repository;
 }

@@ -9,8 +9,9 @@ const samples = makeSamples();
 const root = join(samples, "project");
 afterAll(() => rmSync(samples, { recursive: true }));
 
+/** A doubtful file has a `?` before its name. */
 function namesIn(loss: Loss): string[] {
-  if (loss.kind === "files") return loss.paths.map((path) => relative(root, path));
+  if (loss.kind === "files") return loss.paths.map((path) => (loss.isDoubtful ? "?" : "") + relative(root, path));
   if (loss.kind === "commits") return loss.commits.map(({ kind, name }) => `${kind}:${name.replace("On main: ", "")}`);
   return [loss.kind];
 }

@@ -4,6 +4,7 @@ import type { Loss, LossFinder, Suspect } from "../loss.js";
 import { expandAlias } from "./aliases.js";
 import { readArguments } from "./arguments.js";
 import type { EarlierStep } from "./earlier.js";
+import { withFailures } from "./failures.js";
 import { findSkippedHooks } from "./hooks.js";
 import { type Invocation, readInvocation } from "./invocation.js";
 import { asGitStep } from "./piped.js";
@@ -29,23 +30,27 @@ function withUsualPlaceholder(act: Act): Act {
   return token ? { ...act, words: act.words.map((word) => (word === token ? "{}" : word)) } : act;
 }
 
-function earlierInvocations({ act, call }: Suspect): Invocation[] {
-  const before = call.acts.slice(0, call.acts.indexOf(act));
-  return before.slice(-10 * MAX_EARLIER).flatMap((step) => readInvocation(step) ?? []);
+function earlierActs({ act, call }: Suspect): Act[] {
+  return call.acts.slice(0, call.acts.indexOf(act)).slice(-10 * MAX_EARLIER);
+}
+
+function earlierInvocations(suspect: Suspect): Invocation[] {
+  return earlierActs(suspect).flatMap((act) => readInvocation(act) ?? []);
 }
 
 async function earlierSteps(suspect: Suspect, invocation: Invocation, repository: Repository): Promise<EarlierStep[]> {
   const isPlain = !BRANCHES.test(suspect.call.command ?? "");
   const steps: EarlierStep[] = [];
 
-  for (const earlier of earlierInvocations(suspect).slice(-MAX_EARLIER)) {
-    if (earlier.cwd === undefined || (!isPlain && PUTS_AWAY.test(earlier.subcommand))) continue;
+  for (const act of earlierActs(suspect).filter(readInvocation).slice(-MAX_EARLIER)) {
+    const earlier = readInvocation(act);
+    if (earlier?.cwd === undefined || (!isPlain && PUTS_AWAY.test(earlier.subcommand))) continue;
 
     const isSamePlace =
       JSON.stringify([earlier.cwd, earlier.location]) === JSON.stringify([invocation.cwd, invocation.location]);
     const its = isSamePlace ? repository : new Repository(earlier.cwd, earlier.location);
     if (isSamePlace || (await its.top()) === (await repository.top()))
-      steps.push({ invocation: earlier, repository: its });
+      steps.push({ act, invocation: earlier, repository: its });
   }
   return steps;
 }
@@ -76,14 +81,16 @@ async function findIn(suspect: Suspect, invocation: Invocation, cwd: string, fin
   const args = entry && readArguments(invocation.args, entry.options);
   if (!entry || !args || args.has("help", "dry-run")) return hooks;
 
-  const losses = await entry.find({
-    invocation,
-    args,
-    repository,
-    earlier: await earlierSteps(suspect, invocation, repository),
-    root: suspect.place.root,
-    findInShell: (code, folder) => findInShell(suspect, code, folder, findAny),
-  });
+  const losses = await withFailures(suspect, await earlierSteps(suspect, invocation, repository), (earlier) =>
+    entry.find({
+      invocation,
+      args,
+      repository,
+      earlier,
+      root: suspect.place.root,
+      findInShell: (code, folder) => findInShell(suspect, code, folder, findAny),
+    }),
+  );
   return [...losses, ...hooks];
 }
 

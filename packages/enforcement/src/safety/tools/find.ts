@@ -1,5 +1,6 @@
 import type { Place } from "../../gate/call.js";
 import { analyzeShell, type Step } from "../../shell/index.js";
+import { commandsInRemoteCode } from "../files/code/acts.js";
 import type { LossFinder } from "../loss.js";
 import { harmOfUnknownProgram } from "./destroying-verb.js";
 import { harmElsewhere } from "./elsewhere.js";
@@ -52,15 +53,23 @@ function harmOfLaunch(launch: Launch, outer: Start, context: Context): Harm | un
       isByPath: own.isByPath || outer.program === "python",
     };
 
+    const there = { ...inner, cwd: step.cwd };
     const harm =
-      harmOfStart(start, { ...inner, cwd: step.cwd }) ??
-      (site && harmElsewhere(readInvocation(start, "-C -c"), step, steps, site));
+      harmOfStart(start, there) ??
+      (site && (harmElsewhere(readInvocation(start, "-C -c"), step, steps, site) ?? harmOfCode(step, start, there)));
     if (!harm) continue;
 
     const isPlaced = launch.site === undefined || context.site !== undefined;
     return isPlaced ? harm : { ...harm, what: `runs a command ${launch.site?.where} that ${harm.what}` };
   }
   return undefined;
+}
+
+/** Code for an interpreter is judged as the commands that would do the same. */
+function harmOfCode(step: Step, start: Start, context: Context): Harm | undefined {
+  const command = commandsInRemoteCode({ ...step, input: start.input() }, UNKNOWN_FOLDER);
+
+  return command === "" ? undefined : harmOfLaunch({ command }, start, context);
 }
 
 function harmOfStart(start: Start, context: Context): Harm | undefined {

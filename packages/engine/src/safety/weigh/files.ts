@@ -45,7 +45,7 @@ export async function weighFiles(loss: FilesLoss, scales: Scales): Promise<Weigh
     if (region === "above" || (path === root && !isGit)) weight.concerns.push({ concern: "project", path });
     else if (isInGitFolder(recordedName(root, path))) {
       if (statsAt(path) && !GIT_LEFTOVER.test(basename(path))) weight.concerns.push({ concern: "history", path });
-    } else if (region === "outside" && loss.how === "discards" && !isGit) outside.push(path);
+    } else if (region === "outside" && loss.how === "discards" && !isGit && !loss.isDoubtful) outside.push(path);
     else ordinary.push(path);
   }
 
@@ -54,7 +54,8 @@ export async function weighFiles(loss: FilesLoss, scales: Scales): Promise<Weigh
     await weighOutside(outside, scales),
     loss.how === "replaces" ? await weighReplaced(ordinary, scales) : await weighDiscarded(ordinary, loss, scales),
   ];
-  return { keep: weights.flatMap(({ keep }) => keep), concerns: weights.flatMap(({ concerns }) => concerns) };
+  const concerns = loss.isDoubtful ? [] : weights.flatMap((each) => each.concerns);
+  return { keep: weights.flatMap(({ keep }) => keep), concerns };
 }
 
 function isInGitFolder(name: string): boolean {

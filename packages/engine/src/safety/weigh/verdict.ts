@@ -26,6 +26,7 @@ export async function weighLosses(losses: readonly FoundLoss[], use: ToolUse, sc
 
   const questions: Question[] = [];
   const keeps: Keep[] = [];
+  const inCase: Keep[] = [];
   for (const loss of losses) {
     const { warnings, keep, isUndoable = false } = await weigh(loss, scales);
     const code = loss.kind === "skips-hooks" ? "HOOKS_SKIPPED" : "DESTRUCTIVE_COMMAND";
@@ -33,11 +34,13 @@ export async function weighLosses(losses: readonly FoundLoss[], use: ToolUse, sc
     questions.push(
       ...warnings.map((warning): Question => ({ ...warning, code, subject: subjectOf(loss.act, use), isUndoable })),
     );
-    if (keep) keeps.push(keep);
+    if (keep) (loss.kind === "files" && loss.isDoubtful ? inCase : keeps).push(keep);
   }
 
-  const keep = mergeKeeps(keeps);
-  const tooLarge = keep && whyTooLarge(keep);
+  // Of what is only kept in case, the copy holds as much as fits.
+  const needed = mergeKeeps(keeps);
+  const tooLarge = needed && whyTooLarge(needed);
+  const keep = mergeKeeps([...keeps, ...inCase]);
   if (questions.length === 0 && !tooLarge) return keep ? { kind: "save", keep } : ALLOW;
 
   return { kind: "ask", refusal: refusalOf(questions, tooLarge), keep };

@@ -72,6 +72,9 @@ const mv: Program = ({ args, at }, scene) => {
   const { disk } = scene;
   const given = options(args, VALUED);
 
+  const { movesThatWork = Number.POSITIVE_INFINITY } = scene.setting;
+  if (scene.moves++ >= movesThatWork) return { output: "", succeeds: false };
+
   if (given.operands.at(-1) === "/dev/null") {
     for (const word of given.operands.slice(0, -1)) scene.remove(word, at, true);
     return {};

@@ -1,6 +1,7 @@
-import { statSync } from "node:fs";
+import { readdirSync, statSync } from "node:fs";
 import { basename, join, resolve, sep } from "node:path";
 import { realPathOf } from "../../../gate/disk.js";
+import { doubtfulBeyond } from "../../doubt.js";
 import type { Loss } from "../../loss.js";
 import { readArguments } from "../arguments.js";
 import type { GitCommand, GitEntry } from "../entry.js";
@@ -82,6 +83,35 @@ async function clean(command: GitCommand): Promise<Loss[]> {
   return lostFiles(command.earlier.length > 0 ? await afterEarlierSteps(command, rehearsed) : rehearsed);
 }
 
+/** All that lies in the submodules that `git rm` would remove, ignored files included. git keeps their history. */
+async function inRemovedSubmodules({ args, repository }: GitCommand, pathspecs: string[]): Promise<string[]> {
+  const paths: string[] = [];
+
+  for (const submodule of await repository.submodules(pathspecs, false)) {
+    if (!args.has("force") && (await readChanges(submodule, [])).length > 0) continue;
+
+    const top = await submodule.top();
+    paths.push(...readdirSync(top).flatMap((name) => (name === ".git" ? [] : join(top, name))));
+  }
+  return paths;
+}
+
+async function remove(command: GitCommand): Promise<Loss[]> {
+  const { args, repository } = command;
+  if (args.has("cached")) return [];
+
+  // Without force, git removes no file that differs from HEAD, and no submodule that has changes.
+  const pathspecs = await pathspecsOf(command, args.operands);
+  const changed = args.has("force") ? await changedFiles(command, isTracked, pathspecs) : [];
+
+  const known = repository.knownPathspecs(pathspecs);
+  if (known.length > 0) return lostFiles([...changed, ...(await inRemovedSubmodules(command, known))]);
+
+  // A name that cannot be seen is seldom a submodule's.
+  const possible = args.has("force") ? lostFiles(await inRemovedSubmodules(command, [])) : [];
+  return [...lostFiles(changed), ...doubtfulBeyond([], possible)];
+}
+
 async function move({ args, repository }: GitCommand): Promise<Loss[]> {
   if (!args.has("force") || args.operands.length < 2) return [];
 
@@ -148,15 +178,17 @@ export const FILES: GitEntry[] = [
   {
     subcommands: "rm",
     options: "f|force cached n|dry-run pathspec-from-file= pathspec-file-nul",
-    async find(command) {
-      const { args } = command;
-      // Without force, git removes no file that differs from HEAD.
-      if (!args.has("force") || args.has("cached")) return [];
-
-      return lostFiles(await changedFiles(command, isTracked, await pathspecsOf(command, args.operands)));
-    },
+    find: remove,
     loses: { "git rm -f edited added clean": "added edited", "git rm -rf src": "src/deep" },
-    harmless: ["git rm edited", "git rm -f clean", "git rm -rf --cached .", "git rm -nf edited"],
+    harmless: [
+      "git rm edited",
+      "git rm -f clean",
+      "git rm -rf --cached .",
+      "git rm -nf edited",
+      "git -C ../parent rm module",
+      "git -C ../parent rm -f clean",
+      "git -C ../parent rm -f --cached module",
+    ],
   },
   {
     subcommands: "mv",
