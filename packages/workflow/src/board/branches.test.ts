@@ -1,8 +1,9 @@
 import { execFileSync, spawnSync } from "node:child_process";
 import { join } from "node:path";
 import { Workspace } from "@idumb/core";
-import { expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { ERRORS_PATH } from "../errors/registry/types.js";
+import { mergeSharedFile } from "../merge/index.js";
 import { TaskBoard } from "./index.js";
 import { PLAN, project, RUNNING, STATE, task } from "./testing/project.js";
 
@@ -144,4 +145,59 @@ test("a link that git knows nothing of is guessed aloud, and one task listed twi
   ]);
   expect(get("TODO.md")).toContain("Task 4 (API)");
   expect(get("TODO.md")).toContain(twice);
+});
+
+const DIVERGED = {
+  priority: [{ status: "completed" }, { description: "only A" }, { priority: "high" }],
+  title: [{ status: "blocked", reason: "r" }, { description: "only A", dependencies: [1] }, { title: "Uno" }],
+} as const;
+
+/** Each branch changes task 1 and adds a task, which git's merge by lines mixes up. */
+async function diverged(kind: keyof typeof DIVERGED) {
+  const repository = await started();
+  const { board, git, attempt, commit, get } = repository;
+  const [change, added, edit] = DIVERGED[kind];
+  const base = get("TODO.md") ?? "";
+
+  git("checkout", "-qb", "a");
+  await board.change(1, { by: "user", ...change });
+  await board.add({ title: "A", ...added });
+  commit();
+  const theirs = get("TODO.md") ?? "";
+
+  git("checkout", "-q", "main");
+  await board.edit(1, edit);
+  await board.add({ title: "B" });
+  commit();
+  const expected = mergeSharedFile("TODO.md", { base, ours: get("TODO.md") ?? "", theirs });
+
+  expect(attempt("merge", "a")).toBe(1);
+  return { ...repository, expected };
+}
+
+describe.each(["priority", "title"] as const)("after a merge that misplaces lines around a new %s", (kind) => {
+  test.each([false, true])("each task keeps its own fields, as with the driver (staged: %s)", async (isStaged) => {
+    const { board, git, get, expected } = await diverged(kind);
+    if (isStaged) git("add", ".");
+    await board.fix();
+
+    expect(get("TODO.md")).toBe(expected);
+    expect([...(await board.conflicts()), ...(await board.drift())]).toEqual([]);
+  });
+
+  test("an edit since the merge stays", async () => {
+    const { board, put, get, expected } = await diverged(kind);
+    const edited = (text = "") => text.replace("\n", "\n\nA note.\n").replace(". B", ". Bee");
+    put("TODO.md", edited(get("TODO.md")));
+    await board.fix();
+
+    expect(get("TODO.md")).toBe(edited(expected));
+  });
+
+  test("committed markers are left to a person", async () => {
+    const { board, commit } = await diverged(kind);
+    commit();
+
+    expect(await board.conflicts()).toContainEqual(expect.objectContaining({ path: "TODO.md", isFixable: false }));
+  });
 });

@@ -1,9 +1,9 @@
 import { IdumbError } from "@idumb/core";
-import { mergeSharedFile, SHARED_FILES } from "../merge/index.js";
-import { conflictLine, splitConflicts } from "../merge/markers.js";
+import { SHARED_FILES } from "../merge/index.js";
+import { conflictLine } from "../merge/markers.js";
 import { MAX_BYTES } from "./files.js";
-import { textAt } from "./git.js";
 import { planPathOf } from "./plans.js";
+import { type Resolution, resolveConflict } from "./resolve.js";
 import type { Snapshot } from "./todo-file.js";
 import type { Drift, Outcome } from "./types.js";
 
@@ -11,7 +11,7 @@ import type { Drift, Outcome } from "./types.js";
 export interface Conflict extends Drift {
   path: string;
   /** The file with both sides' work in it, if they do not disagree. */
-  resolved: string | undefined;
+  resolved: Resolution | undefined;
 }
 
 const OWN_KEYS = /"(?:next_project_number|active_projects|error_count|error_groups)"/;
@@ -30,7 +30,7 @@ export async function findConflicts(todo: Snapshot): Promise<Conflict[]> {
     if (isAnotherTools) continue;
 
     // A plan is prose, which no rule can merge.
-    const resolved = plans.has(path) ? undefined : await resolve(todo.root, path, text);
+    const resolved = plans.has(path) ? undefined : await resolveConflict(todo.root, path, text);
     conflicts.push({
       code: "VALIDATION_FAILED",
       message: `${path} has an unresolved merge conflict on line ${line}.`,
@@ -52,8 +52,9 @@ export async function planResolution(todo: Snapshot): Promise<Outcome<string[]>>
   for (const { path, resolved } of await findConflicts(todo)) {
     if (resolved === undefined) continue;
 
-    outcome.writes[path] = resolved;
-    outcome.result.push(`Merged both sides of the conflict in ${path}. Stage it with \`git add\`.`);
+    outcome.writes[path] = resolved.text;
+    const doubt = resolved.isGuess ? " Check where each field landed: only the markers told the sides apart." : "";
+    outcome.result.push(`Merged both sides of the conflict in ${path}. Stage it with \`git add\`.${doubt}`);
   }
   return outcome;
 }
@@ -66,16 +67,4 @@ async function readIfPossible({ read }: Snapshot, path: string): Promise<string>
     if (error instanceof IdumbError) return "";
     throw error;
   }
-}
-
-/** The sides come from the file and not from git's index, so that what was edited since the merge stays. */
-async function resolve(root: string, path: string, text: string): Promise<string | undefined> {
-  const sides = splitConflicts(text);
-  if (!sides) return undefined;
-
-  const base = await textAt(root, ":1", path);
-  if (base !== undefined) return mergeSharedFile(path, { ...sides, base });
-
-  // The zdiff3 style moves lines out of a conflict that the base never had, so its base may not parse.
-  return mergeSharedFile(path, sides) ?? mergeSharedFile(path, { ...sides, base: "" });
 }
