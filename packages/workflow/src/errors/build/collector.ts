@@ -4,6 +4,7 @@ import { Commands } from "../checks/silent.js";
 import type { BuildReport, Diagnostic } from "../report.js";
 import { Lane, type LaneContext } from "./lane.js";
 import { leanModule } from "./lean.js";
+import { PackageFolders } from "./packages.js";
 import type { Progress } from "./tool.js";
 import { verdictOf } from "./verdict.js";
 import { splitTask } from "./workspace.js";
@@ -50,6 +51,7 @@ export class Collector {
     const folderOf = (task: string): string => folders.get(task) ?? ".";
     const context: LaneContext = { root, progress, runs, folderOf, keep: (diagnostic) => this.keep(diagnostic) };
     const lanes = new Map<string, Lane>();
+    const packages = new PackageFolders(root);
 
     const read = (line: string): void => {
       const split = splitTask(root, line);
@@ -57,7 +59,12 @@ export class Collector {
       const lane = lanes.get(task) ?? new Lane(context, task);
       lanes.set(task, lane);
 
-      if (split.folder) folders.set(task, split.folder);
+      const folder = split.folder ?? packages.announcedIn(split.text);
+      if (folder && folder !== folderOf(task)) {
+        // An unfinished message belongs to the package that printed it.
+        lane.end();
+        folders.set(task, folder);
+      }
       this.commands.see(split.text, folderOf(task));
       lane.take(split.text);
     };

@@ -24,7 +24,7 @@ export function verdictOf(log: Log): BuildReport["hasReached"] {
   const checkers: string[] = runs.checkers();
   const compileErrors = log.errors.filter(({ checker }) => !checker);
   const reachOfCompilers = reachOf({ root, progress, errors: compileErrors });
-  const reachOfChecks = runs.reach(root, log.errors);
+  const reachOfChecks = runs.reach(root, log.errors, commands.selectsTests);
 
   const passedSilently = (program: string, file: string): boolean => {
     const hasEnded = commandId !== undefined || (checkers.length > 0 && runs.areWhole());

@@ -18,6 +18,8 @@ function write(file, text = "") {
   writeFileSync(join(root, file), text, { flag: "a" });
 }
 write("go.mod", "module example.com/shop\n");
+write("package.json", '{ "workspaces": ["libs/*"] }');
+for (const member of ["a", "b"]) write(`libs/${member}/package.json`, `{ "name": "@shop/${member}" }`);
 write("cart/cart_test.go", "package cart\n\nfunc TestSilent(t *testing.T) {}\n");
 
 const log = (name, folder = root) =>
@@ -218,6 +220,24 @@ test("packages that print at once keep their own folders, and one does not speak
   ).toEqual([...Array(6).fill("apps/api/jest"), ...Array(6).fill("apps/web/test")]);
   expect(resolvedBy(mixed, prefixed("apps/docs test: ", "      Tests  1 passed (1)"))).toEqual([]);
   expect(resolvedBy(mixed, prefixed("apps/web test: ", "      Tests  1 passed (1)"))).toHaveLength(6);
+});
+
+test.each(["jest", "node-spec"])("under `npm test --workspaces`, %s's failures keep their package", (name) => {
+  const ran = (member, text) => `\n> @shop/${member}@1.0.0 test\n> run\n\n${log(text, join(root, "libs", member))}`;
+
+  const alone = read(log(name)).diagnostics.map(({ file }) => file);
+  const both = read(ran("a", name) + ran("b", name)).diagnostics.map(({ file }) => file);
+
+  expect(both).toEqual(["a", "b"].flatMap((member) => alone.map((file) => `libs/${member}/${file}`)));
+});
+
+test.each([
+  ["pytest tests/test_cart.py", 6],
+  ["pytest tests/test_cart.py::test_other", 0],
+])("a clean `%s` resolves %i tests of that file", (command, count) => {
+  const later = log("pytest-clean").replace("test_ok", "test_cart");
+
+  expect(resolvedBy(log("pytest"), later, command, "passed")).toHaveLength(count);
 });
 
 test("causes are named", () => {

@@ -59,7 +59,11 @@ export class Runs {
   }
 
   /** Gives the test of whether an earlier error would have been reported again. In doubt, it would not. */
-  reach(root: string, errors: Diagnostic[]): (error: KnownError, isSameCommand: boolean) => boolean {
+  reach(
+    root: string,
+    errors: Diagnostic[],
+    isSelection: boolean,
+  ): (error: KnownError, isSameCommand: boolean) => boolean {
     const byFile = bucketsOf(errors, ({ checker, file }) => `${checker}\0${file}`);
 
     return (error, isSameCommand) => {
@@ -81,6 +85,9 @@ export class Runs {
 
       // A path outside the project is another machine's, and a Go test's file may be unknown.
       const isDeleted = !posix.isAbsolute(file) && !file.includes("*") && isGone(resolve(root, file));
+      if (isSelection && !isSameCommand && test !== undefined && !isDeleted) {
+        return runs.some((run) => run.passedTests.has(test) && hasRun(run, error, false));
+      }
       return runs.some((run) => hasRun(run, error, isSameCommand) || (isDeleted && !run.isPartial));
     };
   }

@@ -1,4 +1,4 @@
-// ESLint and tsc print nothing when they pass, so only the command lines show that they ran.
+// What only the command lines show: that ESLint or tsc ran, which pass in silence, and that tests were picked by name.
 
 const MAX_COMMANDS = 1000;
 
@@ -6,11 +6,18 @@ const MAX_COMMANDS = 1000;
 const ANNOUNCED = /^(?:[>$]|\S+ [\w:-]+\$) (\S.*)/;
 const PROGRAM = /(?:^|[\s/"])(eslint|tsc|vitest|jest|biome|pytest|ruff|mypy)(?=[\s"]|$)/;
 
+/** pytest's `file::test`, and the name filters of vitest, jest, Node and Go. */
+const SELECTION = /\.py::|\s(?:-t|--test-?name-?pattern|-run)[\s=]/i;
+
 export class Commands {
+  /** A command ran only some tests of a file, which a runner's output need not show. */
+  selectsTests = false;
   /** For each command line, the known program of each of its steps. */
   private readonly lines: { folder: string; programs: (string | undefined)[] }[] = [];
 
   add(command: string, folder: string): void {
+    this.selectsTests ||= SELECTION.test(command);
+
     const programs = command.split(/&&|;/).map((step) => PROGRAM.exec(step)?.[1]);
 
     if (programs.some(Boolean) && this.lines.length < MAX_COMMANDS) this.lines.push({ folder, programs });
