@@ -106,6 +106,13 @@ export class Contexts {
   }
 }
 
+/** "Before you push, run the following. Each is quick:" announces its list in a sentence before the last. */
+function announcedIn(clauses: readonly Clause[]): Context | undefined {
+  const announcement = clauses.find(({ text }) => /\bthe following\b/.test(text));
+  const before = announcement && eventsOf(announcement.text);
+  return before && { before };
+}
+
 function leadSense(written: string, isHeading: boolean): Context | undefined {
   const { clauses } = wordingOf(written.replace(/^\d+[.)] /, ""));
   const last = clauses.at(-1);
@@ -120,7 +127,8 @@ function leadSense(written: string, isHeading: boolean): Context | undefined {
   const sense =
     senses.find((each) => each?.isConditional) ??
     senses.findLast((each) => each?.directive ?? each?.before) ??
-    senses.findLast(Boolean);
+    senses.findLast(Boolean) ??
+    announcedIn(clauses);
 
   // "Never run §0" over sub-bullets is explained by them, and "Wrong: no filter" describes one example.
   if (sense?.directive && !senses.at(-1)?.directive && own.some(({ text }) => text.includes("§"))) return {};

@@ -22,7 +22,8 @@ const OTHER_TIMES = / (?:(?:at the end|after) [^§]* and|after (?:making changes
 /** A second demand after the event, which names no command. */
 const AND_ALSO = / and (?:include|add|address|resolve|note|report|mention|keep|update|commit) (?:(?!before )[^§])*$/;
 const CLEANLY = / (?:without|with no) (?:any )?(?:warnings|errors|failures)\b/;
-const CHECKLIST = /^(?:pre-|(?=\w+ checklist))(commit|push|pr) (?:checklist|requirements|steps|checks \(required\))$/;
+const CHECKLIST =
+  /^(?:pre-|(?=\w+ checklist))(commit|push|pr|submission) (?:checklist|requirements|steps|checks \(required\))$/;
 const MUST_PASS = /^(?:all |every |each )?(commit|push|pr|pull request)s? must pass (§.*)/;
 const REMARK =
   /^(?:(?:(?:always|must|do|run|pass|this|these|it|all|checks|required|mandatory) )+|(?:run|format|lint) (?:[a-z]+ ){1,4})(?=before )/;
@@ -57,7 +58,7 @@ function commandsOf(events: string): string[] {
   return [
     ...(/(?<!pushing )commit/.test(events) ? ["git commit"] : []),
     ...(/push/.test(events) ? ["git push"] : []),
-    ...(/\bprs?\b|pull|submit/.test(events) && !/submit\w* (?:a )?commit/.test(events) ? ["gh pr create"] : []),
+    ...(/\bprs?\b|pull|submi[ts]/.test(events) && !/submit\w* (?:a )?commit/.test(events) ? ["gh pr create"] : []),
     ...(/merging/.test(events) ? ["gh pr merge"] : []),
   ];
 }

@@ -2,6 +2,7 @@
 
 import type { Rule } from "@idumb/core";
 import type { Action } from "./actions.js";
+import { withoutOpening } from "./conditions.js";
 import { spansIn, type Wording } from "./sentences.js";
 
 const TRAILER = /\b(?:co-authored|assisted|generated|signed-off)-by\b/g;
@@ -18,7 +19,8 @@ const FOR_SOME =
 const UNSEEN = ["git commit --no-edit", "git commit -F", "git commit --fixup*"];
 
 /** `text` is a sentence about commits, and `spans` are the code spans in it. */
-export function requiredTrailerOf(text: string, spans: readonly string[]): Rule[] {
+export function requiredTrailerOf(sentence: string, spans: readonly string[]): Rule[] {
+  const text = withoutOpening(sentence).replace(/developer certificate of origin/, "dco");
   if (NOT_ALWAYS.test(text)) return [];
 
   // `-S` signs with a key, which is another thing.

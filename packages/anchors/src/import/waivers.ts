@@ -12,6 +12,7 @@ const INSISTS = /\b(?:even|never|including|not skip|no exceptions?)\b/;
 const TO_TRUNK = /\b(?:can|may|fine|ok|okay|allowed)\b/;
 const TRUNK = /\b(?:straight|direct|directly) (?:\w+ )?(?:to|on) `?(?:main|master)\b/;
 const ALTERNATIVE = /^\W*(?:or|alternatively)\b/i;
+const ALL_IN_ONE = /` (?:runs|does|covers) all (?:of )?(?:the above|these|them)\b/;
 const OR_COMMAND = /\bor `([^`]{1,200})`/g;
 const FIXES = /(?::|-| --| -- --)fix$/;
 const MOST_WAIVED = 100;
@@ -20,6 +21,7 @@ const MOST_WAIVED = 100;
 export class Waivers {
   private readonly commands: string[] = [];
   private readonly sectionsWithChoice = new Set<Lead | undefined>();
+  private readonly sectionsWithShortcut = new Set<Lead | undefined>();
   private readonly required: Set<string>;
   private readonly hasTwoPrefixes: boolean;
   private waivesAllChecks = false;
@@ -33,6 +35,8 @@ export class Waivers {
       if (block.kind === "prose") this.read(block.text);
       if (block.kind === "prose" && /\bbefore\b/i.test(block.text))
         this.waive([...block.text.matchAll(OR_COMMAND)].map((match) => match[1] ?? ""));
+      if (block.kind === "prose" && ALL_IN_ONE.test(block.text) && !/\bbefore\b/i.test(block.text))
+        this.sectionsWithShortcut.add(sectionOf(block));
       if (block.kind === "code" && ALTERNATIVE.test(block.leads.at(-1)?.text ?? ""))
         this.sectionsWithChoice.add(sectionOf(block));
     }
@@ -64,7 +68,9 @@ export class Waivers {
 
     // Beside `lint`, `lint:fix` is what to run when it fails.
     const isRemedy = FIXES.test(check) && this.required.has(check.replace(FIXES, ""));
-    const isOneWay = block.kind === "code" && this.sectionsWithChoice.has(sectionOf(block));
+    const section = sectionOf(block);
+    const isOneWay =
+      this.sectionsWithShortcut.has(section) || (block.kind === "code" && this.sectionsWithChoice.has(section));
     const isWaived = this.waivesAllChecks || this.commands.some((command) => `${check} `.startsWith(`${command} `));
     return isRemedy || isOneWay || isWaived;
   }

@@ -38,6 +38,14 @@ describe("a check is due for every commit", () => {
     expect(rulesOf(CHECK, "Before a commit, `just lint` will do (or `just verify`).")).toEqual([]);
   });
 
+  test("unless its section has one command that does it all", () => {
+    expect(rulesOf("## Before committing", fenced("just verify"), "`just ci` runs all of these.")).toEqual([]);
+  });
+
+  test("where an earlier sentence announces the list", () => {
+    expect(rulesOf("Before committing, run the following. Each is quick:", fenced("just verify"))).toEqual([required]);
+  });
+
   test("while the command that repairs it is not", () => {
     expect(rulesOf("## Before committing", fenced("just verify", "just verify --fix"))).toEqual([required]);
   });
@@ -114,6 +122,19 @@ test("an opening about all work is a condition once it names a place", () => {
 
 test("files of one kind in one folder do not stand for all of that kind", () => {
   expect(rulesOf("`*.go` in `api/` come from a tool. Never edit them.")).toEqual([]);
+});
+
+test("a checklist for submissions holds for a pull request", () => {
+  expect(rulesOf("## Pre-submission checklist", fenced("just verify"))).toEqual([
+    { require: ["just verify"], before: ["gh pr create"] },
+  ]);
+});
+
+test("a sign-off may be asked for by the certificate's full name", () => {
+  const rules = rulesOf("All commits must be signed off under the Developer Certificate of Origin.");
+
+  expect(rules).toHaveLength(1);
+  expect(rules).toEqual(rulesOf("All commits must be signed off under the DCO."));
 });
 
 test("each of a list of unquoted scripts is required", () => {
