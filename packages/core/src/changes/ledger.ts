@@ -3,6 +3,7 @@ import type { Store } from "../storage/index.js";
 import type { FileChange } from "./attribution.js";
 import { fingerprintOf } from "./fingerprint.js";
 import { type CallStart, callStartSchema, changesSince } from "./interrupted.js";
+import { followMoves, removesUsersFile } from "./moves.js";
 import { type Entry, entrySchema, type Ownership, ownershipOf, withChange, withClaim, withSeen } from "./ownership.js";
 import { Scanner, uncommittedIn } from "./snapshot.js";
 
@@ -32,7 +33,12 @@ export class ChangeLedger<Stored extends LedgerFile = LedgerFile> {
     if (changes.length === 0 && callId === undefined) return;
 
     await this.edit((files) => {
-      for (const change of changes) files.set(change.path, withChange(files.get(change.path), change, session));
+      for (const change of followMoves(changes, files)) {
+        const known = files.get(change.path);
+        const entry = withChange(known, change, session);
+
+        files.set(change.path, removesUsersFile(change, known) ? { ...entry, removedContent: change.before } : entry);
+      }
     }, callId);
   }
 

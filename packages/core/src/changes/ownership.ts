@@ -17,6 +17,8 @@ export const entrySchema = z.looseObject({
   isMixed: z.boolean(),
   /** No content is doubted. */
   isCertain: z.boolean(),
+  /** The content of the user's that a call took away from here. It is still theirs if it turns up elsewhere. */
+  removedContent: z.string().optional(),
   /** The first session that saw a change. */
   witness: z.string(),
 });

@@ -97,3 +97,59 @@ test("when git fails, the anchors do not count as committed", async () => {
   expect(await session.shell("git clean -fd")).toMatchObject({ kind: "deny", refusal: { code: "PROTECTED_FILE" } });
   expect(project.toasts.join("\n")).toMatch(/git could not tell whether the anchors are committed: .*index/);
 });
+
+test.each([
+  [["mv notes.md src/notes.md"], "src/notes.md"],
+  [["mv notes.md src/n.md && echo more >> src/n.md"], "src/n.md"],
+  [["mv notes.md n.md", "mv n.md src/n.md", "echo more >> src/n.md"], "src/n.md"],
+  [["mv notes.md .git/kept", "mv .git/kept src/n.md"], "src/n.md"],
+])("the user's untracked file stays theirs after %j, even if the builder claims it", async (commands, path) => {
+  const project = taskProject({ "src/a.ts": "" });
+  project.write("notes.md", "mine\n");
+  const claim = returns({ artifacts: [{ type: "file", path }] });
+  const { told, committed } = await implement(project, write("a.txt"), ...commands.map((each) => shell(each)), claim);
+
+  expect(committed).toEqual(["a.txt"]);
+  expect(told).toMatch(new RegExp(`Left out.*: ${path}$`, "m"));
+});
+
+test("of a moved folder, the tracked files and the builder's go in, and the user's is named", async () => {
+  const project = taskProject({ "src/my dir/c.ts": "old\n" });
+  project.write("src/my dir/wip.ts", "mine\n");
+  const move = shell("mv 'src/my dir' src/other && echo 1 > a.txt");
+  const { told, committed } = await implement(project, write("src/my dir/new.ts"), move, returns());
+
+  expect(committed).toEqual(["a.txt", "src/other/c.ts", "src/other/new.ts"]);
+  expect(told).toMatch(/Left out.*: src\/other\/wip.ts$/m);
+});
+
+test("an environment and installed packages are named as folders, unless the project commits them", async () => {
+  const project = taskProject({ "vendor/node_modules/a.js": "" });
+  const made = ["env/pyvenv.cfg", "env/bin/activate", "node_modules/a/index.js", "vendor/node_modules/b.js"];
+  const { told, committed } = await implement(project, ...made.map((path) => write(path)), returns());
+
+  expect(committed).toEqual(["vendor/node_modules/b.js"]);
+  expect(told).toMatch(/Left out.*gitignore: env\/, node_modules\/$/m);
+});
+
+test.each([
+  ["git rm -q --cached mine.txt && echo mine.txt >> .gitignore", "D  mine.txt"],
+  ["git rm -q --cached mine.txt && echo mine.txt | tee -a .gitignore mine.txt", "D  mine.txt"],
+  ["git update-index --chmod=+x mine.txt", "M  mine.txt"],
+])("what `%s` changes only in the index stays staged, and is named", async (command, status) => {
+  const project = taskProject();
+  project.git("config", "core.fileMode", "false");
+  const { told, committed } = await implement(project, shell(command), returns());
+
+  expect(committed).not.toContain("mine.txt");
+  expect(project.git("status", "--porcelain")).toBe(status);
+  expect(told).toContain("Still staged, and not committed: mine.txt");
+});
+
+test("a file of the builder's is committed with the mode that it staged", async () => {
+  const project = taskProject();
+  project.git("config", "core.fileMode", "false");
+  await implement(project, write("run.sh"), shell("git add --chmod=+x run.sh"), returns());
+
+  expect(project.git("ls-tree", "HEAD", "run.sh")).toMatch(/^100755/);
+});

@@ -3,6 +3,7 @@ import { join, posix } from "node:path";
 import { messageOf, Refusal, type RunOptions, type RunResult } from "@idumb/core";
 import { dirtyPaths, explain, failure, git, headOf, revParse, tryGit } from "./git.js";
 import { findGitFolder, isIndexFree, requireReady } from "./readiness.js";
+import { copyStagedModes } from "./staged.js";
 
 interface Request {
   paths: string[];
@@ -35,6 +36,7 @@ export async function commitPaths(root: string, request: Request): Promise<Commi
     const paths = among(dirty, request.paths);
     if (paths.length === 0) return undefined;
     await requireReady(at, folder);
+    await copyStagedModes(at, apart, paths);
     await git(apart, ["update-index", "--add", "--remove", "--replace", "-z", "--stdin"], `${paths.join("\0")}\0`);
     if ((await tryGit(apart, ["diff", "--cached", "--quiet"])).code === 0) return undefined;
     return await updateUserIndex({ cwd: root }, folder, await commit(apart, request.message));

@@ -1,9 +1,11 @@
 import { innerRepositoryOf, messageOf, Refusal } from "@idumb/core";
 import type { ChangeResult } from "../board/types.js";
+import { generatedFolders } from "../commit/generated.js";
 import { failure } from "../commit/git.js";
 import { commitPaths, TaskLedger } from "../commit/index.js";
 import { stepMessage } from "../commit/message.js";
 import { secretsRefusal } from "../commit/secrets.js";
+import { stagedPaths, untrackedOnPurpose } from "../commit/staged.js";
 import type { WorkflowContext } from "../context.js";
 import { groupIdOf } from "../errors/group-task.js";
 import { ERRORS_PATH } from "../errors/registry/index.js";
@@ -20,14 +22,18 @@ interface Selection {
   leftOut: string[];
   /** Files that stay out, because they belong to a submodule or another repository inside this one. */
   inSubmodules: string[];
+  /** Folders that stay out, because they hold installed packages or a cache. */
+  generated: string[];
 }
 
-export interface StepCommit extends Pick<Selection, "paths" | "leftOut" | "inSubmodules"> {
+export interface StepCommit extends Pick<Selection, "paths" | "leftOut" | "inSubmodules" | "generated"> {
   /** With neither of these, there was nothing to commit. */
   commit?: { hash: string; files: string[] } | undefined;
   refusal?: Refusal | undefined;
   /** Why each file that breaks one of the user's rules stays out. */
   breaches?: string[];
+  /** Files with a staged change that the commit lacks, apart from those that are left out. */
+  stillStaged?: string[];
 }
 
 /**
@@ -50,7 +56,7 @@ export async function commitStep(
 
   // If git failed as a call ended, that call's changes are still to be found.
   const trackingFault = await ledger.recover().catch((error) => failure(messageOf(error), NEXT_AFTER_FAULT));
-  const { mixed, ...selected } = selectFiles(workspace.root, job, finished, await ledger.survey());
+  const { mixed, ...selected } = await selectFiles(workspace.root, job, finished, await ledger.survey());
 
   // iDumb itself writes the status files, so no rule for agents keeps them out.
   const records = [...finished.statusFiles, ERRORS_PATH];
@@ -68,19 +74,27 @@ export async function commitStep(
   try {
     const commit = await commitPaths(workspace.root, { paths: selection.paths, mixed, message, signal });
     await ledger.forget(selection.paths);
-    return { ...selection, commit };
+
+    const staged = job.step === "implement" ? await stagedPaths(workspace.root) : [];
+    const named = new Set([...selection.leftOut, ...breaches.keys()]);
+    const isNamed = (path: string): boolean => named.has(path) || isInside(selection.generated, path);
+    return { ...selection, commit, stillStaged: staged.filter((path) => !isNamed(path)) };
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
     return { ...selection, refusal: error };
   }
 }
 
-function selectFiles(
+function isInside(folders: readonly string[], path: string): boolean {
+  return folders.some((folder) => path.startsWith(folder));
+}
+
+async function selectFiles(
   root: string,
   job: StepJob,
   { task, statusFiles }: ChangeResult,
   { own, mixed, uncertain }: Record<"own" | "mixed" | "uncertain", string[]>,
-): Selection {
+): Promise<Selection> {
   const records = groupIdOf(job.task) === undefined ? statusFiles : [...statusFiles, ERRORS_PATH];
   const isInTaskFolder = (path: string): boolean => path.startsWith(`${job.folder}/`);
   const isSource = (path: string): boolean => !isInTaskFolder(path) && !records.includes(path);
@@ -88,7 +102,11 @@ function selectFiles(
   // Code that an earlier attempt left unchecked must not go in with a report or a plan.
   const belongsToStep = (path: string): boolean => job.step === "implement" || isInTaskFolder(path);
   const isInSubmodule = (path: string): boolean => innerRepositoryOf(root, path) !== undefined;
-  const isCandidate = (path: string): boolean => belongsToStep(path) && !isInSubmodule(path);
+  const generated = await generatedFolders(root, [...own, ...mixed, ...uncertain].filter(belongsToStep));
+  const untracked = new Set(await untrackedOnPurpose(root));
+
+  const isCandidate = (path: string): boolean =>
+    belongsToStep(path) && !isInSubmodule(path) && !isInside(generated, path) && !untracked.has(path);
   const changed = [...own, ...mixed].filter(isCandidate);
 
   const artifacts = task.level === "subtask" ? [] : task.artifacts;
@@ -100,5 +118,6 @@ function selectFiles(
     mixed: mixed.filter(isCandidate).filter(isSource),
     leftOut: uncertain.filter(isCandidate).filter((path) => !paths.includes(path)),
     inSubmodules: [...own, ...mixed, ...uncertain].filter(belongsToStep).filter(isInSubmodule).sort(),
+    generated,
   };
 }

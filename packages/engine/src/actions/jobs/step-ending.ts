@@ -89,6 +89,10 @@ async function recordSuccess(context: Context, job: RunningStep, answer: StepAns
   if (committed.inSubmodules.length > 0) {
     details.push(`Left out, since a submodule has commits of its own: ${listed(committed.inSubmodules)}`);
   }
+  if (committed.generated.length > 0) {
+    details.push(`Left out, since a tool made them and they belong in .gitignore: ${listed(committed.generated)}`);
+  }
+  if (committed.stillStaged?.length) details.push(`Still staged, and not committed: ${listed(committed.stillStaged)}`);
 
   return { headline, details, isSuccess: !committed.refusal, result };
 }
