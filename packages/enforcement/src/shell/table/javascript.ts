@@ -120,7 +120,9 @@ const tsc: Rule = (args) => {
 
   // Files that are named are compiled without the project's settings, so their output lands beside them.
   const namesSources = args.some((arg) => /\.[cm]?tsx?$/.test(arg));
-  if (namesSources && !args.some((arg) => /^--noemit$/i.test(arg))) return writes("emits files");
+  const noEmit = args.findLastIndex((arg) => /^--noemit$/i.test(arg));
+  const emits = noEmit < 0 ? namesSources : /^(false|null)$/.test(args[noEmit + 1] ?? "");
+  if (emits) return writes("emits files");
 
   return has("--showConfig") || args.join() === "-v" ? READS : CHECK;
 };
@@ -202,8 +204,8 @@ export const JAVASCRIPT: Entry[] = [
   {
     names: "tsc tsgo vue-tsc",
     rule: tsc,
-    checks: ["tsc --noEmit", "node_modules/.bin/tsc -b", "tsc --noEmit a.ts"],
-    writes: ["tsc --init", "tsc a.ts"],
+    checks: ["tsc --noEmit", "node_modules/.bin/tsc -b", "tsc --noEmit a.ts", "tsc --noEmit true a.ts"],
+    writes: ["tsc --init", "tsc a.ts", "tsc --noEmit false", "tsc --noEmit --noEmit null a.ts"],
   },
   {
     names: "vitest jest mocha ava",
