@@ -18,7 +18,7 @@ const FOR_SOME =
 /** A message that is kept, or lies in a file, cannot be seen in the command. */
 const UNSEEN = ["git commit --no-edit", "git commit -F", "git commit --fixup*"];
 
-/** `text` is a sentence about commits, and `spans` are the code spans in it. */
+/** `sentence` is about commits, and `spans` are the code spans in it. */
 export function requiredTrailerOf(sentence: string, spans: readonly string[]): Rule[] {
   const text = withoutOpening(sentence).replace(/developer certificate of origin/, "dco");
   if (NOT_ALWAYS.test(text)) return [];

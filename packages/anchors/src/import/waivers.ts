@@ -32,17 +32,23 @@ export class Waivers {
     this.hasTwoPrefixes = prefixesClash(rules.flatMap((rule) => rule.commitMessage ?? []));
 
     for (const block of blocks) {
-      if (block.kind === "prose") this.read(block.text);
-      if (block.kind === "prose" && /\bbefore\b/i.test(block.text))
-        this.waive([...block.text.matchAll(OR_COMMAND)].map((match) => match[1] ?? ""));
-      if (block.kind === "prose" && ALL_IN_ONE.test(block.text) && !/\bbefore\b/i.test(block.text))
-        this.sectionsWithShortcut.add(sectionOf(block));
+      if (block.kind === "prose") {
+        this.readExemptions(block.text);
+        this.readOtherWays(block);
+      }
       if (block.kind === "code" && ALTERNATIVE.test(block.leads.at(-1)?.text ?? ""))
         this.sectionsWithChoice.add(sectionOf(block));
     }
   }
 
-  private read(line: string): void {
+  private readOtherWays(block: Block): void {
+    const { text } = block;
+
+    if (/\bbefore\b/i.test(text)) this.waive([...text.matchAll(OR_COMMAND)].map((match) => match[1] ?? ""));
+    else if (ALL_IN_ONE.test(text)) this.sectionsWithShortcut.add(sectionOf(block));
+  }
+
+  private readExemptions(line: string): void {
     if (!SOME_CHANGES.test(line.toLowerCase())) return;
 
     const wording = wordingOf(line);

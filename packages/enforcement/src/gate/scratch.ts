@@ -2,7 +2,8 @@
 
 import { existsSync, lstatSync, statSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
+import { basename, dirname, isAbsolute, join, relative, resolve } from "node:path";
+import { isWithin } from "@idumb/core";
 import { options } from "../shell/rule.js";
 import type { Act, Place, Written } from "./call.js";
 import { attempt, realPathOf } from "./disk.js";
@@ -22,11 +23,6 @@ const TAKES_AN_OUTPUT =
   /^(-o|--?(basetemp|junit-?xml|coverprofile|(target|cache|out|output)-?(dir|file|location)|output))$/i;
 /** These decide which settings or modules even a reading program loads. */
 const LOADS_CODE = /^(HOME|XDG_CONFIG_HOME|GIT_DIR|PYTHON(PATH|HOME|STARTUP|USERBASE)|NODE_PATH)$/;
-
-function isWithin(folder: string, path: string): boolean {
-  const inner = relative(folder, path);
-  return inner !== ".." && !inner.startsWith(`..${sep}`) && !isAbsolute(inner);
-}
 
 let realFolders: string[] | undefined;
 

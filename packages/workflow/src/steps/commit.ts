@@ -102,7 +102,8 @@ async function selectFiles(
   // Code that an earlier attempt left unchecked must not go in with a report or a plan.
   const belongsToStep = (path: string): boolean => job.step === "implement" || isInTaskFolder(path);
   const isInSubmodule = (path: string): boolean => innerRepositoryOf(root, path) !== undefined;
-  const generated = await generatedFolders(root, [...own, ...mixed, ...uncertain].filter(belongsToStep));
+  const touched = [...own, ...mixed, ...uncertain].filter(belongsToStep);
+  const generated = await generatedFolders(root, touched);
   const untracked = new Set(await untrackedOnPurpose(root));
 
   const isCandidate = (path: string): boolean =>
@@ -117,7 +118,7 @@ async function selectFiles(
     paths,
     mixed: mixed.filter(isCandidate).filter(isSource),
     leftOut: uncertain.filter(isCandidate).filter((path) => !paths.includes(path)),
-    inSubmodules: [...own, ...mixed, ...uncertain].filter(belongsToStep).filter(isInSubmodule).sort(),
+    inSubmodules: touched.filter(isInSubmodule).sort(),
     generated,
   };
 }

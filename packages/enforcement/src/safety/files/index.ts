@@ -79,7 +79,7 @@ async function rehearse(
   { acts }: Call,
   place: Place,
   environment: Setting["environment"],
-  movesThatWork = Number.POSITIVE_INFINITY,
+  movesThatWork?: number,
 ): Promise<Pick<Scene, "losses" | "removed" | "moves"> & { hasUnsetVariables: boolean }> {
   const suspects = acts.filter(isSuspect);
   const needsListings = suspects.some(({ hasHiddenTargets }) => hasHiddenTargets);

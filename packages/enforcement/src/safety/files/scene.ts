@@ -29,7 +29,7 @@ export interface Setting {
   /** Some command takes its files from another's output, so a search of the disk is worth its cost. */
   needsListings: boolean;
   /** `mv` fails once it has been started this many times. */
-  movesThatWork?: number;
+  movesThatWork?: number | undefined;
 }
 
 /** The disk during one rehearsal of a line, and what the line has taken from it so far. */

@@ -38,20 +38,21 @@ export class Collector {
   private readonly commands = new Commands();
   /** Where each task runs. Its two streams share this. */
   private readonly folders = new Map<string, string>();
+  private readonly packages: PackageFolders;
   private isTruncated = false;
   private tail = "";
 
   constructor(root: string) {
     this.root = root;
+    this.packages = new PackageFolders(root);
   }
 
   /** Each stream has its own unfinished line and message. */
   open(onLine?: (line: string) => void): Stream {
-    const { root, progress, runs, folders } = this;
+    const { root, progress, runs, folders, packages } = this;
     const folderOf = (task: string): string => folders.get(task) ?? ".";
     const context: LaneContext = { root, progress, runs, folderOf, keep: (diagnostic) => this.keep(diagnostic) };
     const lanes = new Map<string, Lane>();
-    const packages = new PackageFolders(root);
 
     const read = (line: string): void => {
       const split = splitTask(root, line);
